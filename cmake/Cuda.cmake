@@ -1,0 +1,42 @@
+# Enables CUDA if nvcc is found, and sets BIOTOPE_HAS_CUDA.
+set(BIOTOPE_HAS_CUDA OFF)
+if(NOT BIOTOPE_CUDA)
+  return()
+endif()
+
+# Unlike check_language, find_program looks again each time, so a toolkit installed later is seen.
+if(NOT CMAKE_CUDA_COMPILER)
+  find_program(CMAKE_CUDA_COMPILER NAMES $ENV{CUDACXX} nvcc PATHS /usr/local/cuda/bin)
+endif()
+if(NOT CMAKE_CUDA_COMPILER)
+  message(STATUS "nvcc was not found: building without CUDA")
+  return()
+endif()
+
+# "native" fails without a GPU. Build for the GPUs that are here, else for 7.5, whose PTX runs on all.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE present ERROR_QUIET)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" present "${present}")
+  set(architectures)
+  foreach(capability IN LISTS present)
+    string(REPLACE "." "" capability ${capability})
+    if(known MATCHES "compute_${capability}\n")
+      list(APPEND architectures ${capability})
+    endif()
+  endforeach()
+  if(NOT architectures)
+    set(architectures 75)
+  endif()
+  list(REMOVE_DUPLICATES architectures)
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures to build for")
+endif()
+
+enable_language(CUDA)
+if(CMAKE_VERSION VERSION_LESS 3.25.2)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+find_package(CUDAToolkit REQUIRED)
+set(BIOTOPE_HAS_CUDA ON)

@@ -1,0 +1,24 @@
+# biotope_library(NAME [EXCLUDE FILE...]): a static library of every source under this folder.
+function(biotope_library name)
+  cmake_parse_arguments(ARG "" "" EXCLUDE ${ARGN})
+  file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp *.cu)
+  list(REMOVE_ITEM sources ${ARG_EXCLUDE} "")
+  add_library(${name} STATIC ${sources})
+endfunction()
+
+# biotope_embed(TARGET FOLDER FUNCTION): compiles a folder's files into TARGET, which gets them from
+# `std::span<const EmbeddedFile> FUNCTION()`.
+function(biotope_embed target folder function)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  # The list is a dependency too, so that removing a file counts as a change.
+  file(CONFIGURE OUTPUT ${output}.list CONTENT "${files}")
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -DFUNCTION=${function}
+            -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${files} ${output}.list ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    COMMENT "Embedding ${folder}/"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()

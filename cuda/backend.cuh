@@ -1,0 +1,124 @@
+#pragma once
+
+#include "cuda/device.hpp"
+#include "sim/core/reduction.hpp"
+
+namespace biotope {
+
+inline constexpr uint32_t kWarp = 32;
+inline constexpr uint32_t kWholeWarp = 0xFFFFFFFFU;
+inline constexpr uint32_t kBlock = 256;
+
+__device__ __forceinline__ Index thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+template <class Rule>
+__global__ void __launch_bounds__(kBlock)
+    for_each_kernel(Index count, const __grid_constant__ Rule rule) {
+  const Index i = thread_index();
+  if (i < count) rule(i);
+}
+
+/// Merges a warp's values into its first lane, in a fixed tree.
+template <class Result>
+__device__ void merge_across_warp(Result& value) {
+  static_assert(sizeof(Result) % sizeof(uint32_t) == 0);
+#pragma unroll
+  for (uint32_t distance = kWarp / 2; distance > 0; distance /= 2) {
+    uint32_t words[sizeof(Result) / sizeof(uint32_t)];
+    memcpy(words, &value, sizeof value);
+#pragma unroll
+    for (uint32_t& word : words) word = __shfl_down_sync(kWholeWarp, word, distance);
+    Result other;
+    memcpy(&other, words, sizeof other);
+    value.merge(other);
+  }
+}
+
+/// Each block merges `chunk` items into its own element of `parts`.
+template <class Rule>
+__global__ void __launch_bounds__(kBlock)
+    reduce_kernel(Index count, Index chunk, const __grid_constant__ Rule rule,
+                  ResultOf<Rule>* parts) {
+  using Result = ResultOf<Rule>;
+  alignas(Result) __shared__ std::byte storage[kBlock / kWarp * sizeof(Result)];
+  auto* warp_sums = reinterpret_cast<Result*>(storage);
+
+  Result sum;
+  const Index first = blockIdx.x * chunk;
+  const Index size = lesser(chunk, count - first);
+  for (Index i = threadIdx.x; i < size; i += kBlock) sum.merge(rule(first + i));
+  merge_across_warp(sum);
+  if (threadIdx.x % kWarp == 0) warp_sums[threadIdx.x / kWarp] = sum;
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  for (uint32_t warp = 1; warp < kBlock / kWarp; ++warp) sum.merge(warp_sums[warp]);
+  parts[blockIdx.x] = sum;
+}
+
+template <class Result>
+struct ReadPart {
+  const Result* parts;
+
+  BIOTOPE_HD Result operator()(Index i) const { return parts[i]; }
+};
+
+class CudaBackend final : public CudaDevice {
+ public:
+  using CudaDevice::CudaDevice;
+
+  template <class Rule>
+  void for_each(const char* stage_name, Index count, const Rule& rule) {
+    launch(stage_name, for_each_kernel<Rule>, count, kBlock, count, rule);
+  }
+
+  template <class Rule>
+  void reduce(const char* stage_name, Index count, const Rule& rule, ResultOf<Rule>* result) {
+    using Result = ResultOf<Rule>;
+    const Stage stage(*this, stage_name);
+    // The chunks follow from the count alone, and so does the order of the sum.
+    constexpr Index kChunk = 8 * kBlock;
+    const Index chunks = greater(divide_up(count, kChunk), Index{1});
+    auto* parts =
+        chunks == 1 ? result : reinterpret_cast<Result*>(scratch(chunks * sizeof(Result)));
+    launch(stage_name, reduce_kernel<Rule>, chunks * kBlock, kBlock, count, kChunk, rule, parts);
+    if (chunks == 1) return;
+    launch(stage_name, reduce_kernel<ReadPart<Result>>, kBlock, kBlock, chunks, chunks,
+           ReadPart<Result>{parts}, result);
+  }
+
+  /// Launches a hand-written kernel with at least `threads` threads.
+  template <class... Parameters>
+  void launch(const char* stage_name, void (*kernel)(Parameters...), Index threads, uint32_t block,
+              const std::type_identity_t<Parameters>&... arguments) {
+    if (threads == 0) return;
+    const Stage stage(*this, stage_name);
+    kernel<<<divide_up(threads, block), block, 0, stream()>>>(arguments...);
+    launched();
+  }
+
+  std::unique_ptr<World> build(const Snapshot& snapshot) override;
+
+  void sort(const uint32_t* keys, uint32_t* sorted, Index* order, Index count, int bits) override;
+  void exclusive_scan(const uint32_t* values, uint32_t* sums, Index count) override;
+  void select(const uint8_t* flags, Index* chosen, Index* chosen_count, Index count) override;
+  void bucket_starts(const uint32_t* sorted, Index count, Index* starts, uint32_t buckets) override;
+  void permute(std::span<void* const> host_planes, const Index* order, Index count) override;
+
+ private:
+  /// CUB is called twice: first without memory, to ask how much it needs.
+  template <class Call>
+  void run_cub(const char* stage_name, const Call& call) {
+    const Stage stage(*this, stage_name);
+    size_t bytes = 0;
+    check(call(nullptr, bytes));
+    check(call(scratch(greater(bytes, size_t{1})), bytes));
+    launched();
+  }
+
+  /// 0, 1, 2... up to at least `count`.
+  const Index* indices(Index count);
+
+  Buffer<Index> indices_{*this};
+};
+
+}  // namespace biotope

@@ -1,0 +1,133 @@
+#include "sim/core/parameters.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+
+namespace biotope {
+namespace {
+
+std::optional<double> as_number(const Value& value) {
+  if (const auto* whole = std::get_if<int64_t>(&value)) return static_cast<double>(*whole);
+  if (const auto* real = std::get_if<double>(&value)) return *real;
+  return std::nullopt;
+}
+
+/// Takes 1e6 for a whole number too.
+std::optional<int64_t> as_whole_number(const Value& value) {
+  if (const auto* whole = std::get_if<int64_t>(&value)) return *whole;
+  const auto* real = std::get_if<double>(&value);
+  if (real == nullptr || std::floor(*real) != *real || std::abs(*real) >= 0x1p63) return {};
+  return static_cast<int64_t>(*real);
+}
+
+std::string located(const Setting& setting) {
+  return setting.origin.empty() ? "" : setting.origin + ": ";
+}
+
+}  // namespace
+
+Value& Parameters::declare(Parameter parameter) {
+  const Parameter& declared = declared_.emplace_back(std::move(parameter));
+  const std::string origin = declared.follows.empty() ? "" : "following " + declared.follows;
+  return scene_.settings.try_emplace(declared.key, Setting{declared.fallback, origin})
+      .first->second.value;
+}
+
+void Parameters::check_range(double number) const {
+  const Parameter& parameter = declared_.back();
+  if (!std::isfinite(number)) refuse(parameter.key, "must be finite");
+  if (number < parameter.min) {
+    refuse(parameter.key, fmt::format("must be at least {:.10g}", parameter.min));
+  }
+  if (number > parameter.max) {
+    refuse(parameter.key, fmt::format("must be at most {:.10g}", parameter.max));
+  }
+}
+
+void Parameters::bind(bool& field, Parameter parameter) {
+  const auto* flag = std::get_if<bool>(&declare(std::move(parameter)));
+  if (flag == nullptr) refuse(declared_.back().key, "must be true or false");
+  field = *flag;
+}
+
+void Parameters::bind(std::string& field, Parameter parameter) {
+  Value& value = declare(std::move(parameter));
+  if (std::holds_alternative<Numbers>(value)) refuse(declared_.back().key, "must be text");
+  field = to_text(value);
+  value = field;
+}
+
+void Parameters::bind(Numbers& field, Parameter parameter) {
+  Value& value = declare(std::move(parameter));
+  if (const auto single = as_number(value)) value = Numbers{*single};
+  const auto* numbers = std::get_if<Numbers>(&value);
+  if (numbers == nullptr) refuse(declared_.back().key, "must be a list of numbers, such as [1, 2]");
+  for (const double number : *numbers) check_range(number);
+  field = *numbers;
+}
+
+int64_t Parameters::whole_number(Parameter parameter) {
+  if (const auto whole = as_whole_number(parameter.fallback)) parameter.fallback = *whole;
+  Value& value = declare(std::move(parameter));
+  if (const auto number = as_number(value)) check_range(*number);
+  const auto whole = as_whole_number(value);
+  if (!whole) refuse(declared_.back().key, "must be a whole number");
+  value = *whole;
+  return *whole;
+}
+
+double Parameters::number(Parameter parameter) {
+  if (const auto number = as_number(parameter.fallback)) parameter.fallback = *number;
+  Value& value = declare(std::move(parameter));
+  const auto number = as_number(value);
+  if (!number) refuse(declared_.back().key, "must be a number, such as 1.5");
+  check_range(*number);
+  value = *number;
+  return *number;
+}
+
+size_t Parameters::choice(Parameter parameter) {
+  const std::string name = to_text(declare(std::move(parameter)));
+  const auto& choices = declared_.back().choices;
+  const auto found = std::ranges::find(choices, name);
+  if (found == choices.end()) {
+    refuse(declared_.back().key,
+           fmt::format("must be one of {}{}", fmt::join(choices, ", "), suggestion(name, choices)));
+  }
+  return static_cast<size_t>(found - choices.begin());
+}
+
+std::vector<std::string> Parameters::entries(const std::string& table) const {
+  return is_listing() ? std::vector<std::string>{"NAME"} : scene_.entries(table);
+}
+
+void Parameters::preset(const std::string& key, Value value) {
+  scene_.settings.try_emplace(key, Setting{std::move(value)});
+}
+
+void Parameters::refuse(const std::string& key, const std::string& complaint) const {
+  const Setting& setting = scene_.settings.at(key);
+  const bool is_text = std::holds_alternative<std::string>(setting.value);
+  throw InputError(fmt::format("{0}{1} = {3}{2}{3} {4}", located(setting), key,
+                               to_text(setting.value), is_text ? "\"" : "", complaint));
+}
+
+void Parameters::refuse_unknown_keys() const {
+  std::vector<std::string> keys{"world", "seed"};
+  for (const Parameter& parameter : declared_) keys.push_back(parameter.key);
+  const std::set<std::string> known(keys.begin() + 2, keys.end());
+  for (const auto& [key, setting] : scene_.settings) {
+    if (known.contains(key)) continue;
+    throw InputError(fmt::format("{}unknown key '{}'{} (`biotope params {}` lists the keys)",
+                                 located(setting), key, suggestion(key, keys), scene_.world));
+  }
+}
+
+}  // namespace biotope

@@ -1,0 +1,29 @@
+#include "sim/core/run_settings.hpp"
+
+#include "sim/core/snapshot.hpp"
+
+namespace biotope {
+
+RunSettings RunSettings::declare(Parameters& parameters) {
+  RunSettings run;
+  const auto bind_steps = [&](uint64_t& field, const char* key, int fallback, const char* help) {
+    parameters.bind(field, {.key = key,
+                            .fallback = fallback,
+                            .max = kLastStep,
+                            .unit = "steps",
+                            .help = help,
+                            .live = true});
+  };
+  parameters.bind(
+      run.summary,
+      {.key = "summary", .fallback = "", .help = "One line about the scene", .live = true});
+  parameters.bind(run.from, {.key = "from", .fallback = "", .help = "A file to start from"});
+  bind_steps(run.steps, "steps", 1000, "Length of a run that is given no --steps or --until");
+  bind_steps(run.log_every, "log_every", 100, "Between rows of stats.csv; 0 for first and last");
+  bind_steps(run.dump_every, "dump_every", 0, "Between frames of dump.xyz; 0 for none");
+  bind_steps(run.checkpoint_every, "checkpoint_every", 0,
+             "Between checkpoints; 0 for one every ten minutes");
+  return run;
+}
+
+}  // namespace biotope

@@ -1,0 +1,157 @@
+// Items sorted by the cell that holds them. Cells that follow each other along x get buckets that
+// follow each other, so a query reads a few runs of memory rather than many cells.
+#pragma once
+
+#include <bit>
+#include <vector>
+
+#include "sim/core/buffer.hpp"
+#include "sim/core/hash_grid.hpp"
+
+namespace biotope {
+
+/// A position and a number that travels with it, in one 16-byte load.
+struct alignas(16) Point {
+  float x;
+  float y;
+  float z;
+  float w;
+
+  [[nodiscard]] BIOTOPE_HD Vec3 position() const { return {x, y, z}; }
+};
+
+/// Where an item is, and in which of the hash's grids.
+struct Located {
+  static constexpr uint32_t kAbsent = ~0U;
+
+  Point point;
+  uint32_t grid = 0;
+};
+
+struct HashView {
+  const HashGrid* grids;
+  const Index* starts;
+  const Point* points;  ///< In sorted order, absent items last.
+  const Index* order;   ///< The item that each point came from.
+
+  /// Calls `visit(k, points[k])` once for every point of a grid within `reach` of `centre`, and for
+  /// some that are further. On a periodic axis `centre` must be inside the box.
+  template <class Visit>
+  BIOTOPE_HD void for_each_near(uint32_t grid_index, Vec3 centre, float reach,
+                                Visit&& visit) const {
+    const HashGrid grid = grids[grid_index];
+    const Index first = starts[grid.first_bucket];
+    const Index last = starts[grid.first_bucket + grid.buckets];
+    const CellRange ys = grid.y.around(centre.y, reach);
+    const CellRange zs = grid.z.around(centre.z, reach);
+
+    // When a long reach meets few items, looking at them all is less work than looking them up.
+    const bool few = static_cast<float>(last - first) <= 2 * ys.size() * zs.size();
+    if (few || grid.x.around(centre.x, reach).size() > static_cast<float>(grid.buckets)) {
+      for (Index k = first; k < last; ++k) visit(k, points[k]);
+      return;
+    }
+    for (int z = zs.first; z <= zs.last; ++z) {
+      const float gap_z = grid.z.gap(zs, z);
+      for (int y = ys.first; y <= ys.last; ++y) {
+        const float gap_y = grid.y.gap(ys, y);
+        const float left = reach * reach - gap_y * gap_y - gap_z * gap_z;
+        if (left < 0) continue;
+        visit_row(grid, grid.x.around(centre.x, sqrtf(left)), grid.y.wrap(y), grid.z.wrap(z),
+                  visit);
+      }
+    }
+  }
+
+ private:
+  /// A row is one run of buckets, or more where it passes the end of the box or of a folded table.
+  template <class Visit>
+  BIOTOPE_HD void visit_row(const HashGrid& grid, CellRange xs, int y, int z, Visit& visit) const {
+    for (int x = xs.first; x <= xs.last;) {
+      const int wrapped = grid.x.wrap(x);
+      const uint32_t bucket = grid.bucket(wrapped, y, z);
+      const int run = lesser(lesser(xs.last - x, grid.x.highest - wrapped) + 1,
+                             static_cast<int>(grid.first_bucket + grid.buckets - bucket));
+      const Index end = starts[bucket + static_cast<uint32_t>(run)];
+      for (Index k = starts[bucket]; k < end; ++k) {
+        const Point point = points[k];
+        // In a folded table other cells share these buckets, and may be in the same query.
+        if (grid.folded() && !grid.in_run(point.position(), wrapped, run, y, z)) continue;
+        visit(k, point);
+      }
+      x += run;
+    }
+  }
+};
+
+template <class Locate>
+struct FindBucket {
+  Locate locate;
+  const HashGrid* grids;
+  uint32_t absent_bucket;
+  uint32_t* buckets;
+
+  BIOTOPE_HD void operator()(Index i) const {
+    const Located item = locate(i);
+    buckets[i] = item.grid == Located::kAbsent ? absent_bucket
+                                               : grids[item.grid].bucket(item.point.position());
+  }
+};
+
+template <class Locate>
+struct GatherPoint {
+  Locate locate;
+  const Index* order;
+  Point* points;
+
+  BIOTOPE_HD void operator()(Index k) const { points[k] = locate(order[k]).point; }
+};
+
+/// One or more grids over the same space. Items are sorted by grid, then bucket, then index.
+class SpatialHash {
+ public:
+  SpatialHash(Device& device, Index capacity, std::vector<HashGrid> grids)
+      : buckets_(chain(grids)),
+        grids_(device, grids),
+        starts_(device, size_t{buckets_} + 1),
+        keys_(device, capacity),
+        sorted_keys_(device, capacity),
+        order_(device, capacity),
+        points_(device, capacity) {}
+
+  /// `locate(i)` gives a `Located` for each i below `count`.
+  template <class Backend, class Locate>
+  void build(Backend& backend, Index count, const Locate& locate) {
+    const Device::Stage stage(backend, "hash");
+    backend.for_each("hash", count,
+                     FindBucket<Locate>{locate, grids_.data(), buckets_, keys_.data()});
+    backend.sort(keys_.data(), sorted_keys_.data(), order_.data(), count,
+                 static_cast<int>(std::bit_width(buckets_)));
+    backend.bucket_starts(sorted_keys_.data(), count, starts_.data(), buckets_);
+    backend.for_each("hash", count, GatherPoint<Locate>{locate, order_.data(), points_.data()});
+  }
+
+  [[nodiscard]] HashView view() const {
+    return {grids_.data(), starts_.data(), points_.data(), order_.data()};
+  }
+
+ private:
+  static uint32_t chain(std::vector<HashGrid>& grids) {
+    uint32_t buckets = 0;
+    for (HashGrid& grid : grids) {
+      grid.first_bucket = buckets;
+      buckets += grid.buckets;
+    }
+    return buckets;
+  }
+
+  uint32_t buckets_;
+  Buffer<HashGrid> grids_;
+  Buffer<Index> starts_;
+  Buffer<uint32_t> keys_;
+  Buffer<uint32_t> sorted_keys_;
+  Buffer<Index> order_;
+  Buffer<Point> points_;
+};
+
+}  // namespace biotope
