@@ -1,0 +1,6 @@
+find_package(CLI11 CONFIG REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(biotope-bench ${sources})
+target_link_libraries(biotope-bench PRIVATE biotope_app CLI11::CLI11)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

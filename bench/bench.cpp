@@ -1,0 +1,85 @@
+#include "bench/bench.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "host/app/console.hpp"
+#include "sim/core/error.hpp"
+
+namespace biotope::bench {
+namespace {
+
+std::vector<Case>& registry() {
+  static std::vector<Case> cases;
+  return cases;
+}
+
+}  // namespace
+
+bool Figure::met() const {
+  if (!target) return true;
+  return target->side == Target::Side::kAtLeast ? value >= target->value : value <= target->value;
+}
+
+double Running::metric(const std::string& name) const { return number_of(world->measure(), name); }
+
+Bench::Bench(DeviceOptions options) : options_(std::move(options)) {
+  const auto device = open();
+  options_.backend = device->backend();
+  device_name_ = device->name();
+  emulated_ = !on_cpu() && std::getenv("SOFTGPU") != nullptr;
+}
+
+std::unique_ptr<Device> Bench::open(int threads) const {
+  DeviceOptions options = options_;
+  if (threads > 0) options.threads = threads;
+  return open_device(options).device;
+}
+
+Running Bench::start(const std::string& scene, const std::vector<std::string>& changes,
+                     int threads) const {
+  Source source{scene};
+  for (const std::string& change : changes) source.set(change);
+  auto device = open(threads);
+  auto world = start_simulation(*device, source).world;
+  return {std::move(device), std::move(world)};
+}
+
+Running Bench::start(const Snapshot& snapshot, int threads) const {
+  auto device = open(threads);
+  auto world = device->build(snapshot);
+  return {std::move(device), std::move(world)};
+}
+
+void Bench::check(bool holds, const std::string& what) {
+  if (!holds) throw RunError("this does not hold: " + what);
+  checks_.push_back(what);
+}
+
+std::vector<double> Bench::time_in_turns(const std::vector<std::function<void()>>& works,
+                                         int turns) const {
+  std::vector<std::vector<double>> seconds(works.size());
+  for (int turn = 0; turn <= (emulated_ ? 0 : turns); ++turn) {
+    for (size_t i = 0; i < works.size(); ++i) {
+      const Stopwatch watch;
+      works[i]();
+      if (turn > 0 || emulated_) seconds[i].push_back(watch.seconds());
+    }
+  }
+  std::vector<double> medians;
+  for (auto& times : seconds) {
+    std::ranges::sort(times);
+    medians.push_back(times[times.size() / 2]);
+  }
+  return medians;
+}
+
+Registered::Registered(Case added) { registry().push_back(std::move(added)); }
+
+std::vector<Case> all_cases() {
+  std::vector<Case> cases = registry();
+  std::ranges::sort(cases, {}, &Case::name);
+  return cases;
+}
+
+}  // namespace biotope::bench

@@ -1,0 +1,170 @@
+// The only file of the program that includes CLI11, which is slow to compile.
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include "host/app/commands.hpp"
+#include "host/cpu/isa.hpp"
+#include "host/io/scene_file.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+
+namespace biotope {
+namespace {
+
+/// Calls `take` with the option's text.
+CLI::Option* add_text(CLI::App& command, const std::string& name, const std::string& value_name,
+                      const std::function<void(const std::string&)>& take,
+                      const std::string& help) {
+  return command.add_option_function<std::string>(name, take, help)->type_name(value_name);
+}
+
+/// CLI11 would read "010" as octal and "-1" as a huge number.
+template <class Count>
+CLI::Option* add_count(CLI::App& command, const std::string& name, Count& count,
+                       const std::string& help, uint64_t most = uint64_t{1} << 47) {
+  const auto take = [&count, name, most](const std::string& text) {
+    const auto number = parse_number<double>(text);
+    if (!number || !(*number >= 0 && *number <= static_cast<double>(most)) ||
+        std::floor(*number) != *number) {
+      throw InputError(
+          fmt::format("{} must be a whole number from 0 to {}, not '{}'", name, most, text));
+    }
+    if constexpr (std::is_same_v<Count, int>) {
+      count = static_cast<int>(*number);
+    } else {
+      count = static_cast<uint64_t>(*number);
+    }
+  };
+  return add_text(command, name, "N", take, help);
+}
+
+/// A flag that is short for `--set key=`.
+void add_scene_key(CLI::App& command, const std::string& name, const std::string& key,
+                   Source& source, const std::string& help) {
+  const auto take = [&source, name, key](const std::string& text) {
+    source.set(key + '=' + text);
+    source.changes[key].origin = name;
+  };
+  add_text(command, name, "N", take, help);
+}
+
+void add_device_options(CLI::App& command, DeviceOptions& device) {
+  command.add_option("--backend", device.backend, "Where to run; auto prefers a GPU")
+      ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
+  add_count(command, "--device", device.device, "Which GPU, from 0", 1023);
+  add_count(command, "--threads", device.threads, "CPU threads; all cores by default", 1024);
+  add_text(
+      command, "--isa", "NAME", [](const std::string& name) { limit_isa(parse_isa(name)); },
+      "Hold the CPU to baseline, avx2 or avx512 instructions");
+}
+
+/// Returns the SOURCE argument.
+CLI::Option* add_source_options(CLI::App& command, Source& source) {
+  // As single strings: CLI11 would split a vector option's "[1,2]" at its comma.
+  command.add_option("--set", "Change a scene key; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->expected(1)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->each([&source](const std::string& assignment) { source.set(assignment); });
+  add_text(
+      command, "--seed", "S",
+      [&source](const std::string& text) { source.seed = parse_seed(text, "--seed"); },
+      "The random seed; on a checkpoint, forks the run");
+  add_text(
+      command, "--from", "FILE",
+      [&source](const std::string& path) { source.changes["from"] = {path, "--from"}; },
+      "Start from the contents of a file, such as particles in XYZ");
+  return command.add_option("SOURCE", source.name, "A built-in scene, scene file or checkpoint");
+}
+
+CLI::App* add_run(CLI::App& app, RunOptions& run) {
+  CLI::App& command = *app.add_subcommand("run", "Simulate without a window");
+  add_source_options(command, run.source)->required();
+  CLI::Option* steps = add_count(command, "--steps", run.steps, "Take this many more steps");
+  add_count(command, "--until", run.until, "Stop at this step")->excludes(steps);
+  CLI::Option* out =
+      command.add_option("--out", run.out, "A folder for scene.toml, stats.csv and state.ckpt")
+          ->type_name("DIR");
+  command.add_flag("--force", run.force, "Replace another run's output in that folder")->needs(out);
+  add_scene_key(command, "--log-every", "log_every", run.source, "Steps between rows of stats.csv");
+  add_scene_key(command, "--dump-every", "dump_every", run.source,
+                "Steps between frames of dump.xyz");
+  add_scene_key(command, "--checkpoint-every", "checkpoint_every", run.source,
+                "Steps between checkpoints");
+  add_count(command, "--keep-checkpoints", run.keep_checkpoints,
+            "Also keep the last N checkpoints as state-STEP.ckpt")
+      ->needs(out);
+  command.add_flag("--json", run.json, "Print the result as JSON");
+  command.add_flag("--profile", run.profile, "Report the time spent in each stage");
+  add_device_options(command, run.device);
+  return &command;
+}
+
+CLI::App* add_export(CLI::App& app, ExportOptions& options) {
+  CLI::App& command = *app.add_subcommand("export", "Write a checkpoint's contents as text");
+  command.add_option("CHECKPOINT", options.checkpoint, "The checkpoint to read")->required();
+  command.add_option("--to", options.to, "A .xyz or .csv file")->type_name("FILE")->required();
+  command.add_option("--table", options.table, "Which table goes into a .csv")->type_name("NAME");
+  return &command;
+}
+
+CLI::App* add_listing(CLI::App& app, const std::string& name, const std::string& help, bool& json) {
+  CLI::App* command = app.add_subcommand(name, help);
+  command->add_flag("--json", json, "Print JSON");
+  return command;
+}
+
+/// Names an unknown command or flag, with the nearest known one.
+void refuse_extras(const CLI::App& app) {
+  const auto chosen = app.get_subcommands();
+  const CLI::App& command = chosen.empty() ? app : *chosen.front();
+  const std::vector<std::string> extras = app.remaining(true);
+  if (extras.empty()) return;
+  std::vector<std::string> known;
+  for (const CLI::App* other : command.get_subcommands({})) known.push_back(other->get_name());
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->nonpositional()) known.push_back(option->get_name());
+  }
+  throw InputError(fmt::format("unexpected argument '{}'{} (see --help)", extras.front(),
+                               suggestion(extras.front(), known)));
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  CLI::App app("Biotope: artificial life on the GPU", "biotope");
+  app.set_version_flag("--version", "biotope " BIOTOPE_VERSION);
+  app.require_subcommand(0, 1);
+  app.allow_extras();
+
+  RunOptions run;
+  ExportOptions export_options;
+  DeviceOptions device;
+  std::string world;
+  bool json = false;
+  std::map<const CLI::App*, std::function<int()>> commands;
+  commands[add_run(app, run)] = [&] { return run_command(run); };
+  commands[add_export(app, export_options)] = [&] { return export_command(export_options); };
+  commands[add_listing(app, "scenes", "List the built-in scenes", json)] = [&] {
+    return scenes_command(json);
+  };
+  CLI::App* params = add_listing(app, "params", "List a world's scene keys", json);
+  params->add_option("WORLD", world, "Such as particles")->required();
+  commands[params] = [&] { return params_command(world, json); };
+  CLI::App* info = add_listing(app, "info", "Show this build and the devices it can use", json);
+  add_device_options(*info, device);
+  commands[info] = [&] { return info_command(device, json); };
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{} (see --help)", error.what()));
+  }
+  refuse_extras(app);
+  if (app.get_subcommands().empty()) return app.exit(CLI::CallForHelp());
+  return commands.at(app.get_subcommands().front())();
+}
+
+}  // namespace biotope

@@ -1,0 +1,39 @@
+// One function for each command, each in its own file. They return the exit code.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "host/app/devices.hpp"
+#include "host/app/simulation.hpp"
+
+namespace biotope {
+
+struct RunOptions {
+  Source source;
+  DeviceOptions device;
+  std::optional<uint64_t> steps;
+  std::optional<uint64_t> until;
+  std::string out;
+  uint64_t keep_checkpoints = 0;
+  bool force = false;
+  bool json = false;
+  bool profile = false;
+};
+
+struct ExportOptions {
+  std::string checkpoint;
+  std::string to;
+  std::string table;
+};
+
+int run_command(const RunOptions& options);
+int export_command(const ExportOptions& options);
+int scenes_command(bool json);
+int params_command(const std::string& world, bool json);
+int info_command(const DeviceOptions& options, bool json);
+
+/// Parses the arguments and runs the command that they name.
+int run_command_line(int argc, const char* const* argv);
+
+}  // namespace biotope

@@ -1,0 +1,27 @@
+#include "host/app/interrupt.hpp"
+
+#include <atomic>
+#include <csignal>
+
+#include "sim/core/error.hpp"
+
+namespace biotope {
+namespace {
+
+std::atomic<int> received{0};
+
+}  // namespace
+
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    struct sigaction action{};
+    action.sa_handler = [](int number) { received = number; };
+    // Not for SIGTERM, which `timeout` and job schedulers may send twice.
+    action.sa_flags = SA_RESTART | (signal == SIGINT ? static_cast<int>(SA_RESETHAND) : 0);
+    if (sigaction(signal, &action, nullptr) != 0) throw RunError("cannot catch signals");
+  }
+}
+
+int interrupting_signal() { return received; }
+
+}  // namespace biotope

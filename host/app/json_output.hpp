@@ -1,0 +1,21 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "host/app/console.hpp"
+
+namespace biotope {
+
+using Json = nlohmann::ordered_json;
+
+inline void print_json(const Json& json) {
+  print_result(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+}
+
+/// Whichever type a variant holds.
+template <class Variant>
+Json json_of(const Variant& value) {
+  return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
+}  // namespace biotope

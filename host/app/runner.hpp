@@ -1,0 +1,21 @@
+// Steps a world in batches, with its logs, dumps and checkpoints in between.
+#pragma once
+
+#include <string>
+
+#include "host/app/simulation.hpp"
+#include "host/io/run_folder.hpp"
+#include "sim/core/run_settings.hpp"
+
+namespace biotope {
+
+struct RunResult {
+  double seconds = 0;  ///< Stepping only.
+  std::string digest{};
+  Metrics metrics{};
+};
+
+/// Stops early, with a checkpoint, if a signal asks it to. `folder` may be null.
+RunResult run_until(uint64_t last_step, const Simulation& simulation, RunFolder* folder);
+
+}  // namespace biotope

@@ -1,0 +1,130 @@
+#include "host/app/simulation.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "host/cpu/host_memory.hpp"
+#include "host/io/checkpoint.hpp"
+#include "host/io/digest.hpp"
+#include "host/io/formats.hpp"
+#include "host/io/scene_file.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+#include "sim/worlds.hpp"
+
+namespace biotope {
+namespace {
+
+namespace fs = std::filesystem;
+
+Scene read_scene_file(const Path& path) {
+  Scene scene = parse_scene(read_text(path), path.string());
+  // A scene names its `from` file as seen from the scene's own folder.
+  const auto from = scene.settings.find("from");
+  if (from != scene.settings.end() && !to_text(from->second.value).empty()) {
+    from->second.value = (path.parent_path() / to_text(from->second.value)).string();
+  }
+  return scene;
+}
+
+/// A mistyped name in `--set species.pluss.charge=2` would otherwise add a species in silence.
+void check_new_entries(const Scene& scene, const SettingMap& changes,
+                       std::vector<std::string>& notices) {
+  std::set<std::string> added;
+  for (const auto& [key, setting] : changes) {
+    const auto parts = split(key, '.');
+    if (parts.size() < 3) continue;
+    const std::string name(parts[1]);
+    const auto names = scene.entries(std::string(parts[0]));
+    if (names.empty() || std::ranges::find(names, name) != names.end()) continue;
+    if (const auto meant = nearest(name, names); meant && name.size() > 2) {
+      throw InputError(fmt::format(
+          "--set: there is no {0} '{1}'; did you mean '{2}'? (to add '{1}', use a scene file)",
+          parts[0], name, *meant));
+    }
+    if (added.insert(name).second) notices.push_back(fmt::format("added {} '{}'", parts[0], name));
+  }
+}
+
+void overlay(const SettingMap& changes, Scene& scene) {
+  for (const auto& [key, setting] : changes) scene.settings.insert_or_assign(key, setting);
+}
+
+Simulation resume(Device& device, const Path& path, const Source& source) {
+  Checkpoint checkpoint = read_checkpoint(path, static_cast<double>(free_host_bytes()));
+  Snapshot& snapshot = checkpoint.snapshot;
+  snapshot.scene = resolve(snapshot.scene).scene();
+  Scene scene = retuned(snapshot.scene, source.changes);
+  scene.seed = source.seed.value_or(scene.seed);
+
+  Simulation simulation{nullptr, checkpoint.run, true};
+  try {
+    simulation.world = device.build(snapshot);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+  const bool forked = scene.seed != snapshot.scene.seed;
+  if (forked || !source.changes.empty()) simulation.world->retune(scene);
+  if (forked) {
+    snapshot.scene = scene;
+    simulation.run_id = run_id(snapshot);
+  }
+  return simulation;
+}
+
+}  // namespace
+
+void Source::set(const std::string& assignment) {
+  auto [key, setting] = parse_assignment(assignment);
+  if (key == "world") throw InputError("--set cannot change the world; start from another scene");
+  if (key == "seed") {
+    seed = parse_seed(trim(assignment.substr(assignment.find('=') + 1)), "--set");
+  } else {
+    changes.insert_or_assign(key, std::move(setting));
+  }
+}
+
+Simulation start_simulation(Device& device, Scene scene, const SettingMap& changes) {
+  SetUp context;
+  check_new_entries(scene, changes, context.notices);
+  overlay(changes, scene);
+
+  std::optional<Snapshot> imported;
+  const auto from = scene.settings.find("from");
+  if (from != scene.settings.end() && !to_text(from->second.value).empty()) {
+    const Path path = to_text(from->second.value);
+    context.imported = &imported.emplace(import_file(path, scene));
+    SettingMap from_file = imported->scene.settings;
+    std::erase_if(from_file, [&](const auto& entry) { return changes.contains(entry.first); });
+    overlay(from_file, scene);
+    // So that the resolved scene can be run from anywhere.
+    scene.settings["from"].value = fs::absolute(path).lexically_normal().string();
+  }
+
+  context.room = static_cast<double>(std::min(device.free_bytes(), free_host_bytes()));
+  const Snapshot start = world_type(scene.world).set_up(resolve(scene).scene(), context);
+  return {device.build(start), run_id(start), false, std::move(context.notices)};
+}
+
+Simulation start_simulation(Device& device, const Source& source) {
+  std::error_code ignored;
+  const Path path = source.name;
+  std::optional<Scene> scene = built_in_scene(source.name);
+  if (!scene && fs::is_directory(path, ignored)) return resume(device, path / "state.ckpt", source);
+  if (!scene && is_checkpoint(path)) return resume(device, path, source);
+  if (!scene && !path.has_extension() && !fs::exists(path, ignored)) {
+    throw InputError(fmt::format("there is no scene or file '{}'{} (`biotope scenes` lists them)",
+                                 source.name, suggestion(source.name, built_in_scene_names())));
+  }
+  if (!scene && lower_case(path.extension().string()) == ".xyz") {
+    throw InputError(
+        fmt::format("'{0}' is not a scene; start from it with `plasma --from {0}`", source.name));
+  }
+  if (!scene) scene = read_scene_file(path);
+  scene->seed = source.seed.value_or(scene->seed);
+  return start_simulation(device, std::move(*scene), source.changes);
+}
+
+}  // namespace biotope

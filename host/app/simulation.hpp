@@ -1,0 +1,35 @@
+// From what the user typed to a running world.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/world.hpp"
+
+namespace biotope {
+
+struct Source {
+  std::string name;  ///< A built-in scene, a scene file, a checkpoint or a run's folder.
+  SettingMap changes{};
+  std::optional<uint64_t> seed{};
+
+  /// Takes "KEY=VALUE".
+  void set(const std::string& assignment);
+};
+
+struct Simulation {
+  std::unique_ptr<World> world;
+  std::string run_id;
+  bool resumed = false;  ///< Whether it came from a checkpoint.
+  std::vector<std::string> notices{};
+};
+
+/// Sets up or resumes `source` on a device, which must outlive the world.
+Simulation start_simulation(Device& device, const Source& source);
+
+/// Starts a scene that is already in memory. `changes` win over the scene's `from` file.
+Simulation start_simulation(Device& device, Scene scene, const SettingMap& changes = {});
+
+}  // namespace biotope

@@ -1,0 +1,164 @@
+#include "host/io/file.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+
+namespace biotope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kPartial = ".partial";
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+std::string utf16_to_utf8(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](size_t at) -> uint32_t {
+    const auto first = static_cast<uint8_t>(bytes[at]);
+    const auto second = static_cast<uint8_t>(bytes[at + 1]);
+    return big_endian ? first << 8 | second : second << 8 | first;
+  };
+  std::string text;
+  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    uint32_t code = unit(at);
+    if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
+    }
+    constexpr uint32_t kLead[] = {0, 0xC0, 0xE0, 0xF0};
+    const int more = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
+    text += static_cast<char>(kLead[more] | code >> 6 * more);
+    for (int i = more - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
+  }
+  return text;
+}
+
+/// Renaming onto a link would cut it, so replace what it points to.
+Path followed(const Path& path) {
+  std::error_code error;
+  const Path target = fs::is_symlink(path, error) ? fs::canonical(path, error) : path;
+  return error ? path : target;
+}
+
+Path temporary_beside(const Path& path) {
+  std::error_code ignored;
+  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) return {};
+  return fmt::format("{}.{}{}", path.string(), getpid(), kPartial);
+}
+
+}  // namespace
+
+File::File(const Path& path, int flags, const Path& shown_as)
+    : name_(shown_as.empty() ? path : shown_as),
+      descriptor_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+  if (descriptor_ >= 0) return;
+  if (errno == ENOSPC || errno == EDQUOT) fail("write");
+  throw InputError(fmt::format("cannot {} '{}': {}",
+                               (flags & O_ACCMODE) == O_RDONLY ? "open" : "write", name_,
+                               last_error()));
+}
+
+File::~File() { close(descriptor_); }
+
+void File::fail(std::string_view action) const {
+  throw RunError(fmt::format("cannot {} '{}': {}", action, name_, last_error()));
+}
+
+uint64_t File::size() const {
+  struct stat status{};
+  if (fstat(descriptor_, &status) != 0) fail("examine");
+  return static_cast<uint64_t>(status.st_size);
+}
+
+std::string File::read_all() {
+  // One byte more than the size, to meet the end without growing. A pipe has no size.
+  std::string bytes(size() + 1, '\0');
+  for (size_t filled = 0;;) {
+    if (filled == bytes.size()) bytes.resize(2 * filled + 4096);
+    const ssize_t got = read(descriptor_, bytes.data() + filled, bytes.size() - filled);
+    if (got == 0) {
+      bytes.resize(filled);
+      return bytes;
+    }
+    if (got < 0 && errno != EINTR) {
+      throw InputError(fmt::format("cannot read '{}': {}", name_, last_error()));
+    }
+    if (got > 0) filled += static_cast<size_t>(got);
+  }
+}
+
+void File::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail("write");
+    if (written > 0) bytes.remove_prefix(static_cast<size_t>(written));
+  }
+}
+
+void File::truncate(uint64_t size) {
+  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail("shorten");
+}
+
+void File::sync() {
+  // EINVAL: a pipe, or a file system that has nothing to sync.
+  if (fsync(descriptor_) != 0 && errno != EINVAL) fail("write");
+}
+
+bool File::try_lock() const {
+  // A file system without locks must not stop a run.
+  return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+std::string read_file(const Path& path) { return File(path, O_RDONLY).read_all(); }
+
+std::string read_text(const Path& path) {
+  std::string text = read_file(path);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    text = utf16_to_utf8(text, text[0] == '\xFE');
+  }
+  size_t kept = 0;
+  for (size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] == '\n') continue;
+    text[kept++] = text[at] == '\r' ? '\n' : text[at];
+  }
+  text.resize(kept);
+  return text;
+}
+
+Replacement::Replacement(const Path& path)
+    : path_(followed(path)),
+      temporary_(temporary_beside(path_)),
+      file_(temporary_.empty() ? path_ : temporary_, O_WRONLY | O_CREAT | O_TRUNC, path) {}
+
+Replacement::~Replacement() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void Replacement::commit() {
+  if (temporary_.empty()) return;
+  file_.sync();
+  if (rename(temporary_.c_str(), path_.c_str()) != 0) {
+    throw RunError(fmt::format("cannot write '{}': {}", path_.string(), last_error()));
+  }
+  temporary_.clear();
+  File(fs::absolute(path_).parent_path(), O_RDONLY | O_DIRECTORY).sync();
+}
+
+bool Replacement::is_leftover(const Path& path) { return path.extension() == kPartial; }
+
+void write_file(const Path& path, std::string_view bytes) {
+  Replacement file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace biotope

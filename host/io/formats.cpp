@@ -1,0 +1,41 @@
+#include "host/io/formats.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "host/io/csv.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+
+namespace biotope {
+namespace {
+
+std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
+
+const TableData& choose_table(const Snapshot& snapshot, const std::string& name) {
+  std::vector<std::string> names;
+  for (const TableData& table : snapshot.tables) {
+    const auto is_state = [](const ColumnData& column) { return column.role == Role::kState; };
+    if (std::ranges::none_of(table.columns, is_state)) continue;
+    if (name.empty() || name == table.name) return table;
+    names.push_back(table.name);
+  }
+  throw InputError(fmt::format("there is no table '{}'{} (this world has {})", name,
+                               suggestion(name, names), fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+Snapshot import_file(const Path& path, const Scene& scene) {
+  throw InputError(fmt::format("{}: the {} world cannot start from a '{}' file", path.string(),
+                               scene.world, extension_of(path)));
+}
+
+void export_file(const Path& path, const Snapshot& snapshot, const std::string& table) {
+  const std::string extension = extension_of(path);
+  if (extension == ".csv") return write_csv(path, choose_table(snapshot, table));
+  throw InputError(fmt::format("{}: --to must end in .xyz or .csv", path.string()));
+}
+
+}  // namespace biotope

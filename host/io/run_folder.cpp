@@ -1,0 +1,159 @@
+#include "host/io/run_folder.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "host/io/checkpoint.hpp"
+#include "host/io/csv.hpp"
+#include "host/io/scene_file.hpp"
+#include "host/io/xyz.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+
+namespace biotope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kScene = "scene.toml";
+constexpr const char* kStats = "stats.csv";
+constexpr const char* kDump = "dump.xyz";
+constexpr const char* kOutputs[] = {kScene, kStats, kDump, "state.ckpt"};
+constexpr int kAppend = O_WRONLY | O_CREAT | O_APPEND;
+
+std::string id_line(const std::string& id) { return fmt::format("# run {}\n", id); }
+
+std::map<uint64_t, Path> numbered_checkpoints(const Path& folder) {
+  constexpr std::string_view kPrefix = "state-";
+  std::map<uint64_t, Path> found;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    const std::string stem = entry.path().stem().string();
+    if (entry.path().extension() != ".ckpt" || !stem.starts_with(kPrefix)) continue;
+    if (const auto step = parse_number<uint64_t>(stem.substr(kPrefix.size()))) {
+      found[*step] = entry.path();
+    }
+  }
+  return found;
+}
+
+/// The bytes of stats.csv up to its first row at or after `step`, or up to a torn line.
+uint64_t stats_length_before(const Path& path, uint64_t step) {
+  std::ifstream file(path, std::ios::binary);
+  std::string line;
+  std::getline(file, line);
+  uint64_t read = line.size() + 1;
+  uint64_t kept = 0;
+  while (std::getline(file, line) && !file.eof()) {
+    if (parse_number<uint64_t>(split(line, ',').front()).value_or(step) >= step) break;
+    read += line.size() + 1;
+    kept = read;
+  }
+  if (file.bad()) throw RunError(fmt::format("cannot read '{}'", path.string()));
+  return kept;
+}
+
+/// Appends all of a record or, if the disk fills, none of it.
+template <class Write>
+void append_whole(File& file, const Write& write) {
+  const uint64_t size = file.size();
+  try {
+    write();
+  } catch (const RunError&) {
+    if (file.size() != size) file.truncate(size);
+    throw;
+  }
+}
+
+}  // namespace
+
+RunFolder::RunFolder(Path folder, std::string id, const Scene& scene, uint64_t start,
+                     RunFolderOptions options)
+    : folder_(std::move(folder)), id_(std::move(id)), options_(options) {
+  std::error_code error;
+  fs::create_directories(folder_, error);
+  if (error) {
+    throw InputError(
+        fmt::format("cannot make the folder '{}': {}", folder_.string(), error.message()));
+  }
+  if (!lock_.emplace(folder_, O_RDONLY | O_DIRECTORY).try_lock()) {
+    throw InputError(
+        fmt::format("another Biotope is writing to '{}'; choose another --out", folder_.string()));
+  }
+  claim(start);
+  write_file(folder_ / kScene, id_line(id_) + format_scene(scene));
+  stats_.emplace(folder_ / kStats, kAppend);
+}
+
+void RunFolder::claim(uint64_t start) {
+  const auto present = [&](const char* name) { return fs::exists(folder_ / name); };
+  const bool ours =
+      options_.resuming && present(kScene) && read_text(folder_ / kScene).starts_with(id_line(id_));
+  if (ours) {
+    if (present(kStats)) {
+      File(folder_ / kStats, kAppend).truncate(stats_length_before(folder_ / kStats, start));
+    }
+    if (present(kDump)) {
+      File(folder_ / kDump, kAppend).truncate(xyz_length_before(folder_ / kDump, start));
+    }
+  } else if (options_.force) {
+    remove_output();
+  } else if (std::ranges::any_of(kOutputs, present)) {
+    throw InputError(fmt::format(
+        "'{0}' holds another run; continue it with `biotope run {1} --out {0}`, choose another "
+        "--out, or replace it with --force",
+        folder_.string(), checkpoint_path().string()));
+  }
+  for (const auto& entry : fs::directory_iterator(folder_)) {
+    const std::string name = entry.path().filename().string();
+    const auto names_it = [&](const char* output) { return name.starts_with(output); };
+    if (Replacement::is_leftover(name) && std::ranges::any_of(kOutputs, names_it))
+      fs::remove(entry);
+  }
+}
+
+void RunFolder::remove_output() {
+  // The latest checkpoint stays until the new one replaces it: the run may be starting from it.
+  for (const char* name : {kStats, kDump}) fs::remove(folder_ / name);
+  for (const auto& [step, path] : numbered_checkpoints(folder_)) fs::remove(path);
+}
+
+void RunFolder::log(const World& world, const Metrics& metrics) {
+  const std::string header = has_stats() ? "" : stats_header(metrics);
+  append_whole(*stats_,
+               [&] { stats_->write(header + stats_row(world.step(), world.time(), metrics)); });
+}
+
+void RunFolder::dump(const Snapshot& snapshot) {
+  if (!dump_) dump_.emplace(folder_ / kDump, kAppend);
+  append_whole(*dump_,
+               [&] { write_xyz(snapshot, [&](std::string_view text) { dump_->write(text); }); });
+}
+
+void RunFolder::save(const Snapshot& snapshot) {
+  // First, so that no checkpoint on disk is ever ahead of the rows and frames before it.
+  stats_->sync();
+  if (dump_) dump_->sync();
+  write_checkpoint(checkpoint_path(), snapshot, id_);
+  if (options_.keep_checkpoints > 0) keep_numbered_copy(snapshot.clock.step);
+}
+
+void RunFolder::keep_numbered_copy(uint64_t step) {
+  const Path copy = folder_ / fmt::format("state-{:09}.ckpt", step);
+  fs::remove(copy);
+  std::error_code no_links;
+  fs::create_hard_link(checkpoint_path(), copy, no_links);
+  if (no_links) write_file(copy, read_file(checkpoint_path()));
+
+  auto kept = numbered_checkpoints(folder_);
+  kept.erase(kept.upper_bound(step), kept.end());
+  for (; kept.size() > options_.keep_checkpoints; kept.erase(kept.begin())) {
+    fs::remove(kept.begin()->second);
+  }
+}
+
+}  // namespace biotope

@@ -1,0 +1,29 @@
+// Scenes as TOML, and as `--set KEY=VALUE`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "sim/core/scene.hpp"
+
+namespace biotope {
+
+/// Reads the keys as they are; `resolve` checks them. `name` is for messages.
+Scene parse_scene(std::string_view text, const std::string& name);
+
+/// TOML that `parse_scene` reads back to the same values.
+std::string format_scene(const Scene& scene);
+
+/// "KEY=VALUE", where VALUE is TOML, or else text without its quotes.
+std::pair<std::string, Setting> parse_assignment(std::string_view assignment);
+
+/// Any whole number of 64 bits.
+std::uint64_t parse_seed(std::string_view text, const std::string& origin);
+
+std::vector<std::string> built_in_scene_names();
+std::optional<Scene> built_in_scene(const std::string& name);
+
+}  // namespace biotope

@@ -1,0 +1,22 @@
+// Plain and extended XYZ. docs/files.md says which keys and columns are used.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "host/io/file.hpp"
+#include "sim/core/snapshot.hpp"
+
+namespace biotope {
+
+/// The last frame, as an import for the particles world. `name` is for messages.
+Snapshot parse_xyz(std::string_view text, const std::string& name);
+
+/// One frame of a particles world, in id order, handed to `write` a piece at a time.
+void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_view)>& write);
+
+/// The bytes taken by a dump's whole frames from before `step`.
+uint64_t xyz_length_before(const Path& path, uint64_t step);
+
+}  // namespace biotope

@@ -1,0 +1,56 @@
+# Sourced by the other scripts: what Biotope needs from the system, and how to get it.
+# shellcheck shell=bash disable=SC2034
+
+build_packages=(
+  g++ cmake ninja-build pkg-config ccache
+  libhwy-dev libtbb-dev libglm-dev librandom123-dev
+  libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev libzstd-dev libxxhash-dev
+)
+
+test_packages=(
+  doctest-dev lammps python3-ase
+)
+
+lint_packages=(
+  clang-format-19 clang-tidy-19 shellcheck python3-venv
+)
+
+# install_packages NAME...: installs those that are missing, after saying which.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt here. If the build fails, install your system's equivalents of: $*" >&2
+    return
+  fi
+  local name missing=()
+  for name in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$name" 2>/dev/null) == installed* ]] ||
+      missing+=("$name")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  local as_root=()
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "These packages are missing; ask an administrator to install: ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing with ${as_root[*]}${as_root[*]:+ }apt-get: ${missing[*]}" >&2
+  # One unreachable source should not stop packages that come from the others.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+have_nvcc() { command -v "${CUDACXX:-nvcc}" >/dev/null || [[ -x /usr/local/cuda/bin/nvcc ]]; }
+
+have_gpu() { nvidia-smi -L 2>/dev/null | grep -q '^GPU'; }
+
+# build PRESET [CMAKE_OPTION...]: configures and builds, from the repository's root.
+build() {
+  local preset=$1
+  shift
+  cmake --preset "$preset" --log-level=WARNING "$@" >/dev/null
+  cmake --build --preset "$preset" --parallel "$(nproc)" >&2
+}

@@ -1,0 +1,12 @@
+find_package(doctest CONFIG REQUIRED)
+include(${doctest_DIR}/doctest.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(biotope-tests ${sources})
+target_link_libraries(biotope-tests PRIVATE biotope_app doctest::doctest)
+target_compile_definitions(biotope-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# Tests take longer to optimise than to run.
+target_compile_options(biotope-tests PRIVATE -O1)
+add_dependencies(biotope-tests biotope)
+
+doctest_discover_tests(biotope-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
