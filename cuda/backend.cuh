@@ -97,6 +97,7 @@ class CudaBackend final : public CudaDevice {
   }
 
   std::unique_ptr<World> build(const Snapshot& snapshot) override;
+  std::unique_ptr<Surveyor> make_surveyor() override;
 
   void sort(const uint32_t* keys, uint32_t* sorted, Index* order, Index count, int bits) override;
   void exclusive_scan(const uint32_t* values, uint32_t* sums, Index count) override;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/core/look.hpp"
 #include "sim/core/run_settings.hpp"
 #include "sim/core/text.hpp"
 
@@ -14,6 +15,8 @@ namespace {
 void declare_all(Parameters& parameters) {
   world_type(parameters.scene().world).declare(parameters);
   RunSettings::declare(parameters);
+  Look::declare(parameters);
+  CameraSettings::declare(parameters);
 }
 
 }  // namespace

@@ -80,6 +80,7 @@ class CpuBackend final : public Device {
   [[nodiscard]] std::string backend() const override { return "cpu"; }
   [[nodiscard]] std::string name() const override;
   std::unique_ptr<World> build(const Snapshot& snapshot) override;
+  std::unique_ptr<Surveyor> make_surveyor() override;
   [[nodiscard]] size_t free_bytes() const override;
 
   void upload(void* to, const void* host_from, size_t bytes) override;

@@ -17,6 +17,7 @@
 
 namespace biotope {
 
+class Surveyor;
 class World;
 struct Snapshot;
 
@@ -39,6 +40,9 @@ class Device {
 
   /// A device runs one world at a time, and must outlive it.
   virtual std::unique_ptr<World> build(const Snapshot& snapshot) = 0;
+
+  /// The device must outlive it.
+  virtual std::unique_ptr<Surveyor> make_surveyor() = 0;
 
   [[nodiscard]] virtual size_t free_bytes() const = 0;
   [[nodiscard]] size_t used_bytes() const { return used_bytes_; }

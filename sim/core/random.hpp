@@ -28,6 +28,9 @@ enum class Purpose : uint8_t {
   // organisms: 64-79
 
   // machines: 80-95
+
+  // the editor: 240-255
+  kBrush = 240,
 };
 
 /// A stream of draws. Ids and steps count up to 2^48, and a stream holds 2^26 words.

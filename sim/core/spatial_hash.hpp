@@ -131,6 +131,8 @@ class SpatialHash {
     backend.for_each("hash", count, GatherPoint<Locate>{locate, order_.data(), points_.data()});
   }
 
+  [[nodiscard]] uint32_t levels() const { return static_cast<uint32_t>(grids_.size()); }
+
   [[nodiscard]] HashView view() const {
     return {grids_.data(), starts_.data(), points_.data(), order_.data()};
   }

@@ -21,6 +21,12 @@ struct Planes {
 /// A table's columns in a device's memory, allocated once for `capacity` rows.
 class Table {
  public:
+  struct Column {
+    ColumnShape shape;
+    bool saved;
+    Buffer<std::byte> bytes;
+  };
+
   /// Rows beyond the stored ones start as zeros.
   Table(Device& device, const TableData& stored, Index capacity);
   Table(Device& device, const TableData& stored) : Table(device, stored, stored.rows) {}
@@ -45,7 +51,10 @@ class Table {
     return planes<T>(name, 1).data;
   }
 
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Index capacity() const { return capacity_; }
+  [[nodiscard]] size_t stride() const { return stride_; }
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
 
   /// The saved columns of `count` rows from `first`.
   [[nodiscard]] TableData download(Index first, Index count) const;
@@ -58,12 +67,6 @@ class Table {
   void permute(const Index* order, Index count);
 
  private:
-  struct Column {
-    ColumnShape shape;
-    bool saved;
-    Buffer<std::byte> bytes;
-  };
-
   void add(const ColumnShape& shape, bool saved);
   [[nodiscard]] const Column& find(std::string_view name) const;
   [[nodiscard]] std::byte* at(const Column& column, uint32_t plane, Index row) const;

@@ -7,9 +7,13 @@
 #include <vector>
 
 #include "sim/core/device.hpp"
+#include "sim/core/display.hpp"
+#include "sim/core/reading.hpp"
 #include "sim/core/snapshot.hpp"
 
 namespace biotope {
+
+class Canvas;
 
 /// A column of stats.csv. Counts are whole numbers, so that they stay exact beyond 2^53.
 struct Metric {
@@ -25,7 +29,8 @@ using Metrics = std::vector<Metric>;
 /// Throws if there is no such metric.
 double number_of(const Metrics& metrics, const std::string& name);
 
-/// A running world. Only `advance` and `retune` change what it does next: looking never does.
+/// A running world. Only `advance`, `retune` and `edit` change what it does next: looking never
+/// does.
 class World {
  public:
   World(Device& device, const Snapshot& start)
@@ -50,6 +55,21 @@ class World {
 
   /// What the user should hear of, since the last call.
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
+
+  /// The space, tools and plots that the viewer should offer. Asked at the start and now and then.
+  virtual Display display() { return {}; }
+
+  /// The tables that can be clicked, coloured and plotted, the main one first. Asked every frame.
+  virtual std::vector<Rows> shown_tables() { return {}; }
+
+  /// Queues the painting of a frame: see paint.hpp.
+  virtual void draw(Canvas& /*canvas*/) {}
+
+  /// More about a row of a shown table than its columns say. Asked a few times a second.
+  virtual Inspection inspect(const Table& /*table*/, Index /*row*/) { return {}; }
+
+  /// `row` is where the edit's subject is now, for the kinds that have one.
+  virtual void edit(const Edit& /*edit*/, Index /*row*/) {}
 
  protected:
   /// Queues or runs the steps that follow `step()`.
