@@ -18,6 +18,14 @@ __global__ void __launch_bounds__(kBlock)
   if (i < count) rule(i);
 }
 
+/// A graph fixes the size of a launch, so there is a thread for the most that there could be.
+template <class Rule>
+__global__ void __launch_bounds__(kBlock)
+    for_each_counted_kernel(const Index* count, const __grid_constant__ Rule rule) {
+  const Index i = thread_index();
+  if (i < *count) rule(i);
+}
+
 /// Merges a warp's values into its first lane, in a fixed tree.
 template <class Result>
 __device__ void merge_across_warp(Result& value) {
@@ -72,6 +80,11 @@ class CudaBackend final : public CudaDevice {
   }
 
   template <class Rule>
+  void for_each_counted(const char* stage_name, const Index* count, Index most, const Rule& rule) {
+    launch(stage_name, for_each_counted_kernel<Rule>, most, kBlock, count, rule);
+  }
+
+  template <class Rule>
   void reduce(const char* stage_name, Index count, const Rule& rule, ResultOf<Rule>* result) {
     using Result = ResultOf<Rule>;
     const Stage stage(*this, stage_name);
@@ -104,6 +117,11 @@ class CudaBackend final : public CudaDevice {
   void select(const uint8_t* flags, Index* chosen, Index* chosen_count, Index count) override;
   void bucket_starts(const uint32_t* sorted, Index count, Index* starts, uint32_t buckets) override;
   void permute(std::span<void* const> host_planes, const Index* order, Index count) override;
+
+  void think(const BrainView& brains, const uint8_t* vacant) override;
+  void rank(const Ranking& ranking) override;
+  void resort(const Resorting& resorting) override;
+  void find_nearest(const NearestSearch& search) override;
 
  private:
   /// CUB is called twice: first without memory, to ask how much it needs.

@@ -44,6 +44,12 @@ class CpuBackend final : public Device {
   }
 
   template <class Rule>
+  void for_each_counted(const char* stage_name, const Index* count, Index /*most*/,
+                        const Rule& rule) {
+    for_each(stage_name, *count, rule);
+  }
+
+  template <class Rule>
   void reduce(const char* stage_name, Index count, const Rule& rule, ResultOf<Rule>* result) {
     using Result = ResultOf<Rule>;
     const Stage stage(*this, stage_name);
@@ -94,6 +100,11 @@ class CpuBackend final : public Device {
   void select(const uint8_t* flags, Index* chosen, Index* chosen_count, Index count) override;
   void bucket_starts(const uint32_t* sorted, Index count, Index* starts, uint32_t buckets) override;
   void permute(std::span<void* const> host_planes, const Index* order, Index count) override;
+
+  void think(const BrainView& brains, const uint8_t* vacant) override;
+  void rank(const Ranking& ranking) override;
+  void resort(const Resorting& resorting) override;
+  void find_nearest(const NearestSearch& search) override;
 
   void replay(uint64_t /*key*/, const std::function<void()>& work) override { work(); }
   void forget_replays() noexcept override {}

@@ -1,7 +1,8 @@
-// What a back end offers a world. Besides these virtual functions it has two templates:
+// What a back end offers a world. Besides these virtual functions it has three templates:
 //
 //   backend.for_each("stage", count, rule)        calls rule(i) for each i, in any order
 //   backend.reduce("stage", count, rule, result)  merges rule(i) into *result, in a fixed order
+//   backend.for_each_counted("stage", count, most, rule)  for_each, up to a count on the device
 //
 // Pointers are to the device's memory unless a name says "host". Work is queued in order, and only
 // `upload`, `download` and `wait` wait for it.
@@ -19,6 +20,10 @@ namespace biotope {
 
 class Surveyor;
 class World;
+struct BrainView;
+struct NearestSearch;
+struct Ranking;
+struct Resorting;
 struct Snapshot;
 
 struct StageTime {
@@ -74,6 +79,12 @@ class Device {
 
   /// In place, for each plane of 32-bit values: plane[k] = plane[order[k]].
   virtual void permute(std::span<void* const> host_planes, const Index* order, Index count) = 0;
+
+  // The tuned kernels of the living worlds. Each is described with its argument.
+  virtual void think(const BrainView& brains, const uint8_t* vacant) = 0;
+  virtual void rank(const Ranking& ranking) = 0;
+  virtual void resort(const Resorting& resorting) = 0;
+  virtual void find_nearest(const NearestSearch& search) = 0;
 
   /// Runs `work`, which only queues. On CUDA a key that comes again is replayed as a graph, with
   /// the arguments frozen: the key must stand for all that the host decides in `work`.

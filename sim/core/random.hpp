@@ -20,8 +20,13 @@ enum class Purpose : uint8_t {
   kThermostat = 4,
 
   // shared by the living worlds: 16-31
+  kBrain = 16,
 
   // foragers: 32-47
+  kLand = 32,
+  kCreaturePlace = 33,
+  kFoodPlace = 34,
+  kExploration = 35,
 
   // ecosystem: 48-63
 

@@ -1,0 +1,101 @@
+// Where a brain's weights come from: chance, one parent or two.
+#pragma once
+
+#include "sim/core/brains.hpp"
+#include "sim/core/random.hpp"
+#include "sim/core/reduction.hpp"
+
+namespace biotope {
+
+/// Each value has this `chance` of gaining uniform noise within plus or minus `size`.
+struct Mutation {
+  float size = 0;
+  float chance = 1;
+
+  BIOTOPE_HD float operator()(float value, Random& random) const {
+    if (chance < 1 && random.uniform() >= chance) return value;
+    return value + random.uniform(-size, size);
+  }
+};
+
+/// Weights uniform within plus or minus 1 / sqrt(fan-in), and biases of zero.
+BIOTOPE_HD void randomise(const BrainShape& shape, Genome genome, Random& random) {
+  uint32_t weight = 0;
+  for (uint32_t layer = 0; layer < shape.layers; ++layer) {
+    const float range = 1 / sqrtf(static_cast<float>(shape.widths[layer]));
+    for (uint32_t neuron = 0; neuron < shape.widths[layer + 1]; ++neuron) {
+      genome[weight++] = 0;
+      for (uint32_t from = 0; from < shape.widths[layer]; ++from) {
+        genome[weight++] = random.uniform(-range, range);
+      }
+    }
+  }
+}
+
+/// Weights and biases uniform within plus or minus `range`.
+BIOTOPE_HD void randomise(const BrainShape& shape, Genome genome, float range, Random& random) {
+  for (uint32_t weight = 0; weight < shape.weights; ++weight) {
+    genome[weight] = random.uniform(-range, range);
+  }
+}
+
+BIOTOPE_HD void inherit(const BrainShape& shape, Genome child, Genome parent, Mutation mutation,
+                        Random& random) {
+  for (uint32_t weight = 0; weight < shape.weights; ++weight) {
+    child[weight] = mutation(parent[weight], random);
+  }
+}
+
+/// Each neuron comes whole from one parent or the other, so that what it detects survives.
+BIOTOPE_HD void cross(const BrainShape& shape, Genome child, Genome mother, Genome father,
+                      Mutation mutation, Random& random) {
+  uint32_t weight = 0;
+  for (uint32_t layer = 0; layer < shape.layers; ++layer) {
+    for (uint32_t neuron = 0; neuron < shape.widths[layer + 1]; ++neuron) {
+      const Genome parent = random.below(2) == 0 ? mother : father;
+      for (const uint32_t end = weight + shape.widths[layer] + 1; weight < end; ++weight) {
+        child[weight] = mutation(parent[weight], random);
+      }
+    }
+  }
+}
+
+/// The number of the living, then the sum and the sum of squares of each of a group of weights.
+struct WeightMoments {
+  static constexpr uint32_t kGroup = 11;
+
+  TiledWeights genomes;
+  const uint8_t* vacant;
+  uint32_t first;
+
+  BIOTOPE_HD Sums<double, 1 + 2 * kGroup> operator()(Index slot) const {
+    Sums<double, 1 + 2 * kGroup> sums;
+    if (vacant[slot] != 0) return sums;
+    sums.of[0] = 1;
+    BIOTOPE_UNROLL
+    for (uint32_t i = 0; i < kGroup; ++i) {
+      const double weight = first + i < genomes.weights ? genomes[slot][first + i] : 0.0F;
+      sums.of[1 + 2 * i] = weight;
+      sums.of[2 + 2 * i] = weight * weight;
+    }
+    return sums;
+  }
+};
+
+/// The standard deviation of a weight among the living, averaged over the weights.
+template <class Backend>
+double genetic_diversity(Backend& backend, Totals& totals, const BrainView& brains,
+                         const uint8_t* vacant) {
+  double spread = 0;
+  for (uint32_t first = 0; first < brains.shape.weights; first += WeightMoments::kGroup) {
+    const auto sums = totals(backend, brains.slots, WeightMoments{brains.genomes, vacant, first});
+    const double living = greater(sums.of[0], 1.0);
+    for (uint32_t i = 0; i < WeightMoments::kGroup; ++i) {
+      const double mean = sums.of[1 + 2 * i] / living;
+      spread += std::sqrt(greater(sums.of[2 + 2 * i] / living - mean * mean, 0.0));
+    }
+  }
+  return spread / brains.shape.weights;
+}
+
+}  // namespace biotope

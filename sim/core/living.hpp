@@ -1,0 +1,19 @@
+// Small things that brains, populations and their searches share.
+#pragma once
+
+#include <cstring>
+
+#include "sim/core/portable.hpp"
+
+namespace biotope {
+
+inline constexpr Index kNoIndex = ~Index{0};
+
+/// Floats that are not negative have bits in the same order as their values.
+BIOTOPE_HD uint32_t bits_of(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+}  // namespace biotope

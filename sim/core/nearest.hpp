@@ -1,0 +1,106 @@
+// The nearest item in a plane hash: exact at any reach, with ties going to the lowest id.
+#pragma once
+
+#include "sim/core/plane_hash.hpp"
+
+namespace biotope {
+
+struct alignas(16) Sighting {
+  float dx = 0;  ///< From the asker to the item.
+  float dy = 0;
+  float distance_squared = kNowhere;
+  Index place = kNoIndex;
+
+  [[nodiscard]] BIOTOPE_HD bool found() const { return place != kNoIndex; }
+};
+
+/// What is searched for.
+struct Quarry {
+  PlaneView plane;
+  float reach = kNowhere;
+  const uint64_t* ids = nullptr;  ///< By item. Without them, an item's number is its id.
+
+  /// The nearest item within reach, among those whose place is accepted.
+  template <class Accept>
+  [[nodiscard]] BIOTOPE_HD Sighting nearest(Vec2 centre, const Accept& accept) const {
+    Sighting best{.distance_squared = reach * reach};
+    const Index present = plane.present();
+    const float span = plane.x.cell * static_cast<float>(plane.x.highest + 1) +
+                       plane.y.cell * static_cast<float>(plane.y.highest + 1);
+    for (float radius = greater(plane.x.cell, plane.y.cell);; radius *= 2) {
+      if (radius > lesser(reach, span)) radius = reach;
+      const CellRange rows = plane.y.around(centre.y, radius);
+      // When a long reach meets few items, looking at them all is less work than looking them up.
+      if (static_cast<float>(present) <= 4 * rows.size()) {
+        search_run(0, present, centre, accept, best);
+        break;
+      }
+      for (int row = rows.first; row <= rows.last; ++row) {
+        const float gap = plane.y.gap(rows, row);
+        const float left = lesser(radius * radius, best.distance_squared) - gap * gap;
+        if (left < 0) continue;
+        const CellRange columns = plane.x.around(centre.x, sqrtf(left));
+        search_run(plane.starts[plane.bucket(columns.first, row)],
+                   plane.starts[plane.bucket(columns.last, row) + 1], centre, accept, best);
+      }
+      if (best.distance_squared <= radius * radius) break;
+    }
+    return best.found() ? best : Sighting{};
+  }
+
+  [[nodiscard]] BIOTOPE_HD Sighting nearest(Vec2 centre, Index except_place = kNoIndex) const {
+    return nearest(centre, AnyBut{except_place});
+  }
+
+ private:
+  struct AnyBut {
+    Index except;
+
+    BIOTOPE_HD bool operator()(Index place) const { return place != except; }
+  };
+
+  [[nodiscard]] BIOTOPE_HD uint64_t id_at(Index place) const {
+    const Index item = plane.sites.item[place];
+    return ids != nullptr ? ids[item] : item;
+  }
+
+  template <class Accept>
+  BIOTOPE_HD void search_run(Index begin, Index end, Vec2 centre, const Accept& accept,
+                             Sighting& best) const {
+    for (Index place = begin; place < end; ++place) {
+      const Vec2 offset = plane.sites.position(place) - centre;
+      const float squared = offset.x * offset.x + offset.y * offset.y;
+      if (squared > best.distance_squared || !accept(place)) continue;
+      if (squared == best.distance_squared && best.found() && id_at(best.place) <= id_at(place)) {
+        continue;
+      }
+      best = {offset.x, offset.y, squared, place};
+    }
+  }
+};
+
+/// `Device::find_nearest` answers many askers at once. They should be in the order of some
+/// hash's cells, so that each finds in the cache what the last one read. Askers that are the
+/// quarry's own sites do not find themselves.
+struct NearestSearch {
+  Quarry quarry;
+  Sites askers;
+  const Index* count;
+  Index most;
+  Sighting* sightings;  ///< By the asker's item.
+
+  /// For every item that is present in `askers`.
+  static NearestSearch by(const PlaneView& askers, const Quarry& quarry, Sighting* sightings) {
+    return {quarry, askers.sites, askers.starts + askers.buckets, askers.capacity, sightings};
+  }
+
+  [[nodiscard]] BIOTOPE_HD Index own_place(Index asker) const {
+    return askers.x == quarry.plane.sites.x ? asker : kNoIndex;
+  }
+
+  BIOTOPE_HD void operator()(Index asker) const {
+    sightings[askers.item[asker]] = quarry.nearest(askers.position(asker), own_place(asker));
+  }
+};
+
+}  // namespace biotope
