@@ -16,6 +16,8 @@
 
 #ifdef __CUDA_ARCH__
 #define BIOTOPE_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define BIOTOPE_UNROLL
 #else
 #define BIOTOPE_UNROLL _Pragma("GCC unroll 16")
 #endif
