@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Biotope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BIOTOPE_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(BIOTOPE_VIEWER "Build `view` and `render`, which need OpenGL's libraries" ON)
 option(BIOTOPE_TESTS "Build the tests and benchmarks" ON)
 option(BIOTOPE_WERROR "Treat warnings as errors" OFF)
 
@@ -18,6 +19,9 @@ add_subdirectory(sim)
 add_subdirectory(cuda)
 add_subdirectory(host/cpu)
 add_subdirectory(host/io)
+if(BIOTOPE_VIEWER)
+  add_subdirectory(render)
+endif()
 add_subdirectory(host/app)
 
 if(BIOTOPE_TESTS)

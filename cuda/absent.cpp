@@ -1,4 +1,5 @@
 // Stands in for the back end in a build without CUDA.
+#include "cuda/interop.hpp"
 #include "cuda/probe.hpp"
 #include "sim/core/error.hpp"
 
@@ -10,5 +11,12 @@ CudaReport probe_cuda(int /*index*/) {
 }
 
 std::unique_ptr<Device> open_cuda(int index) { throw InputError(probe_cuda(index).reason); }
+
+BridgeMaker copying_bridges(int gpu) { throw InputError(probe_cuda(gpu).reason); }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+BridgeMaker interop_bridges(int gpu, std::function<void(const std::string&)> /*notify*/) {
+  return copying_bridges(gpu);
+}
 
 }  // namespace biotope

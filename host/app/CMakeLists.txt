@@ -1,6 +1,12 @@
 find_package(CLI11 CONFIG REQUIRED)
 
-biotope_library(biotope_app EXCLUDE main.cpp)
+if(BIOTOPE_VIEWER)
+  biotope_library(biotope_app EXCLUDE main.cpp viewer_absent.cpp)
+  target_link_libraries(biotope_app PUBLIC biotope_render)
+else()
+  file(GLOB viewer RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS viewer/*.cpp)
+  biotope_library(biotope_app EXCLUDE main.cpp ${viewer})
+endif()
 target_link_libraries(biotope_app PUBLIC biotope_cpu biotope_cuda biotope_io PRIVATE CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS BIOTOPE_VERSION="${PROJECT_VERSION}")

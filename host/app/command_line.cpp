@@ -11,6 +11,8 @@
 namespace biotope {
 namespace {
 
+constexpr uint64_t kMostCount = uint64_t{1} << 47;
+
 /// Calls `take` with the option's text.
 CLI::Option* add_text(CLI::App& command, const std::string& name, const std::string& value_name,
                       const std::function<void(const std::string&)>& take,
@@ -21,13 +23,13 @@ CLI::Option* add_text(CLI::App& command, const std::string& name, const std::str
 /// CLI11 would read "010" as octal and "-1" as a huge number.
 template <class Count>
 CLI::Option* add_count(CLI::App& command, const std::string& name, Count& count,
-                       const std::string& help, uint64_t most = uint64_t{1} << 47) {
-  const auto take = [&count, name, most](const std::string& text) {
+                       const std::string& help, uint64_t most = kMostCount, int least = 0) {
+  const auto take = [&count, name, least, most](const std::string& text) {
     const auto number = parse_number<double>(text);
-    if (!number || !(*number >= 0 && *number <= static_cast<double>(most)) ||
+    if (!number || !(*number >= least && *number <= static_cast<double>(most)) ||
         std::floor(*number) != *number) {
-      throw InputError(
-          fmt::format("{} must be a whole number from 0 to {}, not '{}'", name, most, text));
+      throw InputError(fmt::format("{} must be a whole number from {} to {}, not '{}'", name, least,
+                                   most, text));
     }
     if constexpr (std::is_same_v<Count, int>) {
       count = static_cast<int>(*number);
@@ -39,13 +41,13 @@ CLI::Option* add_count(CLI::App& command, const std::string& name, Count& count,
 }
 
 /// A flag that is short for `--set key=`.
-void add_scene_key(CLI::App& command, const std::string& name, const std::string& key,
-                   Source& source, const std::string& help) {
+CLI::Option* add_scene_key(CLI::App& command, const std::string& name, const std::string& key,
+                           Source& source, const std::string& help) {
   const auto take = [&source, name, key](const std::string& text) {
     source.set(key + '=' + text);
     source.changes[key].origin = name;
   };
-  add_text(command, name, "N", take, help);
+  return add_text(command, name, "N", take, help);
 }
 
 void add_device_options(CLI::App& command, DeviceOptions& device) {
@@ -100,6 +102,34 @@ CLI::App* add_run(CLI::App& app, RunOptions& run) {
   return &command;
 }
 
+void add_drawing_options(CLI::App& command, DrawingOptions& drawing, Source& source) {
+  add_text(
+      command, "--size", "WxH", [&drawing](const std::string& text) { drawing.size = text; },
+      "In pixels");
+  add_scene_key(command, "--steps-per-frame", "look.steps_per_frame", source,
+                "Steps from one frame to the next");
+  add_scene_key(command, "--colour", "look.colour", source, "What colours show, such as speed")
+      ->type_name("NAME");
+  command.add_option("--quality", drawing.quality, "auto is light where there is no GPU")
+      ->check(CLI::IsMember({"auto", "light", "full"}));
+  add_count(command, "--supersample", drawing.supersampling, "Draw N by N samples a pixel", 4, 1);
+  command.add_flag("--no-interop", drawing.no_interop, "On CUDA, copy frames through the host");
+}
+
+CLI::App* add_render(CLI::App& app, RenderOptions& render) {
+  CLI::App& command = *app.add_subcommand("render", "Make a picture or a film, without a display");
+  add_source_options(command, render.source)->required();
+  command.add_option("--to", render.to, "A .png, .mp4 or .gif file")->type_name("FILE")->required();
+  add_count(command, "--steps", render.steps, "Steps before the picture, or the first frame");
+  add_count(command, "--frames", render.frames, "A film's length; numbers the files of a .png",
+            kMostCount, 1);
+  add_count(command, "--fps", render.fps, "Frames a second; 30 by default", 240, 1);
+  add_count(command, "--crf", render.crf, "For .mp4: lower is finer and larger; 18 by default", 51);
+  add_drawing_options(command, render.drawing, render.source);
+  add_device_options(command, render.device);
+  return &command;
+}
+
 CLI::App* add_export(CLI::App& app, ExportOptions& options) {
   CLI::App& command = *app.add_subcommand("export", "Write a checkpoint's contents as text");
   command.add_option("CHECKPOINT", options.checkpoint, "The checkpoint to read")->required();
@@ -137,12 +167,14 @@ int run_command_line(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
   app.allow_extras();
 
+  RenderOptions render;
   RunOptions run;
   ExportOptions export_options;
   DeviceOptions device;
   std::string world;
   bool json = false;
   std::map<const CLI::App*, std::function<int()>> commands;
+  commands[add_render(app, render)] = [&] { return render_command(render); };
   commands[add_run(app, run)] = [&] { return run_command(run); };
   commands[add_export(app, export_options)] = [&] { return export_command(export_options); };
   commands[add_listing(app, "scenes", "List the built-in scenes", json)] = [&] {

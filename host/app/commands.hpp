@@ -27,6 +27,26 @@ struct ExportOptions {
   std::string table;
 };
 
+/// What `view` and `render` have in common.
+struct DrawingOptions {
+  std::optional<std::string> size;
+  std::string quality = "auto";  ///< "auto", "light" or "full".
+  int supersampling = 1;
+  bool no_interop = false;
+};
+
+struct RenderOptions {
+  Source source;
+  DeviceOptions device;
+  DrawingOptions drawing;
+  std::string to;
+  std::optional<uint64_t> steps;
+  std::optional<uint64_t> frames;
+  uint64_t fps = 30;
+  uint64_t crf = 18;
+};
+
+int render_command(const RenderOptions& options);
 int run_command(const RunOptions& options);
 int export_command(const ExportOptions& options);
 int scenes_command(bool json);

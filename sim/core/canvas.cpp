@@ -10,13 +10,19 @@ namespace {
 /// OpenGL never asks for more when part of a buffer is bound.
 constexpr size_t kLayerAlignment = 256;
 
+/// What every OpenGL 4.5 driver can hold.
+constexpr uint32_t kWidestTexture = 16384;
+
 std::string name_of(const Table* table) { return table == nullptr ? "" : table->name(); }
 
 /// The cells in sight and a margin, in blocks that leave a few samples for each pixel.
 Patch patch_in_sight(const HexField& field, const Sight& sight) {
   const glm::uvec2 cells(field.columns, field.rows);
-  const uint64_t most_samples = uint64_t{3} * sight.pixels;
-  if (uint64_t{cells.x} * cells.y <= most_samples) return {cells, {}, cells};
+  const auto fits = [&](glm::uvec2 samples) {
+    return uint64_t{samples.x} * samples.y <= uint64_t{3} * sight.pixels &&
+           std::max(samples.x, samples.y) <= kWidestTexture;
+  };
+  if (fits(cells)) return {cells, {}, cells};
 
   const Vec2 pitch(1, Hexagon::kRowPitch);
   const Vec2 margin = 0.1F * (sight.high - sight.low) + 2.0F;
@@ -27,9 +33,7 @@ Patch patch_in_sight(const HexField& field, const Sight& sight) {
   const glm::uvec2 high = cell_at(sight.high + margin);
   for (Index block = 1;; block *= 2) {
     const glm::uvec2 samples = high / block - low / block + 1U;
-    if (uint64_t{samples.x} * samples.y <= most_samples) {
-      return {cells, low / block * block, samples, block};
-    }
+    if (fits(samples)) return {cells, low / block * block, samples, block};
   }
 }
 

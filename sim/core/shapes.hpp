@@ -95,7 +95,7 @@ struct DrawCommand {
   uint32_t first_instance = 0;
 };
 
-/// Each instance is one strip of triangles.
-BIOTOPE_HD constexpr uint32_t vertices_of(Shape shape) { return shape == Shape::kBox ? 14 : 4; }
+/// Each instance is one strip of triangles or, for the outline of a box, of lines.
+BIOTOPE_HD constexpr uint32_t vertices_of(Shape shape) { return shape == Shape::kBox ? 16 : 4; }
 
 }  // namespace biotope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <utility>
+
+#include "render/sheet.hpp"
+#include "render/view.hpp"
+
+namespace biotope {
+
+/// Draws each kind of layer with one call. The target, the depth test and the View block are the
+/// caller's to set.
+class LayerDrawer {
+ public:
+  LayerDrawer();
+
+  /// `base` is the height of the world's underside.
+  void draw(const Sheet& sheet, const Layer& layer, const View& view, float base);
+
+  /// The sky, or the dark, where nothing nearer has been drawn.
+  void draw_background();
+
+ private:
+  /// Compiled when first used: a world needs only a few.
+  void use(const char* vertex, const char* fragment);
+
+  void draw_instances(const Sheet& sheet, const Layer& layer, const View& view);
+  void draw_terrain(const Sheet& sheet, const Layer& layer, const View& view, float base);
+  void draw_hexagons(const Sheet& sheet, const Layer& layer, const View& view);
+
+  std::map<std::pair<std::string_view, std::string_view>, gl::Object> programs_;
+  std::array<gl::Object, 4> instance_arrays_;  ///< By shape.
+  gl::Object no_vertices_ = gl::make_vertex_array();
+  gl::Object chosen_lines_ = gl::make_buffer();
+  gl::Object cells_;
+  glm::ivec2 cells_size_{};
+};
+
+}  // namespace biotope

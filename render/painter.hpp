@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/canvas.hpp"
+#include "sim/core/gl_bridge.hpp"
+#include "sim/core/world.hpp"
+
+namespace biotope {
+
+/// Has a world paint its frames, and finds things in the last one. It makes no OpenGL call, and
+/// lives on the world's thread.
+class Painter {
+ public:
+  explicit Painter(World& world);
+
+  /// The values that `look.colour` can take.
+  [[nodiscard]] std::vector<std::string> colourings() const;
+
+  /// Throws an InputError unless it is one of them, or empty.
+  void check_colouring(const std::string& name) const;
+
+  /// Paints across an open bridge, and waits until it is done.
+  const Drawing& paint(GlBridge& bridge, const Look& look, const Sight& sight);
+
+  // These read what was painted, so the bridge must still be open.
+  [[nodiscard]] std::optional<Subject> pick(const Probe& probe) const;
+  [[nodiscard]] std::optional<Ball> shape_of(const std::string& table, Index row) const;
+
+  [[nodiscard]] std::optional<Rows> rows_of(const std::string& table) const;
+
+  /// Nothing if it has died.
+  [[nodiscard]] std::optional<Index> find(const Subject& subject) const;
+
+  [[nodiscard]] Surveyor& surveyor() const { return *surveyor_; }
+
+ private:
+  [[nodiscard]] bool fits() const { return drawing_.bytes <= memory_.size(); }
+  [[nodiscard]] Hit pick(const Layer& layer, const Probe& probe) const;
+
+  World& world_;
+  std::unique_ptr<Surveyor> surveyor_;
+  Display display_;
+  std::span<std::byte> memory_;
+  Drawing drawing_;
+};
+
+}  // namespace biotope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "render/darkroom.hpp"
+#include "render/layers.hpp"
+
+namespace biotope {
+
+/// sRGB, three bytes a pixel, from the top row down.
+struct Image {
+  glm::ivec2 size{};
+  std::vector<uint8_t> bytes;
+};
+
+/// What is in a target, scaled to fit `size` between black bars if that is not its own.
+Image read_image(const gl::Target& target, glm::ivec2 size);
+
+/// Lifts the camera until its eye is above any terrain.
+void keep_above_ground(Camera& camera, const Sheet& sheet);
+
+/// Draws sheets into a picture of its own.
+class Renderer {
+ public:
+  Renderer();
+
+  /// Trails of earlier frames are kept only if they should `linger`.
+  void draw(const Sheet& sheet, const Camera& camera, const Look& look, const Quality& quality,
+            bool linger = true);
+
+  [[nodiscard]] const gl::Target& picture() const { return picture_; }
+
+  /// The nearest solid point under a pixel of the last picture, which was in 3D.
+  [[nodiscard]] std::optional<Vec3> point_at(const Camera& camera, Vec2 pixel) const;
+
+ private:
+  void fit_targets(const Camera& camera, const Quality& quality);
+  void set_view(const View& view);
+  void cast_shadows(const Sheet& sheet, View view, int side);
+  void draw_in_depth(const Sheet& sheet, const View& view);
+
+  LayerDrawer layers_;
+  Darkroom darkroom_;
+  gl::Object view_block_ = gl::make_buffer();
+  gl::Target shadows_;
+  gl::Target multisampled_;  ///< Empty unless it is used.
+  gl::Target scene_;
+  gl::Target picture_;
+  float near_ = 0;
+  float base_ = 0;
+};
+
+}  // namespace biotope

@@ -1,0 +1,10 @@
+#version 450 core
+#extension GL_GOOGLE_include_directive : require
+
+layout(binding = 0) uniform sampler2D glyphs;
+
+layout(location = 0) in vec2 uv;
+layout(location = 1) in vec4 colour;
+layout(location = 0) out vec4 result;
+
+void main() { result = vec4(colour.rgb, 1) * colour.a * texture(glyphs, uv).a; }
