@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "host/io/brains_csv.hpp"
+#include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -25,9 +27,21 @@ const TableData& choose_table(const Snapshot& snapshot, const std::string& name)
                                suggestion(name, names), fmt::join(names, ", ")));
 }
 
+Snapshot import_brains(const Path& path) {
+  if (!is_checkpoint(path)) return parse_brains_csv(read_text(path), path.string());
+  Snapshot run = read_checkpoint(path, HUGE_VAL).snapshot;
+  if (run.scene.world != "foragers") {
+    throw InputError(fmt::format("{}: this is a checkpoint of the {} world, not of foragers",
+                                 path.string(), run.scene.world));
+  }
+  run.scene.settings.clear();
+  return run;
+}
+
 }  // namespace
 
 Snapshot import_file(const Path& path, const Scene& scene) {
+  if (scene.world == "foragers") return import_brains(path);
   throw InputError(fmt::format("{}: the {} world cannot start from a '{}' file", path.string(),
                                scene.world, extension_of(path)));
 }

@@ -1,0 +1,162 @@
+// The speed and size of the foragers world.
+#include <algorithm>
+#include <array>
+#include <random>
+
+#include <fmt/format.h>
+
+#include "bench/bench.hpp"
+#include "host/io/scene_file.hpp"
+#include "sim/core/brains.hpp"
+#include "sim/worlds.hpp"
+
+namespace biotope::bench {
+namespace {
+
+/// How one would write it first.
+struct PlainBrain {
+  std::array<float, 5> senses;
+  std::array<float, 66> weights;
+  std::array<float, 2> actions;
+
+  void think() {
+    std::array<float, 8> hidden;
+    const float* weight = weights.data();
+    const auto neuron = [&](const auto& inputs) {
+      float sum = *weight++;
+      for (const float input : inputs) sum += *weight++ * input;
+      return std::tanh(sum);
+    };
+    for (float& value : hidden) value = neuron(senses);
+    for (float& value : actions) value = neuron(hidden);
+  }
+};
+
+std::vector<PlainBrain> plain_brains(Index count) {
+  std::mt19937 random(1);
+  const auto draw = [&] { return std::uniform_real_distribution<float>(-1, 1)(random); };
+  std::vector<PlainBrain> brains(count);
+  for (PlainBrain& brain : brains) {
+    std::ranges::generate(brain.senses, draw);
+    std::ranges::generate(brain.weights, draw);
+  }
+  return brains;
+}
+
+void think_plainly(std::vector<PlainBrain>& brains) {
+  for (PlainBrain& brain : brains) brain.think();
+}
+
+Brains tiled_copy(Device& device, const std::vector<PlainBrain>& plain) {
+  const auto shape = BrainShape::of(5, Numbers{8}, 2);
+  const auto count = static_cast<Index>(plain.size());
+  TableData table{"brains", count};
+  ColumnData& weights = table.add<float>("weights", shape.weights);
+  for (Index slot = 0; slot < count; ++slot) {
+    const Genome genome = Genome::in(weights, slot);
+    for (uint32_t i = 0; i < shape.weights; ++i) genome[i] = plain[slot].weights[i];
+  }
+  Brains brains(device, table, shape);
+  std::vector<float> plane(count);
+  for (uint32_t i = 0; i < shape.senses; ++i) {
+    for (Index slot = 0; slot < count; ++slot) plane[slot] = plain[slot].senses[i];
+    device.upload(brains.view().senses[i], plane.data(), count * sizeof(float));
+  }
+  return brains;
+}
+
+void brains(Bench& bench) {
+  const Index count = bench.emulated() ? 8192 : bench.on_cpu() ? 131072 : 1 << 20;
+  std::vector<PlainBrain> plain = plain_brains(count);
+  const auto device = bench.open(1);
+  const Brains ours = tiled_copy(*device, plain);
+  // On the GPU a tenth of the slots are vacant, which costs bandwidth and saves no time.
+  std::vector<uint8_t> vacant(count);
+  std::mt19937 random(2);
+  for (uint8_t& flag : vacant) flag = !bench.on_cpu() && random() % 10 == 0 ? 1 : 0;
+  const Buffer<uint8_t> flags(*device, vacant);
+  const auto seconds = bench.time_in_turns({[&] { think_plainly(plain); },
+                                            [&] {
+                                              device->think(ours.view(), flags.data());
+                                              device->wait();
+                                            }},
+                                           21);
+  float error = 0;
+  std::vector<float> found(count);
+  for (uint32_t i = 0; i < 2; ++i) {
+    device->download(found.data(), ours.view().actions[i], count * sizeof(float));
+    for (Index slot = 0; slot < count; ++slot) {
+      if (vacant[slot] == 0)
+        error = std::max(std::abs(found[slot] - plain[slot].actions[i]), error);
+    }
+  }
+  bench.check(error < 1e-5, "every output is within 1e-5 of the plain pass");
+  bench.report_timed({"plain pass, one core", seconds[0] / count * 1e9, "ns an agent"});
+  bench.report_timed({"our pass", seconds[1] / count * 1e9, "ns an agent"});
+  bench.report_timed({"speed-up", seconds[0] / seconds[1], "x", at_least(12)});
+}
+
+/// Evolved creatures eat and collide most, so they are the dearest to step.
+Running evolved_world(const Bench& bench, const Snapshot& brains, Index count) {
+  Scene scene = *built_in_scene("foragers");
+  scene.settings["count"].value = int64_t{count};
+  SetUp context{&brains};
+  Running running = bench.start(world_type(scene.world).set_up(resolve(scene).scene(), context), 1);
+  running->advance(bench.emulated() ? 4 : 64);
+  return running;
+}
+
+Snapshot evolved_brains(const Bench& bench) {
+  const Running small = bench.start("foragers", {"count=1000"}, 1);
+  small->advance(bench.emulated() ? 1 : 6000);
+  return small->snapshot();
+}
+
+void step(Bench& bench) {
+  const Index count = bench.emulated() ? 8192 : bench.on_cpu() ? 131072 : 1000000;
+  const uint64_t steps = bench.on_cpu() ? 2 : 16;
+  const Snapshot brains = evolved_brains(bench);
+  const Running world = evolved_world(bench, brains, count);
+  std::vector<PlainBrain> plain = plain_brains(count);
+  const auto seconds =
+      bench.time_in_turns({[&] { think_plainly(plain); }, [&] { world->advance(steps); }}, 21);
+  bench.check(world.metric("population") > 0.99 * count && world.metric("meal_rate") > 0.5,
+              "the world is full, and its creatures eat");
+  const double each = seconds[1] / static_cast<double>(steps);
+  if (!bench.on_cpu()) return bench.report_timed({"a step", each * 1e3, "ms", at_most(0.7)});
+  bench.report_timed({"plain brain pass", seconds[0] / count * 1e9, "ns an agent"});
+  bench.report_timed({"our whole step", each / count * 1e9, "ns an agent"});
+  bench.report_timed({"speed-up", seconds[0] / each, "x", at_least(2)});
+  world.device->set_profiling(true);
+  world->advance(20);
+  for (const StageTime& stage : world.device->take_stage_times()) {
+    bench.report_timed({"  " + stage.name, stage.seconds / 20 / count * 1e9, "ns an agent"});
+  }
+}
+
+void scaling(Bench& bench) {
+  const Index count = bench.emulated() ? 1024 : 131072;
+  const Snapshot brains = evolved_brains(bench);
+  const Running small = evolved_world(bench, brains, count);
+  const Running large = evolved_world(bench, brains, 10 * count);
+  // Ten steps against one, so that both turns are as long and as exposed to a busy machine.
+  const auto seconds =
+      bench.time_in_turns({[&] { small->advance(10); }, [&] { large->advance(1); }}, 11);
+  bench.check(large.metric("population") > 9.9 * count, "the larger world is full");
+  bench.report_timed({fmt::format("time for {} over time for {}", 10 * count, count),
+                      10 * seconds[1] / seconds[0], "x", at_most(13)});
+
+  const Running bare = bench.start("foragers", {fmt::format("count={}", 131072), "food=0"}, 1);
+  if (!bench.emulated()) bare->advance(1);
+  bench.report({"memory, food apart", static_cast<double>(bare.device->peak_bytes()) / 131072,
+                "bytes a slot", at_most(600)});
+}
+
+using enum Case::Kind;
+const Registered cases[] = {
+    Registered({"foragers-brains", kBenchmark, "5-8-2 brains against a plain pass", brains}),
+    Registered({"foragers-step", kBenchmark, "A whole step against a plain brain pass", step}),
+    Registered({"foragers-scaling", kBenchmark, "Ten times the creatures, and memory", scaling})};
+
+}  // namespace
+}  // namespace biotope::bench

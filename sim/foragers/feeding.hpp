@@ -1,0 +1,87 @@
+// Who eats what. A meal becomes a serving, which `Live` counts later in the step.
+#pragma once
+
+#include "sim/foragers/species.hpp"
+
+namespace biotope::foragers {
+
+struct Reach {
+  const uint8_t* vacant;
+  const Sighting* meals;
+  const uint32_t* digesting;
+  float radius;
+  uint8_t* reaching;
+
+  BIOTOPE_HD void operator()(size_t slot) const {
+    const bool near = meals[slot].distance_squared <= radius * radius;
+    const uint32_t busy = vacant[slot] | digesting[slot];
+    reaching[slot] = near && busy == 0 ? 1 : 0;
+  }
+};
+
+/// In the commons, a finder whose brain says so hands the meal to its nearest neighbour.
+struct Serve {
+  Bodies bodies;
+  uint32_t digestion;
+  uint32_t* servings;
+  const float* giving;  ///< Null outside the commons.
+  const Sighting* neighbours;
+  const Index* slot_at;
+  float gift_reach;
+
+  BIOTOPE_HD void operator()(Index finder) const {
+    ++bodies.found[finder];
+    // This step's own tick is still to come.
+    bodies.digesting[finder] = digestion + 1;
+    if (giving == nullptr) {
+      servings[finder] = 1;
+      return;
+    }
+    const Sighting neighbour = neighbours[finder];
+    const bool gives = giving[finder] > 0 && neighbour.distance_squared <= gift_reach * gift_reach;
+    bodies.given[finder] += gives ? 1 : 0;
+    atomic_add(servings + (gives ? slot_at[neighbour.place] : finder), 1);
+  }
+};
+
+struct Regrow {
+  FoodView food;
+  Land land;
+  uint64_t seed;
+  const uint64_t* step;
+
+  /// Takes an item away, and returns where it is now.
+  BIOTOPE_HD Vec2 operator()(Index item) const {
+    if (item < food.lasting) {
+      Random random(seed, *step + 1, item, Purpose::kFoodPlace);
+      food.position.put(item, land.place_for_food(*step, random));
+    } else {
+      food.id[item] = kNoId<uint32_t>;
+    }
+    return food(item);
+  }
+};
+
+struct EatFood {
+  Serve serve;
+  PlaneView plane;
+  Regrow regrow;
+
+  BIOTOPE_HD void operator()(Index slot, Index place) const {
+    serve(slot);
+    plane.move(place, regrow(plane.sites.item[place]));
+  }
+};
+
+struct EatCreature {
+  Serve serve;
+  PopulationView prey;
+  const Index* slot_at;
+
+  BIOTOPE_HD void operator()(Index slot, Index place) const {
+    serve(slot);
+    prey.kill(slot_at[place], Death::kEaten);
+  }
+};
+
+}  // namespace biotope::foragers

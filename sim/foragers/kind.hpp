@@ -1,0 +1,18 @@
+// Creatures with their own neural networks learn to find food on hills: see docs/foragers.md.
+#pragma once
+
+#include <memory>
+
+#include "sim/core/world.hpp"
+#include "sim/core/world_type.hpp"
+
+namespace biotope::foragers {
+
+struct Kind {
+  static const WorldType& type();
+
+  template <class Backend>
+  static std::unique_ptr<World> build(Backend& backend, const Snapshot& start);
+};
+
+}  // namespace biotope::foragers

@@ -1,0 +1,64 @@
+#include "sim/foragers/picture.hpp"
+
+#include <fmt/format.h>
+
+namespace biotope::foragers {
+
+HeightField ground_field(const Landscape& land) {
+  const float per_unit = greater(32 * land.frequency, 24 / land.oasis_size);
+  const auto samples = static_cast<Index>(clamped(land.width * per_unit, 64.0F, 2048.0F));
+  return {samples, samples, {}, Vec2(land.width)};
+}
+
+Display describe(const Settings& settings) {
+  const Landscape& land = settings.land;
+  Display display{
+      .space = Display::Space::kOutdoors,
+      .low = {0, 0, -land.amplitude / 2},
+      .high = {land.width, land.width, land.amplitude / 2 + settings.creatures.body_size},
+      .colourings = {"species", "lineage"},
+      .brushes = {{"food", "Food that is eaten once", rgb(kFoodColour)},
+                  {"creature", "Mutants of the best creature, while there is room",
+                   rgb(kCreatureColour)}},
+      .can_erase = true,
+      .can_move = true,
+      .charts = {{Chart::Kind::kLines, "Skill", {"alignment", "diversity"}},
+                 {.kind = Chart::Kind::kHistograms,
+                  .title = "Creatures",
+                  .names = {"generation", "health", "hunger", "reward"},
+                  .table = "creatures"}}};
+  if (settings.has_predators()) {
+    const std::vector<std::string> both{"population", "predator_population"};
+    display.brushes.push_back(
+        {"predator", "Mutants of the best predator, while there is room", rgb(kPredatorColour)});
+    display.charts.push_back({Chart::Kind::kLines, "Populations", both});
+    display.charts.push_back({Chart::Kind::kPhase, "Predators against prey", both});
+  }
+  if (settings.society.commons) {
+    display.charts.push_back(
+        {Chart::Kind::kLines, "Giving", {"gift_share", "specialisation", "signal_honesty"}});
+  }
+  return display;
+}
+
+Legend legend(const Settings& settings, bool by_lineage) {
+  if (by_lineage) return {"a colour for each founder", {{"food", rgb(kFoodColour)}}};
+  Legend named{"species", {{"creature", rgb(kCreatureColour)}, {"food", rgb(kFoodColour)}}};
+  if (settings.has_predators()) named.swatches.push_back({"predator", rgb(kPredatorColour)});
+  return named;
+}
+
+Inspection inspect_brain(Device& device, const Species& species, Index slot) {
+  const BrainView& brains = species.brains.view();
+  const BrainShape& shape = brains.shape;
+  std::vector<float> inputs(shape.widths[0]);
+  for (uint32_t i = 0; i < inputs.size(); ++i) {
+    device.download(&inputs[i], brains.input(i) + slot, sizeof(float));
+  }
+  const Wiring& wiring = species.traits.wiring;
+  return {{{"weights", fmt::to_string(shape.weights)}},
+          network_of(shape, species.brains.weights().download(slot), inputs, wiring.sense_names(),
+                     wiring.action_names())};
+}
+
+}  // namespace biotope::foragers

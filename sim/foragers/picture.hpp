@@ -1,0 +1,119 @@
+// The shapes that the world is drawn with.
+#pragma once
+
+#include "sim/core/canvas.hpp"
+#include "sim/core/display.hpp"
+#include "sim/foragers/motion.hpp"
+#include "sim/foragers/species.hpp"
+
+namespace biotope::foragers {
+
+inline constexpr uint32_t kCreatureColour = 0x56B4E9;
+inline constexpr uint32_t kPredatorColour = 0x4A2470;
+inline constexpr uint32_t kFoodColour = 0xFFC83C;
+inline constexpr uint32_t kTailColour = 0xD8281C;
+
+struct DrawGround {
+  Land land;
+  Vec2 drift;
+  float spacing;
+
+  BIOTOPE_HD Ground operator()(Index column, Index row) const {
+    const Vec2 at(static_cast<float>(column) * spacing, static_cast<float>(row) * spacing);
+    const float height = land.height(at.x, at.y);
+    const float patches =
+        perlin(at.x * land.frequency * 4, at.y * land.frequency * 4, land.seed + 4);
+    const float altitude = 0.5F + height / greater(land.amplitude, 1e-3F) + 0.35F * patches;
+    const Colour grass = gradient(altitude, 0x245238, 0x34693A, 0x4C7F3C, 0x6E9448, 0x97A560);
+    const Colour sand = mix(rgb(0xB08A58), rgb(0xDCC08C), altitude);
+    return {height, mix(sand, grass, land.fertility(at, drift))};
+  }
+};
+
+struct DrawRock {
+  Land land;
+
+  BIOTOPE_HD Box operator()(Index plot) const {
+    const Rock rock =
+        land.rock(static_cast<int>(plot) % land.plots(), static_cast<int>(plot) / land.plots());
+    const float half = rock.half_size;
+    return {.centre = {rock.centre, land.top(rock) - 1.5F * half},
+            .half_size = {half, half, 1.5F * half},
+            .colour = mix(rgb(0x6F7278), rgb(0x9C9890), 4 * half / land.rock_size - 1)};
+  }
+};
+
+struct DrawFood {
+  FoodView food;
+  Land land;
+  float half_size;
+
+  BIOTOPE_HD Box operator()(Index item) const {
+    if (food.id[item] == kNoId<uint32_t>) return {};
+    const Vec2 at = food.position.at(item);
+    return {.centre = {at, land.height(at.x, at.y) + half_size},
+            .half_size = Vec3(half_size),
+            .heading = static_cast<float>(item % 16) * (kPi / 32),
+            .colour = rgb(kFoodColour)};
+  }
+};
+
+struct DrawBody {
+  PopulationView population;
+  Bodies bodies;
+  float size;
+  Colour colour;
+  bool by_lineage;
+
+  BIOTOPE_HD Box operator()(Index slot) const {
+    if (!population.alive(slot)) return {};
+    const Vec2 facing = bodies.facing.at(slot);
+    return {.centre = {bodies.position.at(slot), bodies.position[2][slot]},
+            .half_size = Vec3(size / 2),
+            .heading = atan2f(facing.y, facing.x),
+            .colour = by_lineage ? colour_of_id(population.founder[slot]) : colour};
+  }
+};
+
+struct DrawTail {
+  PopulationView population;
+  Bodies bodies;
+  float size;
+
+  BIOTOPE_HD Box operator()(Index slot) const {
+    if (!population.alive(slot)) return {};
+    const Vec2 tail = bodies.tail.at(slot);
+    const Vec2 joint = bodies.position.at(slot) - bodies.facing.at(slot) * (size / 2);
+    return {.centre = {joint + tail * (size * kTailLength / 2), bodies.position[2][slot]},
+            .half_size = size * Vec3(kTailLength / 2 + 0.05F, 0.11F, 0.11F),
+            .heading = atan2f(tail.y, tail.x),
+            .colour = rgb(kTailColour)};
+  }
+};
+
+/// A bucket of the creatures' hash, if it holds any.
+struct DrawCell {
+  PlaneView plane;
+  Land land;
+
+  BIOTOPE_HD Box operator()(Index bucket) const {
+    if (plane.starts[bucket] == plane.starts[bucket + 1]) return {};
+    const auto columns = static_cast<Index>(plane.x.highest + 1);
+    const Vec2 size(plane.x.cell, plane.y.cell);
+    const Vec2 centre = (Vec2(bucket % columns, bucket / columns) + 0.5F) * size;
+    return {.centre = {centre, land.height(centre.x, centre.y) + 0.5F},
+            .half_size = {size / 2.0F, 0.5F},
+            .colour = rgb(0xFFFFFF, 150)};
+  }
+};
+
+/// Enough samples for the finer octave, and for the edge of an oasis.
+HeightField ground_field(const Landscape& land);
+
+Display describe(const Settings& settings);
+Legend legend(const Settings& settings, bool by_lineage);
+
+/// The brain's latest thought. Before its first step in this process, its senses are all zero.
+Inspection inspect_brain(Device& device, const Species& species, Index slot);
+
+}  // namespace biotope::foragers

@@ -1,0 +1,65 @@
+#include "sim/foragers/species.hpp"
+
+namespace biotope::foragers {
+namespace {
+
+PlaneHash hash_for(Device& device, Index capacity, Index items, const Settings& settings,
+                   PlaneHash::Upkeep upkeep) {
+  return {device, capacity, Vec2(settings.land.width),
+          static_cast<float>(items) / PlaneHash::kItemsPerCell, upkeep};
+}
+
+}  // namespace
+
+const Traits& traits_of(const Settings& settings, Diet diet) {
+  return diet == Diet::kFood ? settings.creatures : settings.predators;
+}
+
+PopulationShape population_shape(const Settings& settings, Diet diet) {
+  return {.name = diet == Diet::kFood ? "creatures" : "predators",
+          .slots = traits_of(settings, diet).capacity,
+          .causes = std::size(kDeathNames),
+          .first_id = diet == Diet::kFood ? 0U : 1U,
+          .id_step = settings.has_predators() ? 2U : 1U};
+}
+
+std::string brains_name(Diet diet) { return diet == Diet::kFood ? "brains" : "predator_brains"; }
+
+Species::Species(Device& device, const Snapshot& start, const Settings& settings, Diet eats)
+    : diet(eats),
+      traits(traits_of(settings, diet)),
+      population(device, start, population_shape(settings, diet)),
+      bodies(Bodies::of(settings, traits,
+                        [this]<class T>(const char* name, uint32_t width, T) {
+                          return population.table().planes<T>(name, width);
+                        })),
+      brains(device, checked_table(start, brains_name(diet), slots()), traits.brain),
+      hash(hash_for(device, slots(), slots(), settings, PlaneHash::Upkeep::kRebuilt)),
+      contest(device, slots(),
+              hunts() ? settings.creatures.capacity : settings.food + Settings::kSpareFood),
+      meals(device, slots()),
+      neighbours(device, slots()),
+      predators(device, traits.wiring.predator != 0 ? slots() : 0),
+      reaching(device, slots()),
+      servings(device, slots()),
+      touching(device, slots()),
+      listed(device, slots()),
+      listed_count(device, 1),
+      shoves(device, slots()),
+      best(device, 1) {
+  if (!settings.reinforced()) return;
+  traces.emplace(device, start.table(brains_name(diet)).column("traces"), traits.brain.weights);
+}
+
+void Species::save(std::deque<TableData>& tables) const {
+  tables.push_back(brains.save(population.save(tables)));
+  if (traces) traces->save(tables.back());
+}
+
+Food::Food(Device& device, const Snapshot& start, const Settings& settings)
+    : table(device, checked_table(start, "food", settings.food + Settings::kSpareFood)),
+      view{table.column<uint32_t>("id"), {table.planes<float>("position", 2)}, settings.food},
+      hash(hash_for(device, table.capacity(), settings.food, settings,
+                    PlaneHash::Upkeep::kUpdated)) {}
+
+}  // namespace biotope::foragers

@@ -1,0 +1,85 @@
+// What the device holds of one species, and of the food.
+#pragma once
+
+#include <optional>
+
+#include "sim/core/contest.hpp"
+#include "sim/foragers/bodies.hpp"
+
+namespace biotope::foragers {
+
+enum class Diet : bool { kFood, kCreatures };
+
+const Traits& traits_of(const Settings& settings, Diet diet);
+PopulationShape population_shape(const Settings& settings, Diet diet);
+std::string brains_name(Diet diet);
+
+/// What the bodies that touch one do to it in a step.
+struct Shove {
+  Vec3 position{};
+  Vec3 velocity{};
+};
+
+/// The living slot with the highest reward, and of those the lowest.
+struct Best {
+  uint64_t key = ~uint64_t{0};
+
+  BIOTOPE_HD void merge(const Best& other) { key = lesser(key, other.key); }
+  [[nodiscard]] BIOTOPE_HD Index slot() const { return static_cast<Index>(key); }
+};
+
+struct Species {
+  /// About what a slot takes besides its brain.
+  static constexpr size_t kBytes = Population::kBytes + 200;
+
+  Species(Device& device, const Snapshot& start, const Settings& settings, Diet eats);
+
+  void save(std::deque<TableData>& tables) const;
+
+  [[nodiscard]] Index slots() const { return traits.capacity; }
+  [[nodiscard]] bool hunts() const { return diet == Diet::kCreatures; }
+  [[nodiscard]] const PopulationView& view() const { return population.view(); }
+
+  Diet diet;
+  const Traits& traits;
+  Population population;
+  Bodies bodies;
+  Brains brains;
+  std::optional<WeightStore> traces;  ///< A learner's eligibility, weight by weight.
+
+  // None of the rest outlasts a step.
+  PlaneHash hash;
+  Contest contest;
+  Buffer<Sighting> meals;
+  Buffer<Sighting> neighbours;
+  Buffer<Sighting> predators;
+  Buffer<uint8_t> reaching;
+  Buffer<uint32_t> servings;
+  Buffer<uint8_t> touching;
+  Buffer<Index> listed;  ///< Those that touch others.
+  Buffer<Index> listed_count;
+  Buffer<Shove> shoves;
+  Buffer<Best> best;
+};
+
+struct FoodView {
+  uint32_t* id;
+  Pairs position;
+  Index lasting;  ///< The first rows reappear when eaten. The rest come from the brush.
+
+  BIOTOPE_HD Vec2 operator()(Index item) const {
+    return id[item] == kNoId<uint32_t> ? Vec2(HUGE_VALF) : position.at(item);
+  }
+};
+
+struct Food {
+  static constexpr size_t kBytes = 60;
+
+  Food(Device& device, const Snapshot& start, const Settings& settings);
+
+  Table table;
+  FoodView view;
+  PlaneHash hash;
+};
+
+}  // namespace biotope::foragers
