@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sim/core/portable.hpp"
+
+namespace biotope::particles {
+
+enum class Boundary : uint8_t { kPeriodic, kWalls, kOpen };
+
+/// Space runs from 0 to `length` along each axis, unless that axis is open.
+struct Box {
+  int dimensions = 3;
+  float length[3] = {};
+  Boundary boundary[3] = {Boundary::kOpen, Boundary::kOpen, Boundary::kOpen};
+
+  [[nodiscard]] BIOTOPE_HD bool periodic(int axis) const {
+    return boundary[axis] == Boundary::kPeriodic;
+  }
+
+  /// The image of `x` in [0, length) on a periodic axis. What is inside already is not rounded.
+  [[nodiscard]] BIOTOPE_HD float wrap(int axis, float x) const {
+    const float side = length[axis];
+    if (!periodic(axis) || (x >= 0 && x < side)) return x;
+    const float rest = fmodf(x, side);
+    const float image = rest < 0 ? rest + side : rest;
+    return image == side ? 0 : image;
+  }
+};
+
+/// Calls `visit.operator()<2>()` or `<3>()`.
+template <class Visit>
+void with_dimensions(const Box& box, const Visit& visit) {
+  if (box.dimensions == 2) {
+    visit.template operator()<2>();
+  } else {
+    visit.template operator()<3>();
+  }
+}
+
+}  // namespace biotope::particles

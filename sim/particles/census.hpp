@@ -1,0 +1,84 @@
+// Particles are searched by levels of reach, an octave each, so that a few strong charges do not
+// make everyone look far. Nothing here depends on the order of the particles.
+#pragma once
+
+#include "sim/particles/state.hpp"
+
+namespace biotope::particles {
+
+/// The least and the most of each trait in a group of particles.
+struct Spread {
+  uint32_t count = 0;
+  Traits<float> least{INFINITY, INFINITY};
+  Traits<float> most{0, 0};
+  float least_reach = INFINITY;
+
+  BIOTOPE_HD void merge(const Spread& other) {
+    count += other.count;
+    least = {lesser(least.root, other.least.root), lesser(least.diameter, other.least.diameter)};
+    most = {greater(most.root, other.most.root), greater(most.diameter, other.most.diameter)};
+    least_reach = lesser(least_reach, other.least_reach);
+  }
+};
+
+struct ReachLevels {
+  static constexpr uint32_t kMost = 12;
+
+  PairLaw law;
+  float shortest = 1;  ///< Where level 0 starts.
+
+  [[nodiscard]] BIOTOPE_HD float reach_of(const Traits<float>& one) const {
+    return greater(law.reach(one, one), law.min_distance);
+  }
+
+  [[nodiscard]] BIOTOPE_HD uint32_t level_of(const Traits<float>& one) const {
+    const uint32_t exponent = bits_of(greater(reach_of(one) / shortest, 1.0F)) >> 23;
+    return lesser(exponent - 127, kMost - 1);
+  }
+};
+
+struct SpreadOfLevel {
+  static constexpr uint32_t kAll = ~0U;
+
+  State state;
+  ReachLevels levels;
+  uint32_t level;
+
+  BIOTOPE_HD Spread operator()(Index i) const {
+    const Traits<float> one{fabsf(state.root[i]), state.diameter[i]};
+    if (level != kAll && levels.level_of(one) != level) return {};
+    return {1, one, one, levels.reach_of(one)};
+  }
+};
+
+struct Census {
+  ReachLevels levels;
+  Spread all{};
+  Spread of_level[ReachLevels::kMost]{};
+
+  /// Whether `AlikePairs` serves.
+  [[nodiscard]] bool alike() const {
+    return all.least.root == all.most.root && all.least.diameter == all.most.diameter;
+  }
+
+  [[nodiscard]] float longest_reach() const { return levels.reach_of(all.most); }
+
+  /// That of the level with the most particles.
+  [[nodiscard]] float typical_reach() const {
+    const Spread* fullest = &of_level[0];
+    for (const Spread& level : of_level) fullest = level.count > fullest->count ? &level : fullest;
+    return levels.reach_of(fullest->most);
+  }
+
+  /// Calls `visit` with the quickest form of the law that is right for these particles.
+  template <class Visit>
+  void with_pairs(const Visit& visit) const {
+    if (alike()) {
+      visit(AlikePairs(levels.law, all.most));
+    } else {
+      visit(MixedPairs{levels.law});
+    }
+  }
+};
+
+}  // namespace biotope::particles

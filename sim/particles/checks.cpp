@@ -1,0 +1,86 @@
+#include "sim/particles/checks.hpp"
+
+#include <bit>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+
+namespace biotope::particles {
+namespace {
+
+void check_values(const TableData& particles, const char* name, uint32_t plane, double least,
+                  double most, const char* remedy = "") {
+  const auto ids = particles.column("id").plane<uint32_t>();
+  const auto values = particles.column(name).plane<float>(plane);
+  for (Index i = 0; i < particles.rows; ++i) {
+    if (values[i] >= static_cast<float>(least) && values[i] <= static_cast<float>(most)) continue;
+    throw InputError(fmt::format("particle {} has {} {}, which must be from {:g} to {:g}{}",
+                                 uint64_t{ids[i]} + 1, name, values[i], least, most, remedy));
+  }
+}
+
+}  // namespace
+
+const Settings& checked_capacity(const Settings& settings) {
+  if (static_cast<double>(settings.capacity) <= kMostParticles) return settings;
+  throw InputError(fmt::format("capacity is {}, and the most is {:.0f}; lower it and count",
+                               settings.capacity, kMostParticles));
+}
+
+const TableData& checked(const TableData& particles, const Settings& settings) {
+  check_values(particles, "charge", 0, -kMostCharge, kMostCharge);
+  check_values(particles, "mass", 0, kLeastMass, kMostMass);
+  check_values(particles, "diameter", 0, 0, kMostDiameter);
+  const auto dimensions = static_cast<uint32_t>(settings.box.dimensions);
+  constexpr double kFinite = std::numeric_limits<float>::max();
+  for (const char* name : {"position", "velocity", "force", "anchor"}) {
+    particles.column(name).expect(Type::kF32, dimensions);
+  }
+  for (uint32_t axis = 0; axis < dimensions; ++axis) {
+    check_values(particles, "position", axis, -kFinite, kFinite);
+    check_values(particles, "velocity", axis, -kMostSpeed, kMostSpeed);
+    if (settings.box.boundary[axis] != Boundary::kWalls) continue;
+    check_values(particles, "position", axis, 0, settings.box.length[axis],
+                 " to be between the walls; enlarge the box, or set boundary = \"open\"");
+  }
+  for (const uint32_t species : particles.column("species").plane<uint32_t>()) {
+    if (species >= settings.species.size()) throw InputError("a particle has an unknown species");
+  }
+  return particles;
+}
+
+void check_box(const Box& box, const Census& census) {
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    // The allowance is for the rounding of the roots of charges.
+    if (!box.periodic(axis) || box.length[axis] >= 1.999999F * census.longest_reach()) continue;
+    throw InputError(fmt::format(
+        "the periodic box's {} is {:g}, under twice the longest reach, which is {:g}; enlarge the "
+        "box, or lower range, the charges or the diameters (a reach is at least two diameters)",
+        kSideKeys[axis], box.length[axis], census.longest_reach()));
+  }
+}
+
+void check_finite(const Motion& motion, uint64_t first_step, uint64_t last_step) {
+  if (std::isfinite(std::bit_cast<float>(std::max(motion.speed2, motion.coordinate)))) return;
+  const std::string when = last_step - first_step > 1
+                               ? fmt::format("between steps {} and {}", first_step, last_step)
+                               : fmt::format("at step {}", last_step);
+  throw RunError(fmt::format(
+      "the particles' state stopped being finite {}; most likely dt is too long for these forces "
+      "and masses, so lower it",
+      when));
+}
+
+std::optional<std::string> precision_warning(const Motion& motion, const Census& census) {
+  const auto furthest = std::bit_cast<float>(motion.coordinate);
+  const float spacing = std::nextafter(furthest, INFINITY) - furthest;
+  const float size = std::max(census.all.least.diameter, census.levels.law.min_distance);
+  if (spacing <= 1e-3F * size) return std::nullopt;
+  return fmt::format(
+      "warning: coordinates reach {:.6g}, where float32 values are {:.2g} apart, over 1e-3 of a "
+      "diameter; particles that far out move coarsely",
+      furthest, spacing);
+}
+
+}  // namespace biotope::particles

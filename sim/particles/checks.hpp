@@ -1,0 +1,29 @@
+// What can be wrong with particles, in words.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/core/snapshot.hpp"
+#include "sim/particles/census.hpp"
+#include "sim/particles/gate.hpp"
+#include "sim/particles/settings.hpp"
+
+namespace biotope::particles {
+
+/// Refuses more particles than ids can number. Returns the settings otherwise.
+const Settings& checked_capacity(const Settings& settings);
+
+/// Refuses a table with a value that the rules cannot work with. Returns it otherwise.
+const TableData& checked(const TableData& particles, const Settings& settings);
+
+/// Refuses a periodic box in which a particle could feel another twice.
+void check_box(const Box& box, const Census& census);
+
+/// Throws a RunError if the state stopped being finite somewhere in these steps.
+void check_finite(const Motion& motion, uint64_t first_step, uint64_t last_step);
+
+/// A warning, if float32 has become too coarse for particles this far out.
+std::optional<std::string> precision_warning(const Motion& motion, const Census& census);
+
+}  // namespace biotope::particles

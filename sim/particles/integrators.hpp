@@ -1,0 +1,146 @@
+// Velocity Verlet and classical RK4, cut at each evaluation of the forces, so that a back end can
+// fuse the move that follows an evaluation into it.
+//
+// With a1..a4 the accelerations at x, x + h/2 v, x + h/2 v + h^2/4 a1 and x + h v + h^2/2 a2, RK4 is
+//
+//   x' = x + h v + h^2/6 (a1 + a2 + a3)        v' = v + h/6 (a1 + 2 a2 + 2 a3 + a4)
+//
+// A step's last pass is at x'. It gives the next step its a1, and may open that step too.
+#pragma once
+
+#include "sim/particles/gate.hpp"
+#include "sim/particles/state.hpp"
+
+namespace biotope::particles {
+
+enum class Integrator : uint8_t { kRk4, kVerlet };
+
+enum class Phase : uint8_t {
+  kVerletOpen,  ///< Needs no new forces.
+  kVerletEnd,
+  kVerletEndAndOpen,
+  kRk4Open,  ///< Needs no new forces.
+  kRk4Second,
+  kRk4Third,
+  kRk4Fourth,
+  kStoreForce,  ///< The end of an RK4 step.
+  kRk4EndAndOpen,
+};
+
+constexpr uint32_t passes_per_step(Integrator integrator) {
+  return integrator == Integrator::kRk4 ? 4 : 1;
+}
+
+constexpr Phase opening_phase(Integrator integrator) {
+  return integrator == Integrator::kRk4 ? Phase::kRk4Open : Phase::kVerletOpen;
+}
+
+constexpr Phase phase_of_pass(Integrator integrator, uint32_t pass, bool opens_next) {
+  if (integrator == Integrator::kVerlet) {
+    return opens_next ? Phase::kVerletEndAndOpen : Phase::kVerletEnd;
+  }
+  constexpr Phase kInner[] = {Phase::kRk4Second, Phase::kRk4Third, Phase::kRk4Fourth};
+  if (pass < 3) return kInner[pass];
+  return opens_next ? Phase::kRk4EndAndOpen : Phase::kStoreForce;
+}
+
+struct Moved {
+  float probe[3];
+  bool strayed;  ///< So far from its anchor that the lists may lack one of its pairs.
+};
+
+struct Stage {
+  State state;
+  Gate gate;
+  Phase phase;
+  uint32_t parity;  ///< Alternates from one force pass to the next; an opening has that of the next.
+  float dt;
+  float leash2;  ///< The square of how far a particle may stray.
+
+  /// `as` is `phase`, passed apart so that a caller can make it a constant.
+  template <int kDimensions>
+  [[nodiscard]] BIOTOPE_HD Moved move(Phase as, Index i, const float (&force)[3]) const {
+    const float per_mass = 1 / state.mass[i];
+    Moved moved{};
+    float strayed2 = 0;
+    BIOTOPE_UNROLL
+    for (int axis = 0; axis < kDimensions; ++axis) {
+      moved.probe[axis] = move_along(axis, as, i, force[axis], per_mass);
+      const float strayed = moved.probe[axis] - state.anchor[axis][i];
+      strayed2 = mul_add(strayed, strayed, strayed2);
+    }
+    moved.strayed = strayed2 > leash2;
+    return moved;
+  }
+
+ private:
+  /// Returns the new probe.
+  [[nodiscard]] BIOTOPE_HD float move_along(int axis, Phase as, Index i, float fresh,
+                                            float per_mass) const {
+    float& x = state.position[axis][i];
+    float& v = state.velocity[axis][i];
+    float& first = state.force[axis][i];
+    const float kick = dt * per_mass;
+    switch (as) {
+      case Phase::kVerletOpen: return drift(axis, x, v, mul_add(kick / 2, first, v));
+      case Phase::kVerletEnd:
+        first = fresh;
+        v = mul_add(kick / 2, fresh, v);
+        return x;
+      case Phase::kVerletEndAndOpen:
+        return drift(axis, x, v, mul_add(kick / 2, fresh, mul_add(kick / 2, fresh, v)));
+      case Phase::kRk4EndAndOpen: first = fresh; [[fallthrough]];
+      case Phase::kRk4Open: return state.probe[axis][i] = mul_add(dt / 2, v, x);
+      case Phase::kRk4Second:
+        state.second[axis][i] = fresh;
+        return state.probe[axis][i] = mul_add(dt / 2, mul_add(kick / 2, first, v), x);
+      case Phase::kRk4Third: {
+        const float second = state.second[axis][i];
+        const float probe = mul_add(dt, mul_add(kick / 2, second, v), x);
+        const float sixth = kick * (1.0F / 6);
+        x = mul_add(dt, mul_add(sixth, first + second + fresh, v), x);
+        v = mul_add(sixth, mul_add(2.0F, second + fresh, first), v);
+        return state.probe[axis][i] = probe;
+      }
+      case Phase::kRk4Fourth:
+        return state.probe[axis][i] = bounce(axis, x, v, x, mul_add(kick * (1.0F / 6), fresh, v));
+      case Phase::kStoreForce: first = fresh; return x;
+    }
+    return x;
+  }
+
+  BIOTOPE_HD float drift(int axis, float& x, float& v, float speed) const {
+    return bounce(axis, x, v, mul_add(dt, speed, x), speed);
+  }
+
+  /// Stores `to` and `speed`, mirrored in any wall that was passed. It has no branch, so that loops
+  /// vectorise. A particle that crosses the whole box in one step stops at the far wall.
+  BIOTOPE_HD float bounce(int axis, float& x, float& v, float to, float speed) const {
+    const float beyond = state.box.boundary[axis] == Boundary::kWalls ? 0 : INFINITY;
+    const float low = -beyond;
+    const float high = state.box.length[axis] + beyond;
+    const float wall = clamped(to, low, high);
+    v = wall == to ? speed : -speed;
+    return x = clamped(wall + (wall - to), low, high);
+  }
+};
+
+/// Starts a rebuild: brings the probe into the box, and makes it the anchor.
+struct DropAnchor {
+  State state;
+  Gate gate;
+
+  BIOTOPE_HD void operator()(Index i) const {
+    if (gate.closed()) return;
+    for (int axis = 0; axis < state.box.dimensions; ++axis) {
+      const float probe = state.probe[axis][i];
+      const float inside = state.box.wrap(axis, probe);
+      state.anchor[axis][i] = inside;
+      if (inside == probe) continue;
+      state.position[axis][i] = inside + (state.position[axis][i] - probe);
+      state.probe[axis][i] = inside;
+    }
+  }
+};
+
+}  // namespace biotope::particles

@@ -1,0 +1,61 @@
+// The one part of the particles world that each back end writes for itself.
+#pragma once
+
+#include <memory>
+
+#include "sim/particles/census.hpp"
+#include "sim/particles/integrators.hpp"
+#include "sim/particles/schedule.hpp"
+
+namespace biotope::particles {
+
+struct PairTotals {
+  double energy = 0;
+  int64_t pairs = 0;
+
+  BIOTOPE_HD void merge(const PairTotals& other) {
+    energy += other.energy;
+    pairs += other.pairs;
+  }
+};
+
+/// Lists look this much further than asked, so that rounding cannot lose a pair.
+inline constexpr float kListMargin = 1.00001F;
+
+/// Finds neighbours and sums their forces. An engine serves one set of particles and one law.
+class PairEngine {
+ public:
+  PairEngine() = default;
+  PairEngine(const PairEngine&) = delete;
+  PairEngine& operator=(const PairEngine&) = delete;
+  virtual ~PairEngine() = default;
+
+  /// Null if the engine keeps no lists, and so never needs `order` or `make_room`.
+  [[nodiscard]] virtual const ListCosts* list_costs() const { return nullptr; }
+
+  /// How to sort the particles, by their anchors alone. Sorting them again must change nothing.
+  virtual const Index* order(const State& /*state*/) { return nullptr; }
+
+  /// Lists each pair of the sorted particles whose anchors are within `skin` of their reach, and
+  /// gets ready for `next`. If it lacks room, it halts that stage.
+  virtual void build(const Stage& next, float skin) = 0;
+
+  /// After a halt: grows to the `list_room` that was needed.
+  virtual void make_room(uint64_t /*list_room*/) {}
+
+  /// Moves every particle by a phase that needs no new forces.
+  virtual void open(const Stage& stage) = 0;
+
+  /// Evaluates the forces at the probes, and moves every particle by them.
+  virtual void evaluate(const Stage& stage) = 0;
+
+  /// At the positions that `next` would open from.
+  virtual PairTotals measure(const Stage& next) = 0;
+};
+
+/// Each back end specialises this.
+template <class Backend>
+std::unique_ptr<PairEngine> make_pair_engine(Backend& backend, const State& state,
+                                             const Census& census);
+
+}  // namespace biotope::particles

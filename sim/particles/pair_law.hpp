@@ -1,0 +1,143 @@
+// The force between two particles, repulsive positive, with s the mean of their diameters:
+//
+//   R    = max(range * sqrt(|qi qj|), 2 s)
+//   F(r) = k qi qj (1/r^2 - r/R^3) + 12 e s^12 / r^13                       for r < R, else 0
+//   U(r) = k qi qj (1/r + r^2/(2 R^3) - 3/(2 R)) + e s^12 (1/r^12 - 1/R^12)
+//
+// Below r0 = max(0.7 s, min_distance), F/r keeps its value at r0. A sharp cutoff leaves out the
+// terms in R^3, and without a cutoff R is infinite.
+//
+// It is written once, for a lane type V: a float in a CUDA thread, a SIMD vector on the CPU.
+#pragma once
+
+#include "sim/core/portable.hpp"
+
+namespace biotope::particles {
+
+enum class Cutoff : uint8_t { kSmooth, kSharp, kNone };
+
+// What the law needs of a lane type, besides arithmetic and mul_add.
+
+BIOTOPE_HD float at_least(float value, float least) { return fmaxf(value, least); }
+BIOTOPE_HD float magnitude(float value) { return fabsf(value); }
+BIOTOPE_HD float only_below(float test, float limit, float value) {
+  return test < limit ? value : 0;
+}
+
+// The GPU's own instructions are good to 2 units in the last place. CUDA's functions would add a
+// detour for subnormal numbers, which a clamped distance never is.
+BIOTOPE_HD float inverse_root(float value) {
+#ifdef __CUDA_ARCH__
+  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+#else
+  return 1 / sqrtf(value);
+#endif
+}
+
+/// What the law needs of a particle. `root` is the square root of |q|, with the sign of q.
+template <class V>
+struct Traits {
+  V root;
+  V diameter;
+};
+
+/// What the law needs of a pair, besides its distance.
+template <class V>
+struct PairTerms {
+  V coulomb;  ///< k qi qj
+  V core;     ///< sqrt(12 e) s^6
+  V reach2;   ///< R^2
+  V floor2;   ///< r0^2
+  V taper;    ///< 1/R^3 for a smooth cutoff, else 0
+};
+
+struct PairLaw {
+  /// Stands for an infinite reach; its square is still finite.
+  static constexpr float kEndless = 1e19F;
+
+  float coulomb_constant = 1;
+  float core_root = 0;  ///< sqrt(12 e)
+  float range = 3;
+  float min_distance = 0.1F;
+  Cutoff cutoff = Cutoff::kSmooth;
+
+  bool operator==(const PairLaw&) const = default;
+
+  /// R. It grows with each trait, so the largest traits of two groups bound that of all their pairs.
+  template <class V>
+  [[nodiscard]] BIOTOPE_HD V reach(const Traits<V>& a, const Traits<V>& b) const {
+    return at_least(magnitude(V(range) * a.root * b.root), a.diameter + b.diameter);
+  }
+
+  template <class V>
+  [[nodiscard]] BIOTOPE_HD PairTerms<V> terms(const Traits<V>& a, const Traits<V>& b) const {
+    const V both = a.diameter + b.diameter;
+    const V both2 = both * both;
+    const V least = V(cutoff == Cutoff::kNone ? kEndless : 1e-9F);
+    const V far = at_least(reach(a, b), least);
+    const V far2 = far * far;
+    const V per_far = inverse_root(far2);
+    return {V(coulomb_constant) * a.root * magnitude(a.root) * (b.root * magnitude(b.root)),
+            V(core_root / 64) * both2 * (both2 * both2), far2,
+            at_least(V(0.35F * 0.35F) * both2, V(min_distance * min_distance)),
+            V(cutoff == Cutoff::kSmooth ? 1.0F : 0.0F) * per_far * (per_far * per_far)};
+  }
+};
+
+/// The terms of any two particles.
+struct MixedPairs {
+  static constexpr bool kMixed = true;
+
+  PairLaw law;
+
+  template <class V>
+  [[nodiscard]] BIOTOPE_HD PairTerms<V> terms(const Traits<V>& a, const Traits<V>& b) const {
+    return law.terms(a, b);
+  }
+};
+
+/// When all particles have one diameter and one size of charge, only a sign differs between pairs.
+struct AlikePairs {
+  static constexpr bool kMixed = false;
+
+  PairTerms<float> common;  ///< With `coulomb` still to be multiplied by the two roots.
+
+  AlikePairs(const PairLaw& law, Traits<float> each) : common(law.terms(each, each)) {
+    common.coulomb = law.coulomb_constant * each.root * each.root;
+  }
+
+  template <class V>
+  [[nodiscard]] BIOTOPE_HD PairTerms<V> terms(const Traits<V>& a, const Traits<V>& b) const {
+    return {V(common.coulomb) * a.root * b.root, V(common.core), V(common.reach2),
+            V(common.floor2), V(common.taper)};
+  }
+};
+
+/// F/r at a squared distance: times the separation, it is the force.
+template <class V>
+BIOTOPE_HD V force_over_distance(const PairTerms<V>& pair, const V& r2) {
+  const V inverse = inverse_root(at_least(r2, pair.floor2));
+  const V inverse3 = inverse * inverse * inverse;
+  // The square root of the core's term, multiplied in an order that cannot overflow.
+  const V core = pair.core * inverse3 * (inverse3 * inverse);
+  return only_below(r2, pair.reach2, mul_add(core, core, pair.coulomb * (inverse3 - pair.taper)));
+}
+
+/// U at a squared distance.
+template <class V>
+BIOTOPE_HD V potential(const PairTerms<V>& pair, const V& r2) {
+  const auto unshifted = [&](const V& at2) __attribute__((always_inline)) {
+    const V held2 = at_least(at2, pair.floor2);
+    const V inverse = inverse_root(held2);
+    const V inverse3 = inverse * inverse * inverse;
+    const V core = pair.core * inverse3 * inverse3;
+    const V core2 = core * core;
+    const V slope = pair.coulomb * (inverse3 - pair.taper) + core2 * inverse * inverse;
+    return pair.coulomb * (inverse + V(0.5F) * held2 * pair.taper) + V(1.0F / 12) * core2 +
+           V(0.5F) * slope * (held2 - at2);
+  };
+  return only_below(r2, pair.reach2, unshifted(r2) - unshifted(pair.reach2));
+}
+
+}  // namespace biotope::particles

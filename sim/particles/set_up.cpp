@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/random.hpp"
+#include "sim/particles/checks.hpp"
+#include "sim/particles/kind.hpp"
+#include "sim/particles/layouts.hpp"
+#include "sim/particles/schedule.hpp"
+
+namespace biotope::particles {
+namespace {
+
+/// Columns and sorting, and a copy on the host while saving.
+constexpr double kBytesPerParticle = 230;
+constexpr double kBytesPerPair = 2;
+
+/// For a typical particle of a generated layout.
+double expected_pairs(const Settings& settings) {
+  if (settings.law.cutoff == Cutoff::kNone) return 0;
+  const Species& typical = *std::ranges::max_element(settings.species, {}, &Species::share);
+  const double reach = std::max(settings.law.range * std::abs(typical.charge), 2 * typical.diameter);
+  const double half_volume =
+      std::numbers::pi * reach * reach * (settings.box.dimensions == 3 ? 2 * reach / 3 : 0.5);
+  return std::min(settings.density * half_volume, static_cast<double>(settings.count) / 2);
+}
+
+TableData& add_particles(Snapshot& snapshot, const Settings& settings) {
+  const auto dimensions = static_cast<uint32_t>(settings.box.dimensions);
+  TableData& table = snapshot.add("particles", static_cast<Index>(settings.count));
+  const auto ids = table.add<uint32_t>("id").plane<uint32_t>();
+  std::iota(ids.begin(), ids.end(), 0);
+  auto& names = table.add<uint32_t>("species").labels;
+  for (const Species& species : settings.species) names.push_back(species.name);
+  for (const char* name : {"position", "velocity", "force"}) table.add<float>(name, dimensions);
+  for (const char* name : {"charge", "mass", "diameter"}) table.add<float>(name);
+  table.add<float>("anchor", dimensions, Role::kOrder);
+  return table;
+}
+
+/// Fixed counts first, then shares, rounded so that they add up; then shuffled.
+void deal_species(const Settings& settings, uint64_t seed, std::span<uint32_t> species) {
+  auto next = species.begin();
+  const auto deal = [&](size_t code, uint64_t count) {
+    next = std::fill_n(next, std::min<uint64_t>(count, species.end() - next), code);
+  };
+  double shares = 0;
+  for (size_t code = 0; code < settings.species.size(); ++code) {
+    deal(code, settings.species[code].count);
+    shares += settings.species[code].share;
+  }
+  const auto rest = static_cast<double>(species.end() - next);
+  if (rest > 0 && shares == 0) {
+    throw InputError(fmt::format(
+        "{} of the {} particles have no species; give a species a share, or lower count", rest,
+        species.size()));
+  }
+  double shared = 0;
+  for (size_t code = 0; rest > 0 && code < settings.species.size(); ++code) {
+    const double before = std::round(rest * shared / shares);
+    shared += settings.species[code].share;
+    deal(code, static_cast<uint64_t>(std::round(rest * shared / shares) - before));
+  }
+  for (auto i = static_cast<Index>(species.size()); i > 1; --i) {
+    std::swap(species[i - 1], species[Random(seed, 0, i, Purpose::kParticleSpecies).below(i)]);
+  }
+}
+
+void give_traits(const Settings& settings, TableData& table) {
+  const auto codes = table.column("species").plane<uint32_t>();
+  for (const auto& [name, trait] : {std::pair{"charge", &Species::charge},
+                                    {"mass", &Species::mass},
+                                    {"diameter", &Species::diameter}}) {
+    std::ranges::transform(codes, table.column(name).plane<float>().begin(),
+                           [&, of = trait](uint32_t code) { return settings.species[code].*of; });
+  }
+}
+
+/// Maxwell's distribution, made to have no net momentum and exactly the temperature asked for.
+void give_velocities(const Settings& settings, uint64_t seed, TableData& table) {
+  const auto masses = table.column("mass").plane<float>();
+  const double total_mass = std::accumulate(masses.begin(), masses.end(), 0.0);
+  const auto dimensions = static_cast<uint32_t>(settings.box.dimensions);
+  ColumnData& velocity = table.column("velocity");
+  double twice_kinetic = 0;
+  for (uint32_t axis = 0; axis < dimensions; ++axis) {
+    const auto along = velocity.plane<float>(axis);
+    double momentum = 0;
+    for (Index i = 0; i < table.rows; ++i) {
+      along[i] = Random(seed, axis, i, Purpose::kParticleVelocity).normal_pair().x / sqrtf(masses[i]);
+      momentum += double{masses[i]} * along[i];
+    }
+    for (Index i = 0; i < table.rows; ++i) {
+      if (table.rows > 1) along[i] = static_cast<float>(along[i] - momentum / total_mass);
+      twice_kinetic += double{masses[i]} * along[i] * along[i];
+    }
+  }
+  const double scale = std::sqrt(double{settings.bath.first} * dimensions * table.rows / twice_kinetic);
+  for (uint32_t axis = 0; axis < dimensions; ++axis) {
+    const auto along = velocity.plane<float>(axis);
+    const bool closing = axis == 0 && settings.layout == Layout::kClouds;
+    const double drift = closing ? settings.closing_speed / 2 : 0;
+    for (Index i = 0; i < table.rows; ++i) {
+      along[i] = static_cast<float>(along[i] * scale + (i < table.rows / 2 ? drift : -drift));
+    }
+  }
+}
+
+void generate(const Settings& settings, uint64_t seed, TableData& table) {
+  deal_species(settings, seed, table.column("species").plane<uint32_t>());
+  give_traits(settings, table);
+  const std::vector<Vec3> places = lay_out(settings, table.column("diameter").plane<float>(), seed);
+  for (int axis = 0; axis < settings.box.dimensions; ++axis) {
+    std::ranges::transform(places, table.column("position").plane<float>(axis).begin(),
+                           [&](Vec3 place) { return place[axis]; });
+  }
+  give_velocities(settings, seed, table);
+}
+
+/// The scene, with a species for each that only the file has.
+Scene adopt_species(Scene scene, const TableData& imported, SetUp& context) {
+  const std::vector<std::string> known = scene.entries("species");
+  std::vector<std::string> adopted;
+  for (const std::string& name : imported.column("species").labels) {
+    if (std::ranges::binary_search(known, name)) continue;
+    scene.settings["species." + name + ".charge"] = {0.0};
+    adopted.push_back(name);
+  }
+  if (adopted.empty()) return scene;
+  context.notices.push_back(fmt::format(
+      "the scene has no species {}: adopted with mass 1, diameter 1 and no charge, except where "
+      "the file gives its own",
+      fmt::join(adopted, ", ")));
+  Parameters parameters(std::move(scene));
+  Settings::declare(parameters);
+  return parameters.scene();
+}
+
+void copy_imported(const Settings& settings, const TableData& imported, TableData& table) {
+  const ColumnData& theirs = imported.column("species");
+  std::vector<uint32_t> codes;
+  for (const std::string& name : theirs.labels) {
+    const auto found = std::ranges::lower_bound(settings.species, name, {}, &Species::name);
+    codes.push_back(static_cast<uint32_t>(found - settings.species.begin()));
+  }
+  std::ranges::transform(theirs.plane<uint32_t>(), table.column("species").plane<uint32_t>().begin(),
+                         [&](uint32_t code) { return codes[code]; });
+  give_traits(settings, table);
+  for (const ColumnData& column : imported.columns) {
+    if (column.type != Type::kF32) continue;
+    ColumnData& ours = table.column(column.name);
+    std::copy_n(column.bytes.begin(), ours.bytes.size(), ours.bytes.begin());
+    if (column.width == ours.width) continue;
+    if (std::ranges::any_of(column.plane<float>(2), [](float z) { return z != 0; })) {
+      throw InputError(fmt::format("dimensions is 2, but the file has a {} along z; set it to 3",
+                                   column.name));
+    }
+  }
+}
+
+Snapshot set_up(const Scene& given, SetUp& context) {
+  const TableData* imported = context.imported ? &context.imported->table("particles") : nullptr;
+  Snapshot snapshot{imported != nullptr ? adopt_species(given, *imported, context) : given};
+  const auto settings = read_settings<Settings>(snapshot.scene);
+  if (imported != nullptr && imported->rows != settings.count) {
+    throw InputError(fmt::format("count is {}, but the file has {} particles; leave count unset",
+                                 settings.count, imported->rows));
+  }
+  const double pairs = imported != nullptr ? 0 : expected_pairs(settings);
+  context.require_room(static_cast<double>(settings.capacity) * kBytesPerParticle +
+                           static_cast<double>(settings.count) * pairs * kBytesPerPair,
+                       fmt::format("{} particles", settings.count));
+
+  TableData& table = add_particles(snapshot, checked_capacity(settings));
+  if (imported != nullptr) {
+    copy_imported(settings, *imported, table);
+  } else {
+    generate(settings, given.seed, table);
+  }
+  snapshot.tables.push_back(Schedule{}.table());
+  return snapshot;
+}
+
+}  // namespace
+
+const WorldType& Kind::type() {
+  static constexpr WorldType kType{"particles", "charged particles under Coulomb's force",
+                                   [](Parameters& parameters) { Settings::declare(parameters); },
+                                   set_up};
+  return kType;
+}
+
+}  // namespace biotope::particles

@@ -1,0 +1,242 @@
+#include "sim/particles/settings.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "sim/core/snapshot.hpp"
+
+namespace biotope::particles {
+namespace {
+
+void declare_species(Parameters& parameters, Settings& settings) {
+  if (parameters.entries("species").empty()) {
+    parameters.preset("species.minus.charge", -1.0);
+    parameters.preset("species.plus.charge", 1.0);
+  }
+  for (const std::string& name : parameters.entries("species")) {
+    Species& species = settings.species.emplace_back(Species{name});
+    const std::string table = "species." + name + '.';
+    parameters.bind(species.charge, {.key = table + "charge",
+                                     .fallback = 0,
+                                     .min = -kMostCharge,
+                                     .max = kMostCharge,
+                                     .unit = "charge",
+                                     .help = "Without any species, there are plus and minus"});
+    parameters.bind(species.mass, {.key = table + "mass",
+                                   .fallback = 1,
+                                   .min = kLeastMass,
+                                   .max = kMostMass,
+                                   .unit = "mass",
+                                   .help = "Of one particle"});
+    parameters.bind(species.diameter, {.key = table + "diameter",
+                                       .fallback = 1,
+                                       .min = 0,
+                                       .max = kMostDiameter,
+                                       .unit = "length",
+                                       .help = "Of the repulsive core; 0 for a point"});
+    parameters.bind(species.count, {.key = table + "count",
+                                    .fallback = 0,
+                                    .max = kMostParticles,
+                                    .help = "A fixed number of the particles, taken before shares"});
+    parameters.bind(species.share, {.key = table + "share",
+                                    .fallback = species.count > 0 ? 0 : 1,
+                                    .min = 0,
+                                    .max = 1e12,
+                                    .help = "Its weight in sharing out the other particles",
+                                    .follows = "its count: 1 if that is 0, else 0"});
+  }
+}
+
+void declare_law(Parameters& parameters, PairLaw& law) {
+  parameters.bind(law.cutoff, {.key = "cutoff",
+                               .fallback = "smooth",
+                               .choices = {"smooth", "sharp", "none"},
+                               .help = "Whether Coulomb's force tapers to the reach, stops there, "
+                                       "or acts between all pairs"});
+  parameters.bind(law.range, {.key = "range",
+                              .fallback = 3,
+                              .min = 0,
+                              .max = 1e6,
+                              .unit = "length",
+                              .help = "The reach between two unit charges",
+                              .live = true});
+  parameters.bind(law.coulomb_constant, {.key = "coulomb_constant",
+                                         .fallback = 1,
+                                         .min = -1e6,
+                                         .max = 1e6,
+                                         .unit = "energy x length",
+                                         .help = "Strength of the force between charges",
+                                         .live = true});
+  double core_strength = 0;
+  parameters.bind(core_strength, {.key = "core_strength",
+                                  .fallback = 1,
+                                  .min = 0,
+                                  .max = 1e6,
+                                  .unit = "energy",
+                                  .help = "The repulsive core's energy at contact",
+                                  .live = true});
+  law.core_root = static_cast<float>(std::sqrt(12 * core_strength));
+  parameters.bind(law.min_distance, {.key = "min_distance",
+                                     .fallback = 0.1,
+                                     .min = 1e-6,
+                                     .max = 1e4,
+                                     .unit = "length",
+                                     .help = "Closer than this, forces stop growing",
+                                     .live = true});
+}
+
+void declare_layout(Parameters& parameters, Settings& settings) {
+  parameters.bind(settings.layout, {.key = "layout",
+                                    .fallback = "lattice",
+                                    .choices = {"lattice", "random", "ball", "clouds"},
+                                    .help = "How the particles are placed at the start"});
+  parameters.bind(settings.density, {.key = "density",
+                                     .fallback = 0.5,
+                                     .min = 1e-12,
+                                     .max = 1e9,
+                                     .unit = "particles a unit of volume",
+                                     .help = "Of the layout; it sizes the box, unless that is set"});
+  const bool round = settings.layout == Layout::kBall || settings.layout == Layout::kClouds;
+  parameters.bind(settings.fill, {.key = "fill",
+                                  .fallback = round ? 0.5 : 1,
+                                  .min = 1e-6,
+                                  .max = 1,
+                                  .help = "The middle share of each side that the layout takes",
+                                  .follows = "layout: 0.5 for ball and clouds, else 1"});
+  parameters.bind(settings.separation, {.key = "separation",
+                                        .fallback = 1.5 * settings.cloud_size(),
+                                        .min = 0,
+                                        .max = 1e9,
+                                        .unit = "length",
+                                        .help = "Between the centres of the two clouds",
+                                        .follows = "count and density"});
+  parameters.bind(settings.closing_speed, {.key = "closing_speed",
+                                           .fallback = 4,
+                                           .min = -1e9,
+                                           .max = 1e9,
+                                           .unit = "length / time",
+                                           .help = "At which the two clouds approach each other"});
+}
+
+void declare_box(Parameters& parameters, Settings& settings) {
+  const std::vector<std::string> names{"periodic", "walls", "open"};
+  Boundary all = Boundary::kPeriodic;
+  parameters.bind(all, {.key = "boundary",
+                        .fallback = "periodic",
+                        .choices = names,
+                        .help = "For every axis; walls are elastic"});
+
+  // One particle, or none, has no density to keep, so its box may as well be large enough.
+  double reach = settings.law.min_distance;
+  for (const Species& species : settings.species) {
+    const double of_charge = double{settings.law.range} * std::abs(species.charge);
+    reach = std::max({reach, of_charge, 2.0 * species.diameter});
+  }
+  Box& box = settings.box;
+  for (int axis = 0; axis < 3; ++axis) {
+    parameters.bind(box.boundary[axis], {.key = kBoundaryKeys[axis],
+                                         .fallback = names[static_cast<size_t>(all)],
+                                         .choices = names,
+                                         .help = "For this axis alone",
+                                         .follows = "boundary"});
+    const bool has_gap = axis == 0 && settings.layout == Layout::kClouds;
+    const double side = settings.cloud_size() / settings.fill + (has_gap ? settings.separation : 0);
+    const bool tiny = settings.count < 2 && box.periodic(axis);
+    parameters.bind(box.length[axis], {.key = kSideKeys[axis],
+                                       .fallback = tiny ? std::max(side, 2 * reach) : side,
+                                       .min = 1e-6,
+                                       .max = 1e12,
+                                       .unit = "length",
+                                       .help = "The box runs from 0 to this",
+                                       .follows = "count, density and fill"});
+    if (axis >= box.dimensions) box.boundary[axis] = Boundary::kOpen;
+    if (box.periodic(axis) && settings.law.cutoff == Cutoff::kNone) {
+      parameters.refuse("cutoff", "needs space that does not repeat; set boundary to open or walls");
+    }
+  }
+}
+
+void declare_motion(Parameters& parameters, Settings& settings) {
+  parameters.bind(settings.integrator, {.key = "integrator",
+                                        .fallback = "rk4",
+                                        .choices = {"rk4", "verlet"},
+                                        .help = "Four evaluations of the forces a step, or one",
+                                        .live = true});
+  parameters.bind(settings.dt, {.key = "dt",
+                                .fallback = 0.005,
+                                .min = 1e-12,
+                                .max = 1e6,
+                                .unit = "time",
+                                .help = "The length of a step",
+                                .live = true});
+  double temperature = 0;
+  parameters.bind(temperature, {.key = "temperature",
+                                .fallback = 1,
+                                .min = 0,
+                                .max = 1e12,
+                                .unit = "energy",
+                                .help = "At the start, and the thermostat's aim",
+                                .live = true});
+  settings.bath.first = static_cast<float>(temperature);
+  parameters.bind(settings.thermostat, {.key = "thermostat",
+                                        .fallback = "none",
+                                        .choices = {"none", "langevin"},
+                                        .help = "Without one, energy is conserved",
+                                        .live = true});
+  parameters.bind(settings.friction, {.key = "friction",
+                                      .fallback = 1,
+                                      .min = 0,
+                                      .max = 1e9,
+                                      .unit = "1 / time",
+                                      .help = "How quickly the thermostat acts",
+                                      .live = true});
+  parameters.bind(settings.bath.last, {.key = "final_temperature",
+                                       .fallback = temperature,
+                                       .min = 0,
+                                       .max = 1e12,
+                                       .unit = "energy",
+                                       .help = "The thermostat's aim after cooling_steps",
+                                       .follows = "temperature",
+                                       .live = true});
+  parameters.bind(settings.bath.steps, {.key = "cooling_steps",
+                                        .fallback = 0,
+                                        .max = kLastStep,
+                                        .unit = "steps",
+                                        .help = "To reach final_temperature; 0 to stay as it is",
+                                        .live = true});
+}
+
+}  // namespace
+
+double Settings::cloud_size() const {
+  const double clouds = layout == Layout::kClouds ? 2 : 1;
+  double volume = std::max(std::ceil(static_cast<double>(count) / clouds), 1.0) / density;
+  if (layout == Layout::kBall || layout == Layout::kClouds) {
+    volume *= (box.dimensions == 3 ? 6 : 4) / std::numbers::pi;
+  }
+  return box.dimensions == 3 ? std::cbrt(volume) : std::sqrt(volume);
+}
+
+Settings Settings::declare(Parameters& parameters) {
+  Settings settings;
+  parameters.bind(settings.box.dimensions,
+                  {.key = "dimensions", .fallback = 3, .min = 2, .max = 3, .help = "Of space"});
+  // Beyond the limit, so that set-up can say how much memory such a count would need.
+  parameters.bind(settings.count,
+                  {.key = "count", .fallback = 4096, .max = 1e15, .help = "Particles at the start"});
+  const uint64_t spare = std::clamp<uint64_t>(settings.count / 16, 16384, 1 << 20);
+  parameters.bind(settings.capacity, {.key = "capacity",
+                                      .fallback = static_cast<int64_t>(settings.count + spare),
+                                      .max = 2e15,
+                                      .help = "The most particles that editing can make",
+                                      .follows = "count"});
+  if (settings.capacity < settings.count) parameters.refuse("capacity", "must be at least count");
+  declare_species(parameters, settings);
+  declare_law(parameters, settings.law);
+  declare_layout(parameters, settings);
+  declare_box(parameters, settings);
+  declare_motion(parameters, settings);
+  return settings;
+}
+
+}  // namespace biotope::particles
