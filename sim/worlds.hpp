@@ -8,12 +8,14 @@
 #include "sim/core/world.hpp"
 #include "sim/core/world_type.hpp"
 #include "sim/foragers/kind.hpp"
+#include "sim/particles/kind.hpp"
 
 namespace biotope {
 
 /// A kind has `type()`, and `build(backend, snapshot)` instantiated once by each back end.
 template <class Visit>
 void for_each_kind(const Visit& visit) {
+  visit(particles::Kind{});
   visit(foragers::Kind{});
 }
 

@@ -96,8 +96,14 @@ Simulation start_simulation(Device& device, Scene scene, const SettingMap& chang
   if (from != scene.settings.end() && !to_text(from->second.value).empty()) {
     const Path path = to_text(from->second.value);
     context.imported = &imported.emplace(import_file(path, scene));
+    // A file on the command line wins over the scene; a scene wins over the file that it names.
+    const SettingMap& stronger = changes.contains("from") ? changes : scene.settings;
     SettingMap from_file = imported->scene.settings;
-    std::erase_if(from_file, [&](const auto& entry) { return changes.contains(entry.first); });
+    std::erase_if(from_file, [&](const auto& entry) {
+      const std::string& key = entry.first;
+      return stronger.contains(key) ||
+             (key.starts_with("boundary_") && stronger.contains("boundary"));
+    });
     overlay(from_file, scene);
     // So that the resolved scene can be run from anywhere.
     scene.settings["from"].value = fs::absolute(path).lexically_normal().string();

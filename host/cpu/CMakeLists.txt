@@ -3,5 +3,7 @@ find_package(TBB CONFIG REQUIRED)
 
 biotope_library(biotope_cpu)
 target_link_libraries(biotope_cpu PUBLIC biotope_sim hwy::hwy PRIVATE TBB::tbb)
-# AVX-512, AVX2 and the portable fallback: the SSE targets would only lengthen the build.
-target_compile_definitions(biotope_cpu PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+# AVX-512, AVX2 and the portable fallback: the SSE targets would only lengthen the build, and
+# SVE's vectors cannot be members of a struct.
+target_compile_definitions(biotope_cpu PUBLIC
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

@@ -7,6 +7,7 @@
 #include "host/io/brains_csv.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
+#include "host/io/xyz.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 
@@ -14,6 +15,10 @@ namespace biotope {
 namespace {
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
+
+bool is_xyz(const Path& path) {
+  return extension_of(path) == ".xyz" || extension_of(path) == ".extxyz";
+}
 
 const TableData& choose_table(const Snapshot& snapshot, const std::string& name) {
   std::vector<std::string> names;
@@ -42,6 +47,7 @@ Snapshot import_brains(const Path& path) {
 
 Snapshot import_file(const Path& path, const Scene& scene) {
   if (scene.world == "foragers") return import_brains(path);
+  if (scene.world == "particles" && is_xyz(path)) return parse_xyz(read_text(path), path.string());
   throw InputError(fmt::format("{}: the {} world cannot start from a '{}' file", path.string(),
                                scene.world, extension_of(path)));
 }
@@ -49,6 +55,11 @@ Snapshot import_file(const Path& path, const Scene& scene) {
 void export_file(const Path& path, const Snapshot& snapshot, const std::string& table) {
   const std::string extension = extension_of(path);
   if (extension == ".csv") return write_csv(path, choose_table(snapshot, table));
+  if (is_xyz(path)) {
+    Replacement file(path);
+    write_xyz(snapshot, [&](std::string_view text) { file.write(text); });
+    return file.commit();
+  }
   throw InputError(fmt::format("{}: --to must end in .xyz or .csv", path.string()));
 }
 

@@ -51,6 +51,14 @@ std::string quoted_text(std::string_view text) {
   return quoted + '"';
 }
 
+std::string as_word(std::string_view name) {
+  std::string word(name.empty() ? "_" : name);
+  for (char& letter : word) {
+    if (static_cast<unsigned char>(letter) <= ' ' || letter == '#') letter = '_';
+  }
+  return word;
+}
+
 std::string csv_field(std::string_view text) {
   if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
   std::string field = "\"";

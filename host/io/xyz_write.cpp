@@ -1,17 +1,96 @@
-#include <fmt/format.h>
-
 #include <fstream>
+#include <iterator>
 #include <limits>
 
+#include <fmt/format.h>
+
+#include "host/io/elements.hpp"
+#include "host/io/quoting.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
+#include "sim/particles/settings.hpp"
 
 namespace biotope {
+namespace {
 
-void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_view)>& /*write*/) {
-  throw InputError(fmt::format("XYZ holds particles, and this is the {} world; export to .csv",
-                               snapshot.scene.world));
+using particles::Boundary;
+using particles::Box;
+
+constexpr size_t kFlushBytes = 1 << 20;
+
+std::string periodic_flags(const Box& box) {
+  const auto flag = [&](int axis) { return box.periodic(axis) ? 'T' : 'F'; };
+  return fmt::format("\"{} {} {}\"", flag(0), flag(1), flag(2));
+}
+
+/// Letters, unlike a list of flags, come back from ASE as they went in.
+std::string walled_axes(const Box& box) {
+  std::string axes;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.boundary[axis] == Boundary::kWalls) axes += "xyz"[axis];
+  }
+  return axes.empty() ? "none" : axes;
+}
+
+/// `step` comes last, where `xyz_length_before` looks for it.
+std::string heading(const Snapshot& snapshot, const Box& box, Index count) {
+  std::string text = fmt::format("{}\n", count);
+  if (std::ranges::count(box.boundary, Boundary::kOpen) < 3) {
+    text += fmt::format("Lattice=\"{} 0 0 0 {} 0 0 0 {}\" ", box.length[0], box.length[1],
+                        box.dimensions == 3 ? box.length[2] : 1);
+  }
+  return text + fmt::format(
+                    "Properties=species:S:1:pos:R:3:velo:R:3:forces:R:3:initial_charges:R:1:"
+                    "masses:R:1:diameters:R:1:species_name:S:1 pbc={} walls={} dimensions={} "
+                    "time={:.15g} step={}\n",
+                    periodic_flags(box), walled_axes(box), box.dimensions,
+                    snapshot.clock.time(snapshot.scene), snapshot.clock.step);
+}
+
+}  // namespace
+
+void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_view)>& write) {
+  if (snapshot.scene.world != "particles") {
+    throw InputError(fmt::format("XYZ holds particles, and this is the {} world; export to .csv",
+                                 snapshot.scene.world));
+  }
+  const Box box = read_settings<particles::Settings>(snapshot.scene).box;
+  const TableData& table = snapshot.table("particles");
+  std::vector<std::span<const float>> planes;  // Empty for z in a plane.
+  for (const char* name : {"position", "velocity", "force"}) {
+    table.column(name).expect(Type::kF32, static_cast<uint32_t>(box.dimensions));
+    for (int axis = 0; axis < 3; ++axis) {
+      planes.emplace_back();
+      if (axis < box.dimensions) planes.back() = table.column(name).plane<float>(axis);
+    }
+  }
+  for (const char* name : {"charge", "mass", "diameter"}) {
+    planes.push_back(table.column(name).plane<float>());
+  }
+  const ColumnData& species = table.column("species");
+  std::vector<std::string> names;
+  std::vector<std::string> symbols;
+  for (const std::string& name : species.labels) {
+    names.push_back(as_word(name));
+    symbols.push_back(is_element_symbol(name) ? name : "X");
+  }
+
+  const std::vector<Index> rows = table.rows_by_id();
+  std::string text = heading(snapshot, box, static_cast<Index>(rows.size()));
+  for (const Index row : rows) {
+    const uint32_t code = species.plane<uint32_t>()[row];
+    if (code >= names.size()) throw InputError("a particle has an unknown species");
+    text += symbols[code];
+    for (int k = 0; k < std::ssize(planes); ++k) {
+      const float value = planes[k].empty() ? 0 : planes[k][row];
+      // Nine digits give back this float32 even to a program that reads them as float64.
+      fmt::format_to(std::back_inserter(text), " {:.9g}", k < 3 ? box.wrap(k, value) : value);
+    }
+    fmt::format_to(std::back_inserter(text), " {}\n", names[code]);
+    if (text.size() >= kFlushBytes) write(std::exchange(text, {}));
+  }
+  write(text);
 }
 
 uint64_t xyz_length_before(const Path& path, uint64_t step) {

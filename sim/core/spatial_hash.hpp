@@ -28,6 +28,12 @@ struct Located {
   uint32_t grid = 0;
 };
 
+/// Lets several threads share one query: this one takes every `stride`th point from `first`.
+struct Turn {
+  Index first = 0;
+  Index stride = 1;
+};
+
 struct HashView {
   const HashGrid* grids;
   const Index* starts;
@@ -37,8 +43,8 @@ struct HashView {
   /// Calls `visit(k, points[k])` once for every point of a grid within `reach` of `centre`, and for
   /// some that are further. On a periodic axis `centre` must be inside the box.
   template <class Visit>
-  BIOTOPE_HD void for_each_near(uint32_t grid_index, Vec3 centre, float reach,
-                                Visit&& visit) const {
+  BIOTOPE_HD void for_each_near(uint32_t grid_index, Vec3 centre, float reach, Visit&& visit,
+                                Turn turn = {}) const {
     const HashGrid grid = grids[grid_index];
     const Index first = starts[grid.first_bucket];
     const Index last = starts[grid.first_bucket + grid.buckets];
@@ -48,7 +54,7 @@ struct HashView {
     // When a long reach meets few items, looking at them all is less work than looking them up.
     const bool few = static_cast<float>(last - first) <= 2 * ys.size() * zs.size();
     if (few || grid.x.around(centre.x, reach).size() > static_cast<float>(grid.buckets)) {
-      for (Index k = first; k < last; ++k) visit(k, points[k]);
+      for (Index k = first + turn.first; k < last; k += turn.stride) visit(k, points[k]);
       return;
     }
     for (int z = zs.first; z <= zs.last; ++z) {
@@ -57,7 +63,7 @@ struct HashView {
         const float gap_y = grid.y.gap(ys, y);
         const float left = reach * reach - gap_y * gap_y - gap_z * gap_z;
         if (left < 0) continue;
-        visit_row(grid, grid.x.around(centre.x, sqrtf(left)), grid.y.wrap(y), grid.z.wrap(z),
+        visit_row(grid, grid.x.around(centre.x, sqrtf(left)), grid.y.wrap(y), grid.z.wrap(z), turn,
                   visit);
       }
     }
@@ -66,14 +72,15 @@ struct HashView {
  private:
   /// A row is one run of buckets, or more where it passes the end of the box or of a folded table.
   template <class Visit>
-  BIOTOPE_HD void visit_row(const HashGrid& grid, CellRange xs, int y, int z, Visit& visit) const {
+  BIOTOPE_HD void visit_row(const HashGrid& grid, CellRange xs, int y, int z, Turn turn,
+                            Visit& visit) const {
     for (int x = xs.first; x <= xs.last;) {
       const int wrapped = grid.x.wrap(x);
       const uint32_t bucket = grid.bucket(wrapped, y, z);
       const int run = lesser(lesser(xs.last - x, grid.x.highest - wrapped) + 1,
                              static_cast<int>(grid.first_bucket + grid.buckets - bucket));
       const Index end = starts[bucket + static_cast<uint32_t>(run)];
-      for (Index k = starts[bucket]; k < end; ++k) {
+      for (Index k = starts[bucket] + turn.first; k < end; k += turn.stride) {
         const Point point = points[k];
         // In a folded table other cells share these buckets, and may be in the same query.
         if (grid.folded() && !grid.in_run(point.position(), wrapped, run, y, z)) continue;

@@ -16,6 +16,13 @@ struct Box {
     return boundary[axis] == Boundary::kPeriodic;
   }
 
+  /// More than rounding can add to a distance that is taken across the box's edges.
+  [[nodiscard]] BIOTOPE_HD float wrapping_error() const {
+    float error = 0;
+    for (int axis = 0; axis < dimensions; ++axis) error += periodic(axis) ? length[axis] : 0;
+    return 0x1p-22F * error;
+  }
+
   /// The image of `x` in [0, length) on a periodic axis. What is inside already is not rounded.
   [[nodiscard]] BIOTOPE_HD float wrap(int axis, float x) const {
     const float side = length[axis];

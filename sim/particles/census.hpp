@@ -63,22 +63,27 @@ struct Census {
 
   [[nodiscard]] float longest_reach() const { return levels.reach_of(all.most); }
 
-  /// That of the level with the most particles.
-  [[nodiscard]] float typical_reach() const {
+  /// The largest traits in the level with the most particles.
+  [[nodiscard]] Traits<float> typical() const {
     const Spread* fullest = &of_level[0];
     for (const Spread& level : of_level) fullest = level.count > fullest->count ? &level : fullest;
-    return levels.reach_of(fullest->most);
+    return fullest->most;
   }
 
-  /// Calls `visit` with the quickest form of the law that is right for these particles.
-  template <class Visit>
-  void with_pairs(const Visit& visit) const {
-    if (alike()) {
-      visit(AlikePairs(levels.law, all.most));
-    } else {
-      visit(MixedPairs{levels.law});
-    }
-  }
+  [[nodiscard]] float typical_reach() const { return levels.reach_of(typical()); }
 };
+
+/// Calls `visit.operator()<dimensions>(pairs)` with the quickest form of the law that is right for
+/// these particles.
+template <class Visit>
+void with_law(const Box& box, const Census& census, const Visit& visit) {
+  with_dimensions(box, [&]<int kDimensions>() {
+    if (census.alike()) {
+      visit.template operator()<kDimensions>(AlikePairs(census.levels.law, census.all.most));
+    } else {
+      visit.template operator()<kDimensions>(MixedPairs{census.levels.law});
+    }
+  });
+}
 
 }  // namespace biotope::particles

@@ -1,6 +1,7 @@
 // How queued work stops without the host. A move that takes a particle too far from its anchor
 // halts the force pass that would follow it, and everything after that does nothing. The host finds
-// the halt at its next look, rebuilds the lists at that pass's own positions, and goes on from there.
+// the halt at its next look, rebuilds the lists at that pass's own positions, and goes on from
+// there.
 #pragma once
 
 #include "sim/core/atomics.hpp"
@@ -52,7 +53,8 @@ struct Gate {
   }
 };
 
-/// A pass that was halted for stale lists may go ahead after all if they are rebuilt just before it.
+/// A pass that was halted for stale lists may go ahead after all if they are rebuilt just before
+/// it.
 struct Reopen {
   Gate gate;
 

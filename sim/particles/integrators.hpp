@@ -1,7 +1,8 @@
 // Velocity Verlet and classical RK4, cut at each evaluation of the forces, so that a back end can
 // fuse the move that follows an evaluation into it.
 //
-// With a1..a4 the accelerations at x, x + h/2 v, x + h/2 v + h^2/4 a1 and x + h v + h^2/2 a2, RK4 is
+// With a1..a4 the accelerations at x, x + h/2 v, x + h/2 v + h^2/4 a1 and x + h v + h^2/2 a2, RK4
+// is
 //
 //   x' = x + h v + h^2/6 (a1 + a2 + a3)        v' = v + h/6 (a1 + 2 a2 + 2 a3 + a4)
 //
@@ -53,7 +54,8 @@ struct Stage {
   State state;
   Gate gate;
   Phase phase;
-  uint32_t parity;  ///< Alternates from one force pass to the next; an opening has that of the next.
+  uint32_t
+      parity;  ///< Alternates from one force pass to the next; an opening has that of the next.
   float dt;
   float leash2;  ///< The square of how far a particle may stray.
 

@@ -106,7 +106,8 @@ class Packing {
     const Exact per_cell = Exact(n) / glm::max(region_.sides, 1e-30);
     const Exact centre = Exact(place) - region_.corner;
     const Cell low(glm::floor(glm::max((centre - diameter / 2.0) * per_cell, -Exact(n))));
-    const Cell high(glm::min((centre + diameter / 2.0) * per_cell, Exact(low + n) - 1.0) + Exact(n));
+    const Cell high(glm::min((centre + diameter / 2.0) * per_cell, Exact(low + n) - 1.0) +
+                    Exact(n));
     for (int64_t z = low.z + n.z; z <= high.z; ++z) {
       for (int64_t y = low.y + n.y; y <= high.y; ++y) {
         for (int64_t x = low.x + n.x; x <= high.x; ++x) {
@@ -133,7 +134,8 @@ std::vector<Vec3> scatter(const Settings& settings, std::span<const float> diame
   for (size_t placed = 0; placed < order.size(); ++placed) {
     const Index i = order[placed];
     Random random(seed, 0, i, Purpose::kParticlePlace);
-    for (int tries = 0; !packing.add_if_clear(places[i] = packing.draw_place(random), diameters[i]);) {
+    for (int tries = 0;
+         !packing.add_if_clear(places[i] = packing.draw_place(random), diameters[i]);) {
       if (++tries < kMostTries) continue;
       throw InputError(fmt::format(
           "only {} of {} particles fit at random without overlap; lower density, or use layout = "
@@ -175,8 +177,9 @@ std::vector<Vec3> balls(const Settings& settings, size_t count) {
     const double needed = settings.cloud_size() + 2 * offset[axis];
     if (settings.box.boundary[axis] == Boundary::kOpen) continue;
     if (static_cast<float>(needed) <= settings.box.length[axis]) continue;
-    throw InputError(fmt::format("the layout needs a {} of {:.4g}; enlarge the box or raise density",
-                                 kSideKeys[axis], needed));
+    throw InputError(
+        fmt::format("the layout needs a {} of {:.4g}; enlarge the box or raise density",
+                    kSideKeys[axis], needed));
   }
   std::vector<Vec3> places;
   add_ball(settings, two ? count / 2 : count, centre - offset, places);

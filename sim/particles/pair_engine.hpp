@@ -19,8 +19,20 @@ struct PairTotals {
   }
 };
 
-/// Lists look this much further than asked, so that rounding cannot lose a pair.
-inline constexpr float kListMargin = 1.00001F;
+/// How far beyond a pair's reach the lists look: the skin, and enough that rounding loses no pair.
+struct Margin {
+  float extra;
+
+  Margin(const Box& box, float skin) : extra(skin + box.wrapping_error()) {}
+
+  /// The square of the distance within which a pair of this reach is listed.
+  template <class V>
+  [[nodiscard]] BIOTOPE_HD V limit2(const V& reach) const {
+    constexpr float kRounding = 1.00001F;
+    const V limit = mul_add(reach, V(kRounding), V(extra * kRounding));
+    return limit * limit;
+  }
+};
 
 /// Finds neighbours and sums their forces. An engine serves one set of particles and one law.
 class PairEngine {
@@ -30,7 +42,7 @@ class PairEngine {
   PairEngine& operator=(const PairEngine&) = delete;
   virtual ~PairEngine() = default;
 
-  /// Null if the engine keeps no lists, and so never needs `order` or `make_room`.
+  /// Null if the engine keeps no lists, and so needs no `order`, `build` or `make_room`.
   [[nodiscard]] virtual const ListCosts* list_costs() const { return nullptr; }
 
   /// How to sort the particles, by their anchors alone. Sorting them again must change nothing.
@@ -38,7 +50,7 @@ class PairEngine {
 
   /// Lists each pair of the sorted particles whose anchors are within `skin` of their reach, and
   /// gets ready for `next`. If it lacks room, it halts that stage.
-  virtual void build(const Stage& next, float skin) = 0;
+  virtual void build(const Stage& /*next*/, float /*skin*/) {}
 
   /// After a halt: grows to the `list_room` that was needed.
   virtual void make_room(uint64_t /*list_room*/) {}

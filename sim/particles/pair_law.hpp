@@ -64,7 +64,8 @@ struct PairLaw {
 
   bool operator==(const PairLaw&) const = default;
 
-  /// R. It grows with each trait, so the largest traits of two groups bound that of all their pairs.
+  /// R. It grows with each trait, so the largest traits of two groups bound that of all their
+  /// pairs.
   template <class V>
   [[nodiscard]] BIOTOPE_HD V reach(const Traits<V>& a, const Traits<V>& b) const {
     return at_least(magnitude(V(range) * a.root * b.root), a.diameter + b.diameter);
@@ -92,6 +93,11 @@ struct MixedPairs {
   PairLaw law;
 
   template <class V>
+  [[nodiscard]] BIOTOPE_HD V reach(const Traits<V>& a, const Traits<V>& b) const {
+    return law.reach(a, b);
+  }
+
+  template <class V>
   [[nodiscard]] BIOTOPE_HD PairTerms<V> terms(const Traits<V>& a, const Traits<V>& b) const {
     return law.terms(a, b);
   }
@@ -102,15 +108,22 @@ struct AlikePairs {
   static constexpr bool kMixed = false;
 
   PairTerms<float> common;  ///< With `coulomb` still to be multiplied by the two roots.
+  float common_reach;
 
-  AlikePairs(const PairLaw& law, Traits<float> each) : common(law.terms(each, each)) {
+  AlikePairs(const PairLaw& law, Traits<float> each)
+      : common(law.terms(each, each)), common_reach(law.reach(each, each)) {
     common.coulomb = law.coulomb_constant * each.root * each.root;
   }
 
   template <class V>
+  [[nodiscard]] BIOTOPE_HD V reach(const Traits<V>& /*a*/, const Traits<V>& /*b*/) const {
+    return V(common_reach);
+  }
+
+  template <class V>
   [[nodiscard]] BIOTOPE_HD PairTerms<V> terms(const Traits<V>& a, const Traits<V>& b) const {
-    return {V(common.coulomb) * a.root * b.root, V(common.core), V(common.reach2),
-            V(common.floor2), V(common.taper)};
+    return {V(common.coulomb) * a.root * b.root, V(common.core), V(common.reach2), V(common.floor2),
+            V(common.taper)};
   }
 };
 

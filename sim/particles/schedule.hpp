@@ -1,5 +1,5 @@
-// When neighbour lists are rebuilt, and how far beyond the reach they look. Both decide the order of
-// sums, so they follow from the state alone, never from the clock, and are saved with it.
+// When neighbour lists are rebuilt, and how far beyond the reach they look. Both decide the order
+// of sums, so they follow from the state alone, never from the clock, and are saved with it.
 #pragma once
 
 #include "sim/core/snapshot.hpp"

@@ -22,7 +22,8 @@ constexpr double kBytesPerPair = 2;
 double expected_pairs(const Settings& settings) {
   if (settings.law.cutoff == Cutoff::kNone) return 0;
   const Species& typical = *std::ranges::max_element(settings.species, {}, &Species::share);
-  const double reach = std::max(settings.law.range * std::abs(typical.charge), 2 * typical.diameter);
+  const double reach =
+      std::max(settings.law.range * std::abs(typical.charge), 2 * typical.diameter);
   const double half_volume =
       std::numbers::pi * reach * reach * (settings.box.dimensions == 3 ? 2 * reach / 3 : 0.5);
   return std::min(settings.density * half_volume, static_cast<double>(settings.count) / 2);
@@ -90,7 +91,8 @@ void give_velocities(const Settings& settings, uint64_t seed, TableData& table) 
     const auto along = velocity.plane<float>(axis);
     double momentum = 0;
     for (Index i = 0; i < table.rows; ++i) {
-      along[i] = Random(seed, axis, i, Purpose::kParticleVelocity).normal_pair().x / sqrtf(masses[i]);
+      along[i] =
+          Random(seed, axis, i, Purpose::kParticleVelocity).normal_pair().x / sqrtf(masses[i]);
       momentum += double{masses[i]} * along[i];
     }
     for (Index i = 0; i < table.rows; ++i) {
@@ -98,7 +100,8 @@ void give_velocities(const Settings& settings, uint64_t seed, TableData& table) 
       twice_kinetic += double{masses[i]} * along[i] * along[i];
     }
   }
-  const double scale = std::sqrt(double{settings.bath.first} * dimensions * table.rows / twice_kinetic);
+  const double scale =
+      std::sqrt(double{settings.bath.first} * dimensions * table.rows / twice_kinetic);
   for (uint32_t axis = 0; axis < dimensions; ++axis) {
     const auto along = velocity.plane<float>(axis);
     const bool closing = axis == 0 && settings.layout == Layout::kClouds;
@@ -146,7 +149,8 @@ void copy_imported(const Settings& settings, const TableData& imported, TableDat
     const auto found = std::ranges::lower_bound(settings.species, name, {}, &Species::name);
     codes.push_back(static_cast<uint32_t>(found - settings.species.begin()));
   }
-  std::ranges::transform(theirs.plane<uint32_t>(), table.column("species").plane<uint32_t>().begin(),
+  std::ranges::transform(theirs.plane<uint32_t>(),
+                         table.column("species").plane<uint32_t>().begin(),
                          [&](uint32_t code) { return codes[code]; });
   give_traits(settings, table);
   for (const ColumnData& column : imported.columns) {
@@ -155,8 +159,8 @@ void copy_imported(const Settings& settings, const TableData& imported, TableDat
     std::copy_n(column.bytes.begin(), ours.bytes.size(), ours.bytes.begin());
     if (column.width == ours.width) continue;
     if (std::ranges::any_of(column.plane<float>(2), [](float z) { return z != 0; })) {
-      throw InputError(fmt::format("dimensions is 2, but the file has a {} along z; set it to 3",
-                                   column.name));
+      throw InputError(
+          fmt::format("dimensions is 2, but the file has a {} along z; set it to 3", column.name));
     }
   }
 }

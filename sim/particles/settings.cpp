@@ -34,10 +34,11 @@ void declare_species(Parameters& parameters, Settings& settings) {
                                        .max = kMostDiameter,
                                        .unit = "length",
                                        .help = "Of the repulsive core; 0 for a point"});
-    parameters.bind(species.count, {.key = table + "count",
-                                    .fallback = 0,
-                                    .max = kMostParticles,
-                                    .help = "A fixed number of the particles, taken before shares"});
+    parameters.bind(species.count,
+                    {.key = table + "count",
+                     .fallback = 0,
+                     .max = kMostParticles,
+                     .help = "A fixed number of the particles, taken before shares"});
     parameters.bind(species.share, {.key = table + "share",
                                     .fallback = species.count > 0 ? 0 : 1,
                                     .min = 0,
@@ -90,12 +91,13 @@ void declare_layout(Parameters& parameters, Settings& settings) {
                                     .fallback = "lattice",
                                     .choices = {"lattice", "random", "ball", "clouds"},
                                     .help = "How the particles are placed at the start"});
-  parameters.bind(settings.density, {.key = "density",
-                                     .fallback = 0.5,
-                                     .min = 1e-12,
-                                     .max = 1e9,
-                                     .unit = "particles a unit of volume",
-                                     .help = "Of the layout; it sizes the box, unless that is set"});
+  parameters.bind(settings.density,
+                  {.key = "density",
+                   .fallback = 0.5,
+                   .min = 1e-12,
+                   .max = 1e9,
+                   .unit = "particles a unit of volume",
+                   .help = "Of the layout; it sizes the box, unless that is set"});
   const bool round = settings.layout == Layout::kBall || settings.layout == Layout::kClouds;
   parameters.bind(settings.fill, {.key = "fill",
                                   .fallback = round ? 0.5 : 1,
@@ -151,7 +153,8 @@ void declare_box(Parameters& parameters, Settings& settings) {
                                        .follows = "count, density and fill"});
     if (axis >= box.dimensions) box.boundary[axis] = Boundary::kOpen;
     if (box.periodic(axis) && settings.law.cutoff == Cutoff::kNone) {
-      parameters.refuse("cutoff", "needs space that does not repeat; set boundary to open or walls");
+      parameters.refuse("cutoff",
+                        "needs space that does not repeat; set boundary to open or walls");
     }
   }
 }
@@ -222,8 +225,9 @@ Settings Settings::declare(Parameters& parameters) {
   parameters.bind(settings.box.dimensions,
                   {.key = "dimensions", .fallback = 3, .min = 2, .max = 3, .help = "Of space"});
   // Beyond the limit, so that set-up can say how much memory such a count would need.
-  parameters.bind(settings.count,
-                  {.key = "count", .fallback = 4096, .max = 1e15, .help = "Particles at the start"});
+  parameters.bind(
+      settings.count,
+      {.key = "count", .fallback = 4096, .max = 1e15, .help = "Particles at the start"});
   const uint64_t spare = std::clamp<uint64_t>(settings.count / 16, 16384, 1 << 20);
   parameters.bind(settings.capacity, {.key = "capacity",
                                       .fallback = static_cast<int64_t>(settings.count + spare),

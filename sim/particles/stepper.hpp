@@ -13,7 +13,8 @@ namespace biotope::particles {
 template <class Backend>
 class Stepper {
  public:
-  /// The table, the state and the settings belong to the world, which may change them between steps.
+  /// The table, the state and the settings belong to the world, which may change them between
+  /// steps.
   Stepper(Backend& backend, Table& table, const State& state, const Settings& settings,
           Schedule schedule)
       : backend_(backend),
@@ -174,7 +175,8 @@ class Stepper {
 
   /// `step` counts from the start of the segment.
   [[nodiscard]] Stage pass_stage(uint32_t step, uint32_t pass, Phase phase) const {
-    const uint32_t next = pass + 1 < passes() ? Gate::of_pass(step, pass + 1) : Gate::of_pass(step + 1, 0);
+    const uint32_t next =
+        pass + 1 < passes() ? Gate::of_pass(step, pass + 1) : Gate::of_pass(step + 1, 0);
     const Gate gate{progress_.data(), Gate::of_pass(step, pass), next};
     return {state_, gate, phase, parity_of(step, pass), settings_.dt, leash2()};
   }

@@ -1,0 +1,220 @@
+#!/usr/bin/env python3
+"""Times Biotope, GROMACS and LAMMPS in turn, on one core, on the same melted plasma.
+
+Each peer's potential energy must match ours before its time counts. A peer that is not installed is
+left out: `lmp` is Debian's lammps, and `gmx` should be conda-forge's gromacs, the faster build.
+"""
+
+import argparse
+import json
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+REACH = 3.0
+
+
+@dataclass
+class Particle:
+    position: list[float]
+    velocity: list[float]
+    charge: float
+
+
+@dataclass
+class State:
+    dimensions: int
+    side: float
+    particles: list[Particle]
+    potential_energy: float
+
+
+@dataclass
+class Timing:
+    seconds_a_step: float
+    potential_energy: float
+
+
+Contestant = Callable[[], Timing]
+
+
+def run(folder: Path, *command: str) -> str:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return done.stdout
+
+
+def number_in(text: str, pattern: str) -> float:
+    found = re.search(pattern, text)
+    if found is None:
+        sys.exit(f"nothing like {pattern!r} in:\n{text[-2000:]}")
+    return float(found.group(1))
+
+
+def melt(folder: Path, biotope: str, count: int, dimensions: int) -> State:
+    keys = [f"count={count}", f"dimensions={dimensions}", "integrator=verlet"]
+    options = [word for key in keys for word in ("--set", key)]
+    command = [biotope, "run", "plasma", "--steps", "300", "--out", "melted", "--json", *options]
+    report = json.loads(run(folder, *command, "--backend", "cpu"))
+    run(folder, biotope, "export", "melted/state.ckpt", "--to", "melted.xyz")
+    lines = (folder / "melted.xyz").read_text().splitlines()
+    rows = ([float(word) for word in line.split()[1:11]] for line in lines[2:])
+    return State(
+        dimensions,
+        number_in(lines[1], r'Lattice="(\S+)'),
+        [Particle(row[0:3], row[3:6], row[9]) for row in rows],
+        report["metrics"]["potential_energy"],
+    )
+
+
+def prepare_biotope(folder: Path, biotope: str, state: State, steps: int, isa: str) -> Contestant:
+    def time() -> Timing:
+        options = f"--backend cpu --threads 1 --isa {isa} --steps {steps} --json".split()
+        report = json.loads(run(folder, biotope, "run", "melted/state.ckpt", *options))
+        return Timing(report["seconds"] / steps, state.potential_energy)
+
+    return time
+
+
+def table_section(sign: int) -> str:
+    rows, first = 4000, 0.6
+    lines = [f"SIGN{sign}", f"N {rows} R {first} {REACH}", ""]
+    for row in range(rows):
+        r = first + (REACH - first) * row / (rows - 1)
+        energy = sign * (1 / r + r**2 / (2 * REACH**3) - 1.5 / REACH) + r**-12 - REACH**-12
+        force = sign * (r**-2 - r / REACH**3) + 12 * r**-13
+        lines.append(f"{row + 1} {r} {energy} {force}")
+    return "\n".join(lines) + "\n\n"
+
+
+def prepare_lammps(folder: Path, lmp: str, state: State, steps: int) -> Contestant:
+    (folder / "law.table").write_text(table_section(1) + table_section(-1))
+    depth = f"0 {state.side}" if state.dimensions == 3 else "-0.5 0.5"
+    with (folder / "state.data").open("w") as data:
+        data.write(f"\n{len(state.particles)} atoms\n2 atom types\n")
+        data.write(f"0 {state.side} xlo xhi\n0 {state.side} ylo yhi\n{depth} zlo zhi\n\nAtoms\n\n")
+        for number, particle in enumerate(state.particles, 1):
+            print(number, 1 if particle.charge > 0 else 2, *particle.position, file=data)
+        data.write("\nVelocities\n\n")
+        for number, particle in enumerate(state.particles, 1):
+            print(number, *particle.velocity, file=data)
+    (folder / "in.lmp").write_text(f"""
+        dimension {state.dimensions}
+        read_data state.data
+        mass * 1
+        pair_style table linear 2000
+        pair_coeff * * law.table SIGN1
+        pair_coeff 1 2 law.table SIGN-1
+        neighbor 0.6 bin
+        neigh_modify every 1 delay 0 check yes
+        timestep 0.005
+        fix motion all nve
+        thermo_style custom step pe
+        thermo_modify norm no
+        run {steps}
+    """)
+
+    def time() -> Timing:
+        log = run(folder, lmp, "-in", "in.lmp")
+        seconds = number_in(log, r"Loop time of (\S+)")
+        return Timing(seconds / steps, number_in(log, r"PotEng\s+0\s+(\S+)"))
+
+    return time
+
+
+def prepare_gromacs(folder: Path, gmx: str, state: State, steps: int) -> Contestant:
+    ordered = sorted(state.particles, key=lambda particle: particle.charge)
+    negative = sum(particle.charge < 0 for particle in ordered)
+    kinds = [("minus", -1, negative), ("plus", 1, len(ordered) - negative)]
+    topology = "[ defaults ]\n1 1\n[ atomtypes ]\nion 1 0 A 0 1\n"
+    for name, charge, _ in kinds:
+        topology += f"[ moleculetype ]\n{name} 0\n[ atoms ]\n1 ion 1 ION X 1 {charge} 1\n"
+    topology += "[ system ]\nplasma\n[ molecules ]\n"
+    topology += "".join(f"{name} {count}\n" for name, _, count in kinds)
+    (folder / "topol.top").write_text(topology)
+    with (folder / "conf.gro").open("w") as conf:
+        conf.write(f"plasma\n{len(ordered)}\n")
+        for particle in ordered:
+            values = "".join(f"{x:12.7f}" for x in particle.position + particle.velocity)
+            conf.write(f"    1ION      X    1{values}\n")
+        conf.write(f"{state.side} {state.side} {state.side}\n")
+    # A reaction field of infinite permittivity is our smooth cutoff. The first half warms up.
+    (folder / "grompp.mdp").write_text(f"""
+        dt = 0.005
+        nsteps = {2 * steps}
+        continuation = yes
+        comm-mode = none
+        nstcalcenergy = 100000
+        nstenergy = 0
+        nstlog = 100000
+        coulombtype = Reaction-Field
+        epsilon-rf = 0
+        epsilon-r = 138.935458
+        rcoulomb = {REACH}
+        rvdw = {REACH}
+    """)
+    run(folder, gmx, "-nobackup", "grompp", "-maxwarn", "2")
+
+    def time() -> Timing:
+        run(folder, gmx, "-nobackup", "mdrun", "-nt", "1", "-resethway", "-noconfout")
+        log = (folder / "md.log").read_text()
+        seconds = number_in(log, r"Time:\s+\S+\s+(\S+)")
+        # Its total has a constant for each charge's energy in its own reaction field.
+        own_energy = -0.75 / REACH * len(ordered)
+        energy = number_in(log, r"Potential.*\n\s*\S+\s+\S+\s+(\S+)") - own_energy
+        return Timing(seconds / (steps + 1), energy)
+
+    return time
+
+
+def compare(arguments: argparse.Namespace, dimensions: int, folder: Path) -> None:
+    biotope = str(arguments.biotope.resolve())
+    state = melt(folder, biotope, arguments.count, dimensions)
+    steps = arguments.steps
+    contestants = {"Biotope": prepare_biotope(folder, biotope, state, 2 * steps, arguments.isa)}
+    if dimensions == 3 and (gmx := shutil.which(arguments.gmx)):
+        contestants["GROMACS"] = prepare_gromacs(folder, gmx, state, steps)
+    if lmp := shutil.which(arguments.lmp):
+        contestants["LAMMPS"] = prepare_lammps(folder, lmp, state, steps)
+    if len(contestants) == 1:
+        print(f"{dimensions}D: no peer was found; see --gmx and --lmp", file=sys.stderr)
+
+    times: dict[str, list[float]] = {name: [] for name in contestants}
+    for _ in range(arguments.turns):
+        for name, time in contestants.items():
+            timing = time()
+            if abs(timing.potential_energy - state.potential_energy) > 1e-3 * arguments.count:
+                sys.exit(f"{name} has energy {timing.potential_energy}, not {state.potential_energy}")
+            times[name].append(timing.seconds_a_step * 1e9 / arguments.count)
+    ours = statistics.median(times["Biotope"])
+    for name, samples in times.items():
+        theirs = statistics.median(samples)
+        print(f"{dimensions}D  {name:8} {theirs:7.1f} ns a particle-step  {theirs / ours:5.2f}x")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--biotope", type=Path, default=Path("build/release/biotope"))
+    parser.add_argument("--gmx", default="gmx")
+    parser.add_argument("--lmp", default="lmp")
+    parser.add_argument("--isa", default="avx512", help="the most that Biotope may use")
+    parser.add_argument("--count", type=int, default=262144)
+    parser.add_argument("--steps", type=int, default=100)
+    parser.add_argument("--turns", type=int, default=3)
+    arguments = parser.parse_args()
+    if not arguments.biotope.is_file():
+        parser.error(f"{arguments.biotope} is not built; run scripts/run info, or give --biotope")
+    for dimensions in (3, 2):
+        with tempfile.TemporaryDirectory() as folder:
+            compare(arguments, dimensions, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,168 @@
+// Every particle against every other, for a law with no cutoff, a tile of shared memory at a time.
+#include "cuda/particles/engines.cuh"
+#include "sim/core/spatial_hash.hpp"
+
+namespace biotope::particles {
+namespace {
+
+constexpr uint32_t kTile = 256;
+
+/// Keeps a launch far below a display's watchdog, even on a small GPU.
+constexpr uint64_t kMostPairsInALaunch = 4'000'000'000;
+
+/// The particles from `begin` to `end` act on all.
+template <class Pairs>
+struct Sweep {
+  State state;
+  Pairs pairs;
+  Index begin;
+  Index end;
+};
+
+/// Calls `pair(j, terms, separation, squared distance)` for each j, and `tile_done()` after each
+/// tile: summing tiles, and then their sums, keeps float32's error small.
+template <int kDimensions, class Pairs, class Pair, class TileDone>
+__device__ __forceinline__ void sweep_tiles(const Sweep<Pairs>& sweep, Index i, const Pair& pair,
+                                            const TileDone& tile_done) {
+  __shared__ Point points[kTile];
+  __shared__ float diameters[kTile];
+  const State& state = sweep.state;
+  const Vec3 own = state.at(state.probe, i);
+  const Traits<float> ours = state.traits(i);
+  for (Index first = sweep.begin; first < sweep.end; first += kTile) {
+    const Index size = lesser(kTile, sweep.end - first);
+    if (threadIdx.x < size) {
+      const Index j = first + threadIdx.x;
+      const Vec3 at = state.at(state.probe, j);
+      points[threadIdx.x] = {at.x, at.y, at.z, state.root[j]};
+      diameters[threadIdx.x] = state.diameter[j];
+    }
+    __syncthreads();
+#pragma unroll 8
+    for (Index k = 0; k < size; ++k) {
+      const Point other = points[k];
+      const Vec3 apart = own - other.position();
+      float r2 = mul_add(apart.y, apart.y, apart.x * apart.x);
+      if (kDimensions == 3) r2 = mul_add(apart.z, apart.z, r2);
+      pair(first + k, sweep.pairs.terms(ours, {other.w, diameters[k]}), apart, r2);
+    }
+    tile_done();
+    __syncthreads();
+  }
+}
+
+template <int kDimensions, class Pairs>
+__global__ void __launch_bounds__(kTile)
+    all_pairs_kernel(const __grid_constant__ Sweep<Pairs> sweep, Vec3* forces) {
+  const Index i = lesser(thread_index(), sweep.state.count - 1);
+  Vec3 total(0);
+  Vec3 tile(0);
+  sweep_tiles<kDimensions>(
+      sweep, i,
+      [&](Index, const PairTerms<float>& terms, Vec3 apart, float r2) {
+        const float push = force_over_distance(terms, r2);
+#pragma unroll
+        for (int axis = 0; axis < kDimensions; ++axis) {
+          tile[axis] = mul_add(push, apart[axis], tile[axis]);
+        }
+      },
+      [&] {
+        total += tile;
+        tile = Vec3(0);
+      });
+  if (i == thread_index()) forces[i] = sweep.begin == 0 ? total : forces[i] + total;
+}
+
+template <int kDimensions, class Pairs>
+__global__ void __launch_bounds__(kTile)
+    all_pairs_energy_kernel(const __grid_constant__ Sweep<Pairs> sweep, double* energies) {
+  const Index i = lesser(thread_index(), sweep.state.count - 1);
+  double total = 0;
+  float tile = 0;
+  sweep_tiles<kDimensions>(
+      sweep, i,
+      [&](Index j, const PairTerms<float>& terms, Vec3, float r2) {
+        if (j > i) tile += potential(terms, r2);
+      },
+      [&] {
+        total += tile;
+        tile = 0;
+      });
+  if (i == thread_index()) energies[i] = sweep.begin == 0 ? total : energies[i] + total;
+}
+
+struct TotalsOfParticle {
+  const double* energies;
+  Index count;
+
+  BIOTOPE_HD PairTotals operator()(Index i) const { return {energies[i], count - 1 - i}; }
+};
+
+template <int kDimensions>
+struct MoveBy {
+  Stage stage;
+  const Vec3* forces;
+
+  BIOTOPE_HD void operator()(Index i) const {
+    const Vec3 force = forces[i];
+    static_cast<void>(stage.move<kDimensions>(stage.phase, i, {force.x, force.y, force.z}));
+  }
+};
+
+class AllPairsEngine final : public PairEngine {
+ public:
+  AllPairsEngine(CudaBackend& backend, const State& state, const Census& census)
+      : backend_(backend),
+        census_(census),
+        forces_(backend, state.count),
+        energies_(backend, state.count),
+        totals_(backend) {}
+
+  void open(const Stage& stage) override {
+    with_dimensions(stage.state.box, [&]<int kDimensions>() {
+      backend_.for_each("move", stage.state.count, MoveBy<kDimensions>{stage, forces_.data()});
+    });
+  }
+
+  void evaluate(const Stage& stage) override {
+    with_law(stage.state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+      sweep("forces", all_pairs_kernel<kDimensions, Pairs>, stage.state, pairs, forces_.data());
+    });
+    open(stage);
+  }
+
+  PairTotals measure(const Stage& next) override {
+    const State& state = next.state;
+    with_law(state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+      sweep("measure", all_pairs_energy_kernel<kDimensions, Pairs>, state, pairs, energies_.data());
+    });
+    return totals_(backend_, state.count, TotalsOfParticle{energies_.data(), state.count});
+  }
+
+ private:
+  template <class Pairs, class Sum>
+  void sweep(const char* stage_name, void (*kernel)(Sweep<Pairs>, Sum*), const State& state,
+             const Pairs& pairs, Sum* sums) {
+    const uint64_t at_once = round_up<uint64_t>(kMostPairsInALaunch / (state.count + 1) + 1, kTile);
+    for (uint64_t begin = 0; begin < state.count; begin += at_once) {
+      const auto end = static_cast<Index>(lesser<uint64_t>(begin + at_once, state.count));
+      backend_.launch(stage_name, kernel, state.count, kTile,
+                      {state, pairs, static_cast<Index>(begin), end}, sums);
+    }
+  }
+
+  CudaBackend& backend_;
+  Census census_;
+  Buffer<Vec3> forces_;
+  Buffer<double> energies_;
+  Totals totals_;
+};
+
+}  // namespace
+
+std::unique_ptr<PairEngine> make_all_pairs_engine(CudaBackend& backend, const State& state,
+                                                  const Census& census) {
+  return std::make_unique<AllPairsEngine>(backend, state, census);
+}
+
+}  // namespace biotope::particles

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cuda/backend.cuh"
+#include "sim/particles/pair_engine.hpp"
+
+namespace biotope::particles {
+
+std::unique_ptr<PairEngine> make_list_engine(CudaBackend& backend, const State& state,
+                                             const Census& census);
+
+std::unique_ptr<PairEngine> make_all_pairs_engine(CudaBackend& backend, const State& state,
+                                                  const Census& census);
+
+}  // namespace biotope::particles

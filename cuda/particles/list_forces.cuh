@@ -1,0 +1,126 @@
+// The GPU's hottest kernel: a pass over the lists, with the integrator's move fused into it. It
+// reads one buffer of points and writes the other, so no thread sees a neighbour that has moved on.
+#pragma once
+
+#include "cuda/particles/lists.cuh"
+
+namespace biotope::particles {
+
+template <int kDimensions>
+BIOTOPE_HD void move_point(const Stage& stage, Index i, const float (&force)[3], float root,
+                           Point* points) {
+  const Moved moved = stage.move<kDimensions>(stage.phase, i, force);
+  points[i] = point_at<kDimensions>(stage.state.box, moved.probe, root);
+  if (moved.strayed) stage.gate.halt_next_pass();
+}
+
+template <int kDimensions>
+struct OpenStep {
+  Stage stage;
+  Point* points;
+
+  BIOTOPE_HD void operator()(Index i) const {
+    if (stage.gate.closed()) return;
+    move_point<kDimensions>(stage, i, {}, stage.state.root[i], points);
+  }
+};
+
+template <int kDimensions, class Pairs>
+struct ListPass {
+  Stage stage;
+  Pairs pairs;
+  Traits<float> most;
+  Lists lists;
+  const Point* points;
+
+  [[nodiscard]] BIOTOPE_HD Viewpoint<kDimensions> view_from(Point own, Traits<float> ours) const {
+    const Box& box = stage.state.box;
+    return {box, own, mul_add(1.00001F, pairs.reach(ours, most), box.wrapping_error())};
+  }
+};
+
+template <bool kWraps, int kDimensions, class Pairs>
+__device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& pass, Index thread,
+                                           const Viewpoint<kDimensions>& view, Traits<float> ours,
+                                           float (&force)[3]) {
+  const Slice slice = pass.lists.slices[thread / kWarp];
+  const Index* entry = pass.lists.column(slice, thread);
+  const auto* points = reinterpret_cast<const float4*>(pass.points);
+#pragma unroll 1
+  for (const Index* end = entry + size_t{slice.rows} * kWarp; entry != end;
+       entry += kRowsAtOnce * kWarp) {
+#pragma unroll
+    for (uint32_t row = 0; row < kRowsAtOnce; ++row) {
+      // Entries are read once, and should not push the points out of the cache.
+      const Index j = __ldcs(entry + row * kWarp);
+      const auto other = __builtin_bit_cast(Point, __ldg(points + j));
+      float along[3];
+      const float r2 = view.template separation<kWraps>(other, along);
+      const Traits<float> theirs = traits_of<Pairs>(pass.stage.state, j, other);
+      const float push = force_over_distance(pass.pairs.terms(ours, theirs), r2);
+#pragma unroll
+      for (int axis = 0; axis < kDimensions; ++axis) {
+        force[axis] = mul_add(push, along[axis], force[axis]);
+      }
+    }
+  }
+}
+
+inline constexpr uint32_t kForceBlock = 128;
+
+template <int kDimensions, class Pairs>
+__global__ void __launch_bounds__(kForceBlock)
+    force_kernel(const __grid_constant__ ListPass<kDimensions, Pairs> pass, Point* moved) {
+  const Index thread = thread_index();
+  if (thread >= pass.lists.seating.threads() || pass.stage.gate.closed()) return;
+  const Seat seat = pass.lists.seating.seat(thread);
+  const Point own = pass.points[seat.particle];
+  const Traits<float> ours = traits_of<Pairs>(pass.stage.state, seat.particle, own);
+  const Viewpoint<kDimensions> view = pass.view_from(own, ours);
+
+  float force[3] = {};
+  if (__any_sync(kWholeWarp, view.near_edge)) {
+    sum_forces<true>(pass, thread, view, ours, force);
+  } else {
+    sum_forces<false>(pass, thread, view, ours, force);
+  }
+  if (seat.shared) {
+    for (uint32_t lanes = kWarp / 2; lanes > 0; lanes /= 2) {
+#pragma unroll
+      for (int axis = 0; axis < kDimensions; ++axis) {
+        force[axis] += __shfl_down_sync(kWholeWarp, force[axis], lanes);
+      }
+    }
+    if (thread % kWarp != 0) return;
+  }
+  if (seat.taken) move_point<kDimensions>(pass.stage, seat.particle, force, own.w, moved);
+}
+
+/// Of the pairs in a thread's list whose other particle comes later.
+template <int kDimensions, class Pairs>
+struct EnergyOfList {
+  ListPass<kDimensions, Pairs> pass;
+
+  BIOTOPE_HD PairTotals operator()(Index thread) const {
+    const Index i = pass.lists.seating.seat(thread).particle;
+    const Traits<float> ours = traits_of<Pairs>(pass.stage.state, i, pass.points[i]);
+    const Viewpoint<kDimensions> view = pass.view_from(pass.points[i], ours);
+    const Slice slice = pass.lists.slices[thread / kWarp];
+    const Index* column = pass.lists.column(slice, thread);
+    float energy = 0;
+    uint32_t in_range = 0;
+    for (size_t row = 0; row < slice.rows; ++row) {
+      const Index j = column[row * kWarp];
+      if (j <= i) continue;
+      const Point other = pass.points[j];
+      float along[3];
+      const float r2 = view.template separation<true>(other, along);
+      const auto terms = pass.pairs.terms(ours, traits_of<Pairs>(pass.stage.state, j, other));
+      energy += potential(terms, r2);
+      in_range += r2 < terms.reach2 ? 1 : 0;
+    }
+    return {energy, in_range};
+  }
+};
+
+}  // namespace biotope::particles

@@ -1,0 +1,120 @@
+// The GPU's neighbour lists. Each thread lists all the neighbours of its particle, so it sums its
+// own force and nothing is shared. A warp's lists lie side by side in a slice, an entry from each
+// lane in each row, and short lists are padded with the particle itself, which pushes with zero.
+#pragma once
+
+#include "cuda/backend.cuh"
+#include "sim/core/spatial_hash.hpp"
+#include "sim/particles/pair_engine.hpp"
+
+namespace biotope::particles {
+
+/// The force kernel takes this many rows at a time.
+inline constexpr uint32_t kRowsAtOnce = 4;
+
+struct alignas(8) Slice {
+  uint32_t first_row;
+  uint32_t rows;
+};
+
+/// What a thread works on.
+struct Seat {
+  Index particle;
+  bool taken;   ///< If not, it only keeps its warp company.
+  bool shared;  ///< Whether the whole warp works on this one particle.
+};
+
+/// One thread each for most particles. A few that reach far, and are sorted last, get a warp each,
+/// or every launch would wait for their long lists.
+struct Seating {
+  Index count;
+  Index singles;
+
+  [[nodiscard]] BIOTOPE_HD Index threads() const {
+    return round_up(singles, kWarp) + (count - singles) * kWarp;
+  }
+
+  [[nodiscard]] BIOTOPE_HD Seat seat(Index thread) const {
+    const Index single_threads = round_up(singles, kWarp);
+    if (thread < single_threads) return {lesser(thread, singles - 1), thread < singles, false};
+    return {singles + (thread - single_threads) / kWarp, true, true};
+  }
+};
+
+struct Lists {
+  Seating seating;
+  Slice* slices;
+  Index* entries;
+  uint32_t room;  ///< In rows.
+
+  [[nodiscard]] BIOTOPE_HD Index* column(Slice slice, Index thread) const {
+    return entries + size_t{slice.first_row} * kWarp + thread % kWarp;
+  }
+};
+
+/// A probe, wrapped into the box, with the particle's `root`.
+template <int kDimensions>
+BIOTOPE_HD Point point_at(const Box& box, const float (&probe)[3], float root) {
+  float at[3] = {};
+  BIOTOPE_UNROLL
+  for (int axis = 0; axis < kDimensions; ++axis) {
+    const float side = box.periodic(axis) ? box.length[axis] : 0;
+    const float x = probe[axis];
+    at[axis] = x < 0 ? x + side : (x >= side ? x - side : x);
+  }
+  return {at[0], at[1], at[2], root};
+}
+
+/// Separations from one point to the nearest images of others. Whichever of the two is at the high
+/// edge is moved down, which does not round, so a pair across an edge is as exact as any other.
+template <int kDimensions>
+struct Viewpoint {
+  float at[3];
+  float far[3];   ///< Points above this are nearer once moved down.
+  float side[3];  ///< 0 for an axis that does not repeat.
+  bool near_edge = false;
+
+  BIOTOPE_HD Viewpoint(const Box& box, Point point, float reach) : at{point.x, point.y, point.z} {
+    BIOTOPE_UNROLL
+    for (int axis = 0; axis < kDimensions; ++axis) {
+      side[axis] = box.periodic(axis) ? box.length[axis] : 0;
+      const bool high = at[axis] >= fmaxf(side[axis] / 2, side[axis] - reach);
+      near_edge |= box.periodic(axis) && (high || at[axis] <= reach);
+      at[axis] -= high ? side[axis] : 0;
+      far[axis] = mul_add(0.5F, side[axis], at[axis]);
+    }
+  }
+
+  /// Without `kWraps` it is right only away from the edges, and there gives the same bits.
+  template <bool kWraps>
+  BIOTOPE_HD float separation(Point other, float (&along)[3]) const {
+    const float theirs[3] = {other.x, other.y, other.z};
+    float r2 = 0;
+    BIOTOPE_UNROLL
+    for (int axis = 0; axis < kDimensions; ++axis) {
+      const float x = theirs[axis];
+      along[axis] = at[axis] - (kWraps ? mul_add(one_if_above(x, far[axis]), -side[axis], x) : x);
+      r2 = axis == 0 ? along[0] * along[0] : mul_add(along[axis], along[axis], r2);
+    }
+    return r2;
+  }
+
+ private:
+  /// One instruction, where the compiler would compare and then select.
+  BIOTOPE_HD static float one_if_above(float value, float limit) {
+#ifdef __CUDA_ARCH__
+    asm("set.gt.f32.f32 %0, %0, %1;" : "+f"(value) : "f"(limit));
+    return value;
+#else
+    return value > limit ? 1 : 0;
+#endif
+  }
+};
+
+/// The diameter is fetched only if it can differ.
+template <class Pairs>
+BIOTOPE_HD Traits<float> traits_of(const State& state, Index i, Point point) {
+  return {point.w, Pairs::kMixed ? state.diameter[i] : 0};
+}
+
+}  // namespace biotope::particles

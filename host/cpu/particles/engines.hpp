@@ -1,0 +1,14 @@
+#pragma once
+
+#include "host/cpu/backend.hpp"
+#include "sim/particles/pair_engine.hpp"
+
+namespace biotope::particles {
+
+std::unique_ptr<PairEngine> make_cluster_engine(CpuBackend& backend, const State& state,
+                                                const Census& census);
+
+std::unique_ptr<PairEngine> make_all_pairs_engine(CpuBackend& backend, const State& state,
+                                                  const Census& census);
+
+}  // namespace biotope::particles

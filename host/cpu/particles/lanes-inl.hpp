@@ -1,0 +1,111 @@
+// A Highway vector dressed as a number, so that the pair law runs on it unchanged.
+// Like every -inl header, this is compiled once for each instruction set.
+#if defined(BIOTOPE_PARTICLE_LANES) == defined(HWY_TARGET_TOGGLE)
+#ifdef BIOTOPE_PARTICLE_LANES
+#undef BIOTOPE_PARTICLE_LANES
+#else
+#define BIOTOPE_PARTICLE_LANES
+#endif
+
+#include <hwy/highway.h>
+
+#include "sim/particles/pair_law.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace biotope::particles::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::CappedTag<float, 16>;
+using IndexTag = hn::RebindToSigned<FloatTag>;
+inline constexpr FloatTag kFloats;
+inline constexpr IndexTag kIndices;
+inline constexpr uint32_t kLanes = hn::MaxLanes(kFloats);
+
+// Nothing here is always_inline: the law, which has no instruction set of its own, is first inlined
+// into a kernel, and only there can these follow it.
+struct Lanes {
+  hn::Vec<FloatTag> raw;
+
+  Lanes() : raw(hn::Zero(kFloats)) {}
+  explicit Lanes(float value) : raw(hn::Set(kFloats, value)) {}
+  explicit Lanes(hn::Vec<FloatTag> vector) : raw(vector) {}
+
+  static Lanes load(const float* from) { return Lanes(hn::LoadU(kFloats, from)); }
+  void store(float* to) const { hn::StoreU(raw, kFloats, to); }
+  [[nodiscard]] float sum() const { return hn::GetLane(hn::SumOfLanes(kFloats, raw)); }
+};
+
+inline Lanes operator+(const Lanes& a, const Lanes& b) { return Lanes(hn::Add(a.raw, b.raw)); }
+inline Lanes operator-(const Lanes& a, const Lanes& b) { return Lanes(hn::Sub(a.raw, b.raw)); }
+inline Lanes operator*(const Lanes& a, const Lanes& b) { return Lanes(hn::Mul(a.raw, b.raw)); }
+
+inline Lanes mul_add(const Lanes& a, const Lanes& b, const Lanes& c) {
+  return Lanes(hn::MulAdd(a.raw, b.raw, c.raw));
+}
+
+/// c - a b
+inline Lanes mul_take(const Lanes& a, const Lanes& b, const Lanes& c) {
+  return Lanes(hn::NegMulAdd(a.raw, b.raw, c.raw));
+}
+
+inline Lanes at_least(const Lanes& value, const Lanes& least) {
+  return Lanes(hn::Max(value.raw, least.raw));
+}
+
+inline Lanes magnitude(const Lanes& value) { return Lanes(hn::Abs(value.raw)); }
+
+inline Lanes only_below(const Lanes& test, const Lanes& limit, const Lanes& value) {
+  return Lanes(hn::IfThenElseZero(hn::Lt(test.raw, limit.raw), value.raw));
+}
+
+inline Lanes inverse_root(const Lanes& value) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  // The estimate has 12 or 14 good bits, and one step of Newton's method doubles them.
+  const Lanes guess(hn::ApproximateReciprocalSqrt(value.raw));
+  return guess * Lanes(0.5F) * mul_take(value * guess, guess, Lanes(3.0F));
+#else
+  return Lanes(hn::Div(hn::Set(kFloats, 1), hn::Sqrt(value.raw)));
+#endif
+}
+
+/// A particle in each lane.
+template <int kDimensions>
+struct Bodies {
+  Lanes position[kDimensions];
+  Traits<Lanes> traits;
+};
+
+/// From `b` to `a`.
+template <int kDimensions>
+struct Separation {
+  Lanes along[kDimensions];
+  Lanes squared;
+
+  HWY_INLINE Separation(const Bodies<kDimensions>& a, const Bodies<kDimensions>& b) {
+    BIOTOPE_UNROLL
+    for (int axis = 0; axis < kDimensions; ++axis) {
+      along[axis] = a.position[axis] - b.position[axis];
+      const Lanes& d = along[axis];
+      squared = axis == 0 ? d * d : mul_add(d, d, squared);
+    }
+  }
+};
+
+/// Energy and pairs in range, summed in each lane.
+struct LaneTotals {
+  Lanes energy;
+  Lanes pairs;
+
+  /// Counts the lanes in which `first` is below `second`.
+  HWY_INLINE void add(const PairTerms<Lanes>& terms, const Lanes& r2, const Lanes& first,
+                      const Lanes& second) {
+    energy = energy + only_below(first, second, potential(terms, r2));
+    pairs = pairs + only_below(first, second, only_below(r2, terms.reach2, Lanes(1.0F)));
+  }
+};
+
+}  // namespace biotope::particles::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

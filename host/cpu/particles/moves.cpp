@@ -1,0 +1,52 @@
+#include "host/cpu/particles/moves.hpp"
+
+#include <utility>
+
+namespace biotope::particles {
+namespace {
+
+constexpr int kPhases = static_cast<int>(Phase::kRk4EndAndOpen) + 1;
+
+/// With the phase a constant, the loop has no branch and vectorises.
+template <int kDimensions, Phase kPhase>
+bool move_as(Isa isa, const Stage& shared, Index begin, Index end, Planes<float> force) {
+  uint32_t strays = 0;
+  run_as(isa, [&] {
+    const Stage stage = shared;  // Copies, which no store can alias.
+    const Planes<float> forces = force;
+    const size_t first = begin;
+    const size_t last = end;
+    uint32_t count = 0;
+    BIOTOPE_INDEPENDENT
+    for (size_t i = first; i < last; ++i) {
+      const size_t k = i - first;
+      const float fresh[3] = {forces[0][k], forces[1][k], kDimensions == 3 ? forces[2][k] : 0};
+      count += stage.move<kDimensions>(kPhase, static_cast<Index>(i), fresh).strayed ? 1 : 0;
+    }
+    strays = count;
+  });
+  return strays > 0;
+}
+
+template <int kDimensions, int... kPhase>
+auto mover(Phase phase, std::integer_sequence<int, kPhase...> /*all*/) {
+  return std::array{move_as<kDimensions, static_cast<Phase>(kPhase)>...}[static_cast<int>(phase)];
+}
+
+}  // namespace
+
+void move_range(Isa isa, const Stage& stage, Index begin, Index end, Planes<float> force) {
+  with_dimensions(stage.state.box, [&]<int kDimensions>() {
+    const auto move = mover<kDimensions>(stage.phase, std::make_integer_sequence<int, kPhases>{});
+    if (move(isa, stage, begin, end, force)) stage.gate.halt_next_pass();
+  });
+}
+
+void move_all(CpuBackend& backend, const Stage& stage, Planes<float> force) {
+  if (stage.gate.closed()) return;
+  backend.for_ranges("move", stage.state.count, 4096, [&](Index begin, Index end) {
+    move_range(backend.isa(), stage, begin, end, {force.data + begin, force.stride});
+  });
+}
+
+}  // namespace biotope::particles

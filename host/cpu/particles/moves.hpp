@@ -1,0 +1,15 @@
+#pragma once
+
+#include "host/cpu/backend.hpp"
+#include "sim/particles/integrators.hpp"
+
+namespace biotope::particles {
+
+/// Moves the particles from `begin` to `end` by `force`, whose first row is that of `begin`, and
+/// halts the next pass if one strays.
+void move_range(Isa isa, const Stage& stage, Index begin, Index end, Planes<float> force);
+
+/// The same for all particles, unless the stage is halted.
+void move_all(CpuBackend& backend, const Stage& stage, Planes<float> force);
+
+}  // namespace biotope::particles
