@@ -106,23 +106,22 @@ void Overlay::set_scale(float scale) {
 
 void Overlay::draw_legend(const Legend& legend, const gl::Target& picture) {
   if (legend.title.empty() && legend.swatches.empty()) return;
-  const Vec2 size(picture.size);
-  // Text can be laid out only in a frame, and a film has none of its own.
-  const bool own_frame = ImGui::GetIO().BackendPlatformName == nullptr;
-  if (own_frame) {
-    ImGui::GetIO().DisplaySize = {size.x, size.y};
-    ImGui::NewFrame();
-  }
-  {
-    ImDrawList list(ImGui::GetDrawListSharedData());
-    list._ResetForNewFrame();
-    list.PushTextureID(ImGui::GetIO().Fonts->TexID);
-    list.PushClipRect({0, 0}, {size.x, size.y});
-    add_legend(list, legend, size.y);
-    picture.bind();
-    draw(list, size, size);
-  }
-  if (own_frame) ImGui::EndFrame();
+  const Vec2 size = Vec2(picture.size) * ImGui::GetIO().FontGlobalScale;
+  if (size.y < 12 * ImGui::GetFontSize() || size.x < 16 * ImGui::GetFontSize()) return;
+  ImDrawList list(ImGui::GetDrawListSharedData());
+  list._ResetForNewFrame();
+  list.PushTextureID(ImGui::GetIO().Fonts->TexID);
+  list.PushClipRect({0, 0}, {size.x, size.y});
+  add_legend(list, legend, size.y);
+  picture.bind();
+  draw(list, size, picture.size);
+}
+
+void Overlay::caption(const Legend& legend, const gl::Target& picture) {
+  ImGui::GetIO().DisplaySize = {1, 1};
+  ImGui::NewFrame();
+  draw_legend(legend, picture);
+  ImGui::EndFrame();
 }
 
 void Overlay::draw(const ImDrawData& data) {

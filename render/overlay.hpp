@@ -24,8 +24,11 @@ class Overlay {
   void set_scale(float scale);
   [[nodiscard]] float scale() const { return scale_; }
 
-  /// Says what colours mean, in the bottom left corner of a picture.
+  /// Says what colours mean, in the bottom left corner of a picture that has room for it.
   void draw_legend(const Legend& legend, const gl::Target& picture);
+
+  /// The same, outside any frame of Dear ImGui's.
+  void caption(const Legend& legend, const gl::Target& picture);
 
   /// Into the bound target.
   void draw(const ImDrawData& data);

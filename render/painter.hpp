@@ -26,6 +26,9 @@ class Painter {
   /// Paints across an open bridge, and waits until it is done.
   const Drawing& paint(GlBridge& bridge, const Look& look, const Sight& sight);
 
+  /// Whether there was room for it.
+  [[nodiscard]] bool fits() const { return drawing_.bytes <= memory_.size(); }
+
   // These read what was painted, so the bridge must still be open.
   [[nodiscard]] std::optional<Subject> pick(const Probe& probe) const;
   [[nodiscard]] std::optional<Ball> shape_of(const std::string& table, Index row) const;
@@ -38,7 +41,6 @@ class Painter {
   [[nodiscard]] Surveyor& surveyor() const { return *surveyor_; }
 
  private:
-  [[nodiscard]] bool fits() const { return drawing_.bytes <= memory_.size(); }
   [[nodiscard]] Hit pick(const Layer& layer, const Probe& probe) const;
 
   World& world_;

@@ -116,6 +116,17 @@ void add_drawing_options(CLI::App& command, DrawingOptions& drawing, Source& sou
   command.add_flag("--no-interop", drawing.no_interop, "On CUDA, copy frames through the host");
 }
 
+CLI::App* add_view(CLI::App& app, ViewOptions& view) {
+  CLI::App& command = *app.add_subcommand("view", "Watch and edit a world in a window");
+  add_source_options(command, view.source);
+  add_count(command, "--frames", view.frames, "Close after this many frames, and print the digest",
+            kMostCount, 1);
+  command.add_flag("--paused", view.paused, "Wait at the first step");
+  add_drawing_options(command, view.drawing, view.source);
+  add_device_options(command, view.device);
+  return &command;
+}
+
 CLI::App* add_render(CLI::App& app, RenderOptions& render) {
   CLI::App& command = *app.add_subcommand("render", "Make a picture or a film, without a display");
   add_source_options(command, render.source)->required();
@@ -167,6 +178,7 @@ int run_command_line(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
   app.allow_extras();
 
+  ViewOptions view;
   RenderOptions render;
   RunOptions run;
   ExportOptions export_options;
@@ -174,6 +186,7 @@ int run_command_line(int argc, const char* const* argv) {
   std::string world;
   bool json = false;
   std::map<const CLI::App*, std::function<int()>> commands;
+  commands[add_view(app, view)] = [&] { return view_command(view); };
   commands[add_render(app, render)] = [&] { return render_command(render); };
   commands[add_run(app, run)] = [&] { return run_command(run); };
   commands[add_export(app, export_options)] = [&] { return export_command(export_options); };
@@ -195,7 +208,7 @@ int run_command_line(int argc, const char* const* argv) {
     throw InputError(fmt::format("{} (see --help)", error.what()));
   }
   refuse_extras(app);
-  if (app.get_subcommands().empty()) return app.exit(CLI::CallForHelp());
+  if (app.get_subcommands().empty()) return default_command();
   return commands.at(app.get_subcommands().front())();
 }
 

@@ -46,6 +46,18 @@ struct RenderOptions {
   uint64_t crf = 18;
 };
 
+struct ViewOptions {
+  Source source;  ///< With no name, the opening scene.
+  DeviceOptions device;
+  DrawingOptions drawing;
+  std::optional<uint64_t> frames;
+  bool paused = false;
+};
+
+/// Without arguments: the window or, where there is no display, a picture.
+int default_command();
+
+int view_command(const ViewOptions& options);
 int render_command(const RenderOptions& options);
 int run_command(const RunOptions& options);
 int export_command(const ExportOptions& options);

@@ -10,6 +10,14 @@ constexpr const char* kAbsent =
 
 }  // namespace
 
+int default_command() {
+  RunOptions options;
+  options.source.name = "plasma";
+  return run_command(options);
+}
+
+int view_command(const ViewOptions& /*options*/) { throw InputError(kAbsent); }
+
 int render_command(const RenderOptions& /*options*/) { throw InputError(kAbsent); }
 
 }  // namespace biotope

@@ -48,7 +48,7 @@ class Studio {
   }
 
   Image image() {
-    if (look_.legend) overlay_.draw_legend(sheet_.drawing().legend, renderer_.picture());
+    if (look_.legend) overlay_.caption(sheet_.drawing().legend, renderer_.picture());
     return read_image(renderer_.picture(), size_);
   }
 

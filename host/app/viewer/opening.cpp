@@ -1,0 +1,16 @@
+#include "host/app/viewer/opening.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace biotope {
+
+Source opening_source(Source changes, const Device& device) {
+  const int64_t cores = std::clamp(std::thread::hardware_concurrency(), 2U, 16U);
+  changes.name = "plasma";
+  changes.changes.try_emplace("count",
+                              Setting{device.backend() == "cuda" ? 250'000 : 1500 * cores});
+  return changes;
+}
+
+}  // namespace biotope

@@ -1,0 +1,186 @@
+#include "host/app/viewer/stagehand.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "host/app/viewer/opening.hpp"
+#include "host/io/checkpoint.hpp"
+#include "host/io/scene_file.hpp"
+#include "sim/worlds.hpp"
+
+namespace biotope {
+namespace {
+
+constexpr double kSliceSeconds = 0.03;
+constexpr double kSecondsBetweenPaintings = 0.1;
+
+/// So that the size of a world that is started again follows its count once more.
+Scene without_worked_out_keys(Scene scene) {
+  std::erase_if(scene.settings,
+                [](const auto& entry) { return entry.second.origin.starts_with("following"); });
+  return scene;
+}
+
+/// A slider sends many values, of which only the last matters.
+bool supersedes(const ui::Command& later, const ui::Command& earlier) {
+  const auto* last = std::get_if<ui::Retune>(&later);
+  const auto* first = std::get_if<ui::Retune>(&earlier);
+  return last != nullptr && first != nullptr &&
+         std::ranges::all_of(first->changes, [&](const auto& entry) {
+           return last->changes.contains(entry.first);
+         });
+}
+
+}  // namespace
+
+Stagehand::Stagehand(const ViewOptions& options, std::function<void(ui::Message)> tell)
+    : tell_(std::move(tell)),
+      device_options_(options.device),
+      paused_(options.paused),
+      batches_left_(options.frames.value_or(~uint64_t{0})) {
+  Source source = options.source;
+  start([&](Device& device) {
+    if (source.name.empty()) source = opening_source(std::move(source), device);
+    return start_simulation(device, source);
+  });
+  source_ = Path(source.name).filename();
+  publish_facts();
+}
+
+template <class Work>
+bool Stagehand::attempt(const Work& work) {
+  try {
+    work();
+    for (std::string& notice : world().take_notices()) tell_({std::move(notice)});
+    return true;
+  } catch (const std::bad_alloc&) {
+    tell_({"out of memory; make the scene smaller", true});
+  } catch (const std::exception& error) {
+    tell_({error.what(), true});
+  }
+  return false;
+}
+
+void Stagehand::start(const std::function<Simulation(Device&)>& make) {
+  OpenedDevice opened = open_device(device_options_);
+  auto next = std::make_unique<Running>(std::move(opened.device), Simulation{});
+  next->simulation = make(*next->device);
+  World& made = *next->simulation.world;
+  next->reporter.emplace(made).painter().check_colouring(read_settings<Look>(made.scene()).colour);
+
+  running_ = std::move(next);
+  device_options_.backend = running_->device->backend();
+  print_notice(opened.choice);
+  for (const std::string& notice : running_->simulation.notices) tell_({notice});
+  ++starts_;
+  owed_ = 0;
+  slice_ = 1;
+  announced_ = batch_done_ = false;
+}
+
+void Stagehand::publish_facts() {
+  const Device& device = world().device();
+  facts_ = std::make_shared<ui::Facts>(
+      openings_, starts_, source_, world().scene(), resolve(world().scene()).declared(),
+      running_->reporter->painter().colourings(), device.backend(), device.name());
+}
+
+Scene Stagehand::scene_with(const SettingMap& look) const {
+  Scene scene = world().scene();
+  std::erase_if(scene.settings, [](const auto& entry) { return ui::is_look_key(entry.first); });
+  scene.settings.insert(look.begin(), look.end());
+  return scene;
+}
+
+void Stagehand::obey(const std::deque<ui::Command>& commands) {
+  for (size_t i = 0; i < commands.size(); ++i, ++commands_done_) {
+    if (i + 1 < commands.size() && supersedes(commands[i + 1], commands[i])) continue;
+    attempt([&] { std::visit([this](const auto& command) { carry_out(command); }, commands[i]); });
+  }
+}
+
+void Stagehand::carry_out(const ui::Pause& pause) {
+  paused_ = pause.paused;
+  if (paused_) owed_ = 0;
+}
+
+void Stagehand::carry_out(const ui::StepOnce& /*step*/) {
+  world().advance(1);
+  batch_done_ = true;
+}
+
+void Stagehand::carry_out(const ui::Retune& retune) {
+  world().retune(retuned(world().scene(), retune.changes));
+  publish_facts();
+}
+
+void Stagehand::carry_out(const Edit& edit) {
+  // Made with a picture of the world before this one.
+  if (!announced_) return;
+  const bool has_subject = edit.kind == Edit::Kind::kMove || edit.kind == Edit::Kind::kRemove;
+  const auto row = has_subject ? running_->reporter->painter().find(edit.subject) : Index{0};
+  if (row) world().edit(edit, *row);
+}
+
+void Stagehand::carry_out(const ui::Open& open) {
+  start([&](Device& device) { return start_simulation(device, Source{open.source}); });
+  source_ = Path(open.source).filename();
+  ++openings_;
+  publish_facts();
+}
+
+void Stagehand::carry_out(const ui::Restart& restart) {
+  Scene scene = without_worked_out_keys(scene_with(restart.look));
+  scene.seed = restart.seed;
+  start([&](Device& device) { return start_simulation(device, scene, restart.changes); });
+  publish_facts();
+}
+
+void Stagehand::carry_out(const ui::Save& save) {
+  if (save.kind == ui::Save::Kind::kScene) {
+    write_file(save.path, format_scene(without_worked_out_keys(scene_with(save.look))));
+  } else {
+    Snapshot snapshot = world().snapshot();
+    snapshot.scene = scene_with(save.look);
+    write_checkpoint(save.path, snapshot, run_id());
+  }
+  tell_({"Saved " + save.path});
+}
+
+void Stagehand::take_some_steps() {
+  const uint64_t steps = std::min(owed_, slice_);
+  const Stopwatch watch;
+  if (!attempt([&] { world().advance(steps); })) return carry_out(ui::Pause{});
+  if (watch.seconds() < kSliceSeconds / 2 && steps == slice_) slice_ *= 2;
+  if (watch.seconds() > kSliceSeconds * 2) slice_ = std::max<uint64_t>(steps / 2, 1);
+  owed_ -= steps;
+  batch_done_ = owed_ == 0;
+}
+
+bool Stagehand::should_paint() const {
+  return owed_ == 0 || since_painting_.seconds() > kSecondsBetweenPaintings;
+}
+
+ui::Report Stagehand::paint(const ui::Order& order) {
+  ui::Report report;
+  ui::Reporter& reporter = *running_->reporter;
+  if (!attempt([&] { reporter.fill(order, paused_, report); })) carry_out(ui::Pause{});
+  since_painting_ = {};
+
+  // A frame that did not fit will be ordered again, and must not be stepped past.
+  if (std::exchange(announced_, true) && reporter.painter().fits()) {
+    report.ends_batch = std::exchange(batch_done_, false);
+    if (!paused_ && owed_ == 0 && batches_left_ > 0) {
+      owed_ = order.look.steps_per_frame;
+      --batches_left_;
+    }
+  }
+  report.facts = facts_;
+  report.commands_done = commands_done_;
+  report.paused = paused_;
+  report.owes_steps = owes_steps();
+  return report;
+}
+
+}  // namespace biotope

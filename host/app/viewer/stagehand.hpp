@@ -1,0 +1,70 @@
+#pragma once
+
+#include <deque>
+
+#include "host/app/commands.hpp"
+#include "host/app/console.hpp"
+#include "render/ui/reporter.hpp"
+
+namespace biotope {
+
+/// Does what the window asks of a world, all on one thread. Once it has been made, a failure is
+/// told and not thrown, and leaves the world as it was.
+class Stagehand {
+ public:
+  Stagehand(const ViewOptions& options, std::function<void(ui::Message)> tell);
+
+  void obey(const std::deque<ui::Command>& commands);
+
+  [[nodiscard]] bool owes_steps() const { return owed_ > 0; }
+  void take_some_steps();
+
+  /// Once the frame's steps are done or, if they are slow, every so often.
+  [[nodiscard]] bool should_paint() const;
+  ui::Report paint(const ui::Order& order);
+
+  [[nodiscard]] World& world() const { return *running_->simulation.world; }
+  [[nodiscard]] const std::string& run_id() const { return running_->simulation.run_id; }
+
+ private:
+  /// Each world has a device of its own, so that the old one lasts until the new one has started.
+  struct Running {
+    std::unique_ptr<Device> device;
+    Simulation simulation;
+    std::optional<ui::Reporter> reporter{};
+  };
+
+  template <class Work>
+  bool attempt(const Work& work);
+
+  void start(const std::function<Simulation(Device&)>& make);
+  void publish_facts();
+  [[nodiscard]] Scene scene_with(const SettingMap& look) const;
+
+  void carry_out(const ui::Pause& pause);
+  void carry_out(const ui::StepOnce& step);
+  void carry_out(const ui::Retune& retune);
+  void carry_out(const Edit& edit);
+  void carry_out(const ui::Open& open);
+  void carry_out(const ui::Restart& restart);
+  void carry_out(const ui::Save& save);
+
+  std::function<void(ui::Message)> tell_;
+  DeviceOptions device_options_;
+  std::unique_ptr<Running> running_;
+  std::shared_ptr<const ui::Facts> facts_;
+  std::string source_;
+  uint64_t openings_ = 0;
+  uint64_t starts_ = 0;
+  uint64_t commands_done_ = 0;
+
+  bool paused_;
+  bool announced_ = false;  ///< Whether the window has heard of this world, and so has its look.
+  uint64_t owed_ = 0;
+  uint64_t slice_ = 1;
+  bool batch_done_ = false;
+  uint64_t batches_left_;
+  Stopwatch since_painting_;
+};
+
+}  // namespace biotope

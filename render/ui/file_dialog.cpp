@@ -1,0 +1,125 @@
+#include "render/ui/file_dialog.hpp"
+
+#include <algorithm>
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "render/ui/widgets.hpp"
+
+namespace biotope::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+const char* extension_for(Dialog dialog) {
+  return dialog == Dialog::kSaveScene ? ".toml" : ".ckpt";
+}
+
+const char* title_of(Dialog dialog) {
+  if (dialog == Dialog::kOpen) return "Open a scene or a checkpoint";
+  return dialog == Dialog::kSaveScene ? "Save the settings and camera as a scene"
+                                      : "Save the world as a checkpoint";
+}
+
+}  // namespace
+
+void FileDialog::show(Desk& desk, Vec2 window) {
+  if (desk.dialog != std::exchange(shown_, desk.dialog) && desk.dialog != Dialog::kNone) {
+    enter(folder_);
+    name_ = desk.dialog == Dialog::kOpen ? "" : desk.fresh_file_name(extension_for(desk.dialog));
+    ImGui::OpenPopup("file dialog");
+  }
+  ImGui::SetNextWindowPos(im(window / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize({std::min(32 * em(), window.x), 0});
+  if (!ImGui::BeginPopupModal("file dialog", nullptr,
+                              ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) {
+    return;
+  }
+  text(title_of(desk.dialog), kAccent);
+  wrapped_text(folder_.string(), kDim);
+  ImGui::BeginChild("entries", {0, std::clamp(window.y - 11 * em(), em(), 14 * em())}, true);
+  bool accepted = show_entries();
+  ImGui::EndChild();
+
+  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(-1);
+  accepted |= ImGui::InputTextWithHint(
+      "##name", "a file's name or path", &name_,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  const bool warns = !confirmed_.empty() && confirmed_ == name_;
+  accepted |= toggle_button(desk.dialog == Dialog::kOpen ? "Open"
+                            : warns                      ? "Replace"
+                                                         : "Save",
+                            true);
+  ImGui::SameLine();
+  if (ImGui::Button("Cancel")) desk.dialog = Dialog::kNone;
+  if (warns) {
+    ImGui::SameLine();
+    text("There is a file of that name already.", kAlarm);
+  }
+  if (accepted && desk.dialog != Dialog::kNone) accept(desk);
+  if (desk.dialog == Dialog::kNone) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+void FileDialog::enter(const fs::path& folder) {
+  std::error_code error;
+  folder_ = fs::weakly_canonical(fs::absolute(folder, error), error);
+  entries_.clear();
+  for (fs::directory_iterator entry(folder_, error); entry != fs::end(entry);
+       entry.increment(error)) {
+    const fs::path name = entry->path().filename();
+    if (name.string().starts_with('.')) continue;
+    if (entry->is_directory(error)) {
+      entries_.push_back(name.string() + '/');
+    } else if (name.extension() == ".ckpt" || name.extension() == ".toml") {
+      entries_.push_back(name.string());
+    }
+  }
+  std::ranges::sort(entries_, {},
+                    [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });
+  entries_.insert(entries_.begin(), "../");
+  confirmed_.clear();
+  wants_focus_ = true;
+}
+
+bool FileDialog::show_entries() {
+  std::string clicked;
+  for (const std::string& entry : entries_) {
+    if (ImGui::Selectable(entry.c_str(), entry == name_, ImGuiSelectableFlags_AllowDoubleClick)) {
+      clicked = entry;
+    }
+  }
+  if (clicked.empty()) return false;
+  if (clicked.ends_with('/')) {
+    enter(folder_ / clicked);
+    return false;
+  }
+  name_ = clicked;
+  return ImGui::IsMouseDoubleClicked(0);
+}
+
+void FileDialog::accept(Desk& desk) {
+  std::error_code ignored;
+  fs::path path = folder_ / name_;
+  if (fs::is_directory(path, ignored)) {
+    enter(path);
+    name_.clear();
+    return;
+  }
+  if (desk.dialog == Dialog::kOpen) {
+    desk.send(Open{path.string()});
+  } else {
+    if (!path.has_extension()) path += extension_for(desk.dialog);
+    if (fs::exists(path, ignored) && std::exchange(confirmed_, name_) != name_) {
+      wants_focus_ = true;
+      return;
+    }
+    desk.send(Save{desk.dialog == Dialog::kSaveScene ? Save::Kind::kScene : Save::Kind::kCheckpoint,
+                   path.string(), desk.present_look()});
+  }
+  desk.dialog = Dialog::kNone;
+}
+
+}  // namespace biotope::ui

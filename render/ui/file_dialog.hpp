@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "render/ui/desk.hpp"
+
+namespace biotope::ui {
+
+/// Asks for the file that `Desk::dialog` wants, and sends the command.
+class FileDialog {
+ public:
+  void show(Desk& desk, Vec2 window);
+
+ private:
+  void enter(const std::filesystem::path& folder);
+  bool show_entries();
+  void accept(Desk& desk);
+
+  Dialog shown_ = Dialog::kNone;
+  std::filesystem::path folder_ = ".";
+  std::vector<std::string> entries_;  ///< Folders end with a slash.
+  std::string name_;
+  std::string confirmed_;  ///< The file that the user has been warned of replacing.
+  bool wants_focus_ = false;
+};
+
+}  // namespace biotope::ui

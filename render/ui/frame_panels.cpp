@@ -1,0 +1,238 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "render/gl.hpp"
+#include "render/ui/panels.hpp"
+#include "render/ui/widgets.hpp"
+#include "sim/core/text.hpp"
+
+namespace biotope::ui {
+namespace {
+
+struct ToolButton {
+  Tool tool;
+  const char* label;
+  const char* help;
+};
+
+constexpr std::array<ToolButton, 4> kTools{{
+    {Tool::kSelect, "Select", "Click to inspect, and drag to move the camera (1)"},
+    {Tool::kMove, "Move", "Drag something to a new place (2)"},
+    {Tool::kBrush, "Brush", "Add to the world (3)"},
+    {Tool::kErase, "Erase", "Take away what is under the brush (4)"},
+}};
+
+void next_group() { ImGui::SameLine(0, 1.2F * em()); }
+
+bool button(const char* label, const char* help, bool on = false, float width = 0) {
+  const bool pressed = toggle_button(label, on, width);
+  tooltip(help);
+  return pressed;
+}
+
+void show_scene_picker(Desk& desk) {
+  ImGui::SetNextItemWidth(10 * em());
+  if (!ImGui::BeginCombo("##scene", desk.facts().source.c_str(), ImGuiComboFlags_HeightLargest)) {
+    return;
+  }
+  std::string world;
+  for (const SceneEntry& scene : desk.session.scenes()) {
+    if (scene.world != std::exchange(world, scene.world)) heading(world);
+    if (ImGui::Selectable(scene.name.c_str(), scene.name == desk.facts().source)) {
+      desk.send(Open{scene.name});
+    }
+    ImGui::SameLine(11 * em());
+    text(scene.summary, kDim);
+  }
+  ImGui::EndCombo();
+}
+
+void show_file_menu(Desk& desk) {
+  if (ImGui::Button("File")) ImGui::OpenPopup("file");
+  if (!ImGui::BeginPopup("file")) return;
+  if (ImGui::MenuItem("Open...", "Ctrl+O")) desk.dialog = Dialog::kOpen;
+  if (ImGui::MenuItem("Save checkpoint...", "Ctrl+S")) desk.dialog = Dialog::kSaveCheckpoint;
+  if (ImGui::MenuItem("Save scene...", "Ctrl+E")) desk.dialog = Dialog::kSaveScene;
+  ImGui::Separator();
+  if (ImGui::MenuItem("Screenshot", "P")) desk.wants_screenshot = true;
+  ImGui::MenuItem("Record a film", "V", &desk.wants_film);
+  ImGui::Separator();
+  if (ImGui::MenuItem("Quit", "Ctrl+Q")) desk.wants_quit = true;
+  ImGui::EndPopup();
+}
+
+void show_toolbar(Desk& desk) {
+  show_file_menu(desk);
+  ImGui::SameLine();
+  show_scene_picker(desk);
+  next_group();
+  if (button(desk.paused ? "Run###run" : "Pause###run", "Space", desk.paused, 4 * em())) {
+    desk.set_paused(!desk.paused);
+  }
+  ImGui::SameLine();
+  if (button("Step", "Take one step (N)")) desk.step_once();
+  ImGui::SameLine();
+  if (button("Restart", "Start again, with the seed on the World page (R)")) {
+    desk.restart(desk.next_seed);
+  }
+  next_group();
+  for (const auto& [tool, label, help] : kTools) {
+    if (!desk.can_use(tool)) continue;
+    if (button(label, help, desk.tool == tool)) desk.tool = tool;
+    ImGui::SameLine();
+  }
+  next_group();
+  if (button("Keys", "What the mouse and the keys do (F1)", desk.shows_help)) {
+    desk.shows_help = !desk.shows_help;
+  }
+  next_group();
+  auto steps = static_cast<int>(desk.look().steps_per_frame);
+  ImGui::SetNextItemWidth(11 * em());
+  if (ImGui::SliderInt("##pace", &steps, 1, 1000,
+                       steps == 1 ? "%d step a frame" : "%d steps a frame",
+                       ImGuiSliderFlags_Logarithmic)) {
+    desk.set("look.steps_per_frame", int64_t{steps});
+  }
+  tooltip("Comma and full stop halve and double it");
+}
+
+void show_status(const Desk& desk) {
+  const auto figure = [](const char* name, const std::string& value, float width) {
+    const float start = ImGui::GetCursorPosX();
+    text(name, kDim);
+    ImGui::SameLine();
+    text(value);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX() + em(), start + width * em()));
+  };
+  const auto rate = [&](const Rate& of) {
+    return desk.paused ? "-" : fmt::format("{:.{}f}", of.value(), of.value() < 10 ? 1 : 0);
+  };
+  const auto whole = static_cast<uint64_t>(desk.running_seconds);
+  figure("step", number_text(static_cast<double>(desk.report.step)), 7);
+  figure("simulated time", number_text(desk.report.time), 11.5F);
+  figure("real time", fmt::format("{}:{:02}", whole / 60, whole % 60), 8);
+  figure("steps/s", rate(desk.step_rate), 7);
+  figure("frames/s", rate(desk.frame_rate), 7);
+  if (desk.wants_film) {
+    text("recording: V stops", kAlarm);
+  } else {
+    text(desk.facts().device, kDim);
+  }
+}
+
+void show_pages(Desk& desk) {
+  using Page = std::pair<const char*, void (*)(Desk&)>;
+  if (!ImGui::BeginTabBar("pages")) return;
+  for (const auto& [name, show] : {Page{"Plots", show_plots}, Page{"World", show_world_controls},
+                                   Page{"Look", show_look_controls}, Page{"Speed", show_speed}}) {
+    if (!ImGui::BeginTabItem(name)) continue;
+    ImGui::BeginChild(name);
+    show(desk);
+    ImGui::EndChild();
+    ImGui::EndTabItem();
+  }
+  ImGui::EndTabBar();
+}
+
+}  // namespace
+
+Area show_frame_panels(Desk& desk, Vec2 window) {
+  const bool had_charts = std::exchange(desk.wishes.wants_charts, false);
+  desk.wishes.wants_stages = false;
+  if (!desk.shows_panels || window.x < 24 * em() || window.y < 14 * em()) return {{}, window};
+
+  const Vec2 padding = vec(ImGui::GetStyle().WindowPadding);
+  const float top = std::round(ImGui::GetFrameHeight() + 1.4F * padding.y);
+  const float bottom = std::round(em() + 1.4F * padding.y);
+  const float side = window.x < 46 * em() ? 0 : std::round(22 * em());
+  const Area picture{{0, top}, window - Vec2(side, top + bottom)};
+
+  constexpr auto kBar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {padding.x, std::round(0.7F * padding.y)});
+  begin_panel("toolbar", {}, {window.x, top}, {}, kBar);
+  show_toolbar(desk);
+  ImGui::End();
+  begin_panel("status", {0, window.y - bottom}, {window.x, bottom}, {}, kBar);
+  show_status(desk);
+  ImGui::End();
+  ImGui::PopStyleVar();
+  if (side > 0) {
+    begin_panel("side", {picture.size.x, top}, {side, picture.size.y});
+    show_pages(desk);
+    ImGui::End();
+  }
+  desk.wants_frame |= desk.wishes.wants_charts && !had_charts;
+  return picture;
+}
+
+void show_speed(Desk& desk) {
+  desk.wishes.wants_stages = true;
+  const auto fact = [](const char* name, const std::string& value) {
+    text(name, kDim);
+    ImGui::SameLine(6 * em());
+    wrapped_text(value, rgb(0xE4E8F0));
+  };
+  fact("back end", desk.facts().backend);
+  fact("device", desk.facts().device);
+  fact("memory", format_bytes(static_cast<double>(desk.report.used_bytes)));
+  fact("drawn by", gl::renderer_name());
+  fact("from", desk.route);
+
+  heading("Milliseconds a frame, by stage");
+  double total = 0;
+  for (const StageTime& stage : desk.stages) total += stage.seconds;
+  for (const StageTime& stage : desk.stages) {
+    ImGui::AlignTextToFramePadding();
+    text(stage.name);
+    ImGui::SameLine(8 * em());
+    ImGui::ProgressBar(total > 0 ? static_cast<float>(stage.seconds / total) : 0, {8 * em(), 0},
+                       "");
+    text_at_right(fmt::format("{:.2f}", 1e3 * stage.seconds));
+  }
+  text("all", kDim);
+  text_at_right(fmt::format("{:.2f}", 1e3 * total));
+  if (desk.facts().backend == "cuda") {
+    wrapped_text("Timing launches kernels one by one, so steps are slower while this page is open.",
+                 kDim);
+  }
+}
+
+void show_tool_options(Desk& desk, const Area& picture) {
+  if (desk.tool != Tool::kBrush && desk.tool != Tool::kErase) return;
+  begin_panel("tool", picture.low + 0.7F * em(), {12 * em(), 0});
+  const std::vector<Brush>& brushes = desk.report.display.brushes;
+  for (uint32_t i = 0; desk.tool == Tool::kBrush && i < brushes.size(); ++i) {
+    const Vec2 dot = vec(ImGui::GetCursorScreenPos()) + 0.5F * em();
+    if (ImGui::Selectable(("     " + brushes[i].name).c_str(), desk.brush == i)) desk.brush = i;
+    tooltip(brushes[i].help);
+    ImGui::GetWindowDrawList()->AddCircleFilled(im(dot), 0.35F * em(), packed(brushes[i].colour));
+  }
+  constexpr auto kFlags = ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp;
+  ImGui::PushItemWidth(-1);
+  ImGui::SliderFloat("##radius", &desk.brush_pixels, 2, 500, "radius %.0f px", kFlags);
+  if (desk.tool == Tool::kBrush) {
+    ImGui::SliderInt("##amount", &desk.brush_amount, 1, 1000, "up to %d a dab", kFlags);
+  }
+  ImGui::PopItemWidth();
+  ImGui::End();
+}
+
+void show_toasts(Desk& desk, const Area& picture) {
+  for (Toast& toast : desk.toasts) toast.age += ImGui::GetIO().DeltaTime;
+  std::erase_if(desk.toasts,
+                [](const Toast& toast) { return toast.age > (toast.message.is_error ? 30 : 6); });
+  if (desk.toasts.empty()) return;
+  begin_panel("toasts", picture.low + picture.size - 0.7F * em(), {}, {1, 1});
+  ImGui::PushTextWrapPos(std::clamp(picture.size.x - 3 * em(), 4 * em(), 32 * em()));
+  for (const Toast& toast : desk.toasts) {
+    text(toast.message.text, toast.message.is_error ? kAlarm : rgb(0xE4E8F0));
+  }
+  ImGui::PopTextWrapPos();
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0)) desk.toasts.clear();
+  ImGui::End();
+}
+
+}  // namespace biotope::ui

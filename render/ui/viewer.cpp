@@ -1,0 +1,273 @@
+// The frame loop. While one sheet is drawn, the world paints the other and takes its next steps.
+#include "render/ui/viewer.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include <GLFW/glfw3.h>
+#include <fmt/format.h>
+#include <glm/common.hpp>
+
+#include "render/ui/file_dialog.hpp"
+#include "render/ui/pointer.hpp"
+#include "render/ui/widgets.hpp"
+
+namespace biotope::ui {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+/// After this many frames in which nothing happens, the loop sleeps until something does.
+constexpr int kFramesBeforeRest = 4;
+constexpr double kRestSeconds = 0.25;
+
+/// Following comes no closer than this many of the subject's radii.
+constexpr float kFollowSpan = 50;
+
+class Viewer {
+ public:
+  Viewer(Window& window, Session& session, const Quality& quality, const BridgeMaker& bridges)
+      : window_(window), desk_(session, quality), sheets_{Sheet(bridges), Sheet(bridges)} {}
+
+  Viewer(const Viewer&) = delete;
+  Viewer& operator=(const Viewer&) = delete;
+  ~Viewer() { desk_.session.recall(); }
+
+  void run() {
+    desk_.tell({"F1 shows the keys"});
+    while (!window_.closing() && !desk_.wants_quit && !desk_.session.over()) {
+      const auto presses = input_.gather(quiet_frames_ > kFramesBeforeRest ? kRestSeconds : 0);
+      const auto start = Clock::now();
+      exchange_with_world();
+      if (desk_.report.facts) show_frame(presses);
+      const bool busy = ordered_ || desk_.wants_frame || ImGui::IsAnyMouseDown() ||
+                        input_.lively() || !presses.empty();
+      quiet_frames_ = busy ? 0 : quiet_frames_ + 1;
+      // In case the driver does not wait for the screen.
+      std::this_thread::sleep_until(start + Seconds(0.95 * window_.refresh_seconds()));
+    }
+    if (film_) desk_.session.end_film();
+  }
+
+ private:
+  struct Film {
+    std::string path;
+    glm::ivec2 size;
+    uint64_t frames = 0;
+  };
+
+  [[nodiscard]] const Sheet& front() const { return sheets_[front_]; }
+
+  void exchange_with_world() {
+    for (Message& message : desk_.session.take_messages()) desk_.tell(std::move(message));
+    if (auto report = desk_.session.take_report()) receive(std::move(*report));
+    const bool running = desk_.report.facts && !desk_.paused;
+    if (ordered_ || !(running || desk_.wants_frame || desk_.click)) return;
+
+    Order order = desk_.wishes;
+    order.look = desk_.look();
+    if (desk_.report.facts) order.sight = desk_.camera.sight();
+    order.click = std::exchange(desk_.click, std::nullopt);
+    if (desk_.selection) order.subject = desk_.selection->subject;
+    order.bridge = &sheets_[1 - front_].open();
+    desk_.session.order(std::move(order));
+    desk_.wants_frame = false;
+    ordered_ = true;
+  }
+
+  void receive(Report report) {
+    ordered_ = false;
+    const bool fitted = sheets_[1 - front_].close(report.drawing);
+    // It was ordered with the last world's look and camera.
+    const bool is_new = !desk_.report.facts || report.facts->opening != desk_.facts().opening;
+    desk_.receive(std::move(report));
+    if (is_new) shown_ = false;
+    desk_.wants_frame |= !fitted || is_new;
+    if (!fitted || is_new) return;
+    front_ = 1 - front_;
+    desk_.route = front().route();
+    shown_ = fresh_ = true;
+  }
+
+  void show_frame(const std::vector<KeyPress>& presses) {
+    fit_to_screen();
+    ImGui::NewFrame();
+    const double seconds = ImGui::GetIO().DeltaTime;
+    desk_.step_rate.add(0, seconds);
+    desk_.frame_rate.add(1, seconds);
+    if (!desk_.paused) desk_.running_seconds += seconds;
+
+    if (std::ranges::count(presses, GLFW_KEY_ESCAPE, &KeyPress::key) > 0) desk_.dialog = {};
+    obey_keys(desk_, presses);
+    if (std::string path = window_.take_dropped(); !path.empty()) desk_.send(Open{std::move(path)});
+    if (std::exchange(desk_.wants_fullscreen, false)) window_.toggle_fullscreen();
+    window_.set_title(title());
+    if (window_.minimised()) {
+      fresh_ = false;
+      return ImGui::EndFrame();
+    }
+
+    const Area area = show_panels();
+    const Vec2 ratio = vec(ImGui::GetIO().DisplayFramebufferScale);
+    move_camera(area, glm::max(glm::round(area.size * ratio), 1.0F), seconds);
+    if (desk_.shows_panels) mark_selection(desk_, area);
+    if (shown_) draw_picture();
+    ImGui::Render();
+    present(area.low * ratio);
+  }
+
+  [[nodiscard]] std::string title() const {
+    const std::string state = desk_.dialog != Dialog::kNone ? " (choosing a file)"
+                              : desk_.paused && desk_.caught_up() && !desk_.report.owes_steps
+                                  ? fmt::format(" (paused at step {})", desk_.report.step)
+                                  : "";
+    return fmt::format("{}{} - Biotope", desk_.facts().source, state);
+  }
+
+  /// The window may have moved to a screen of another density.
+  void fit_to_screen() {
+    const float scale = window_.content_scale();
+    const float ratio = std::max(ImGui::GetIO().DisplayFramebufferScale.y, 1.0F);
+    if (scale != overlay_.scale()) overlay_.set_scale(scale);
+    ImGui::GetIO().FontGlobalScale = 1 / ratio;
+    apply_theme(scale / ratio);
+  }
+
+  Area show_panels() {
+    const Vec2 window = vec(ImGui::GetIO().DisplaySize);
+    const Area area = show_frame_panels(desk_, window);
+    if (desk_.shows_panels) {
+      show_tool_options(desk_, area);
+      show_inspector(desk_, area);
+    }
+    show_toasts(desk_, area);
+    show_help(desk_, window);
+    file_dialog_.show(desk_, window);
+    return area;
+  }
+
+  void move_camera(const Area& area, Vec2 pixels, double seconds) {
+    const CameraSettings& settings = desk_.camera_settings();
+    desk_.camera_seconds += seconds;
+    if (settings.motion == CameraSettings::Motion::kKeyframes &&
+        desk_.camera_seconds > settings.keyframes.back().time + 1) {
+      desk_.camera_seconds = 0;
+    }
+    Camera& camera = desk_.camera;
+    const Pose by_hand = camera.pose;
+    camera = Camera::of_scene(desk_.report.display, settings, pixels, desk_.camera_seconds);
+    if (desk_.follows) desk_.camera_is_scripted = false;
+    if (!desk_.camera_is_scripted) camera.pose = by_hand;
+    if (shown_) pointer_.update(desk_, input_, area, renderer_);
+    follow(seconds);
+    if (fresh_ || camera.pose != drawn_.pose) keep_above_ground(camera, front());
+  }
+
+  /// Closes in on the selection for a moment, and then leaves the zoom to the user.
+  void follow(double seconds) {
+    followed_seconds_ = desk_.follows ? followed_seconds_ + seconds : 0;
+    if (!desk_.follows || !desk_.selection || !desk_.selection->shape) return;
+    const Ball& subject = *desk_.selection->shape;
+    Pose& pose = desk_.camera.pose;
+    const auto share = static_cast<float>(1 - std::exp(-8 * seconds));
+    pose.target = glm::mix(pose.target, subject.centre, share);
+    if (followed_seconds_ > 0.8) return;
+    pose.span *= std::pow(std::min(kFollowSpan * subject.radius / pose.span, 1.0F), 0.7F * share);
+  }
+
+  void draw_picture() {
+    const Camera& camera = desk_.camera;
+    const bool moved = camera.pose != drawn_.pose || camera.size != drawn_.size;
+    const bool fresh = std::exchange(fresh_, false);
+    if (moved) quiet_frames_ = 0;
+    // A field of cells is painted only where it is seen.
+    const auto& layers = front().drawing().layers;
+    desk_.wants_frame |= moved && std::ranges::count(layers, Shape::kHexagons, &Layer::shape) > 0;
+    try {
+      if (fresh || moved) {
+        drawn_ = camera;
+        renderer_.draw(front(), camera, desk_.look(), desk_.quality,
+                       !moved || desk_.camera_is_scripted || desk_.follows);
+        if (desk_.look().legend)
+          overlay_.draw_legend(front().drawing().legend, renderer_.picture());
+      }
+    } catch (const std::runtime_error& error) {
+      desk_.tell({error.what(), true});
+      desk_.quality = {.full = false};
+      drawn_ = {};
+    }
+    try {
+      keep_pictures(fresh && desk_.report.ends_batch);
+    } catch (const std::runtime_error& error) {
+      desk_.tell({error.what(), true});
+      desk_.wants_film = false;
+    }
+  }
+
+  void keep_pictures(bool is_film_frame) {
+    const gl::Target& picture = renderer_.picture();
+    if (std::exchange(desk_.wants_screenshot, false)) {
+      const std::string path = desk_.fresh_file_name(".png");
+      desk_.session.save_picture(path, read_image(picture, picture.size));
+      desk_.tell({"Saved " + path});
+    }
+    if (desk_.wants_film && !film_) {
+      const Film film{desk_.fresh_file_name(".mp4"), picture.size};
+      desk_.session.begin_film(film.path, film.size);
+      film_ = film;
+      is_film_frame = true;
+    }
+    if (!film_) return;
+    if (!desk_.wants_film) {
+      const Film film = *std::exchange(film_, std::nullopt);
+      desk_.session.end_film();
+      desk_.tell({fmt::format("Saved {}: {} frames", film.path, film.frames)});
+    } else if (is_film_frame) {
+      desk_.session.add_to_film(read_image(picture, film_->size));
+      ++film_->frames;
+    }
+  }
+
+  void present(glm::ivec2 top_left) {
+    const glm::ivec2 window = window_.pixels();
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glViewport(0, 0, window.x, window.y);
+    glClear(GL_COLOR_BUFFER_BIT);
+    if (const gl::Target& picture = renderer_.picture(); picture.framebuffer != 0) {
+      const glm::ivec2 size = picture.size;
+      const int top = window.y - top_left.y;
+      glBlitNamedFramebuffer(picture.framebuffer, 0, 0, 0, size.x, size.y, top_left.x, top - size.y,
+                             top_left.x + size.x, top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    }
+    overlay_.draw(*ImGui::GetDrawData());
+    window_.show_frame();
+  }
+
+  Window& window_;
+  Desk desk_;
+  std::array<Sheet, 2> sheets_;
+  size_t front_ = 0;
+  bool ordered_ = false;  ///< Whether the world has the other sheet.
+  bool shown_ = false;    ///< Whether the front sheet is of the present world.
+  bool fresh_ = false;    ///< Whether it has yet to be drawn.
+  Camera drawn_;
+  Renderer renderer_;
+  Overlay overlay_{window_.content_scale()};
+  Window::Input input_{window_};
+  Pointer pointer_;
+  FileDialog file_dialog_;
+  std::optional<Film> film_;
+  double followed_seconds_ = 0;
+  int quiet_frames_ = 0;
+};
+
+}  // namespace
+
+void run_viewer(Window& window, Session& session, const Quality& quality,
+                const BridgeMaker& bridges) {
+  Viewer(window, session, quality, bridges).run();
+}
+
+}  // namespace biotope::ui

@@ -1,0 +1,181 @@
+#include "render/window.hpp"
+
+#include <cstdlib>
+#include <utility>
+
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <fmt/format.h>
+#include <glm/common.hpp>
+
+#include "render/gl.hpp"
+#include "sim/core/error.hpp"
+
+namespace biotope {
+namespace {
+
+std::string last_error() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description == nullptr ? "no reason given" : description;
+}
+
+const GLFWvidmode* screen_mode() {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  return monitor == nullptr ? nullptr : glfwGetVideoMode(monitor);
+}
+
+/// The one under the middle of the window.
+GLFWmonitor* monitor_at(glm::ivec2 middle) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (int i = 0; i < count; ++i) {
+    glm::ivec2 low{};
+    glm::ivec2 size{};
+    glfwGetMonitorWorkarea(monitors[i], &low.x, &low.y, &size.x, &size.y);
+    if (glm::clamp(middle, low, low + size) == middle) return monitors[i];
+  }
+  return glfwGetPrimaryMonitor();
+}
+
+}  // namespace
+
+bool has_display() {
+  const auto is_set = [](const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0';
+  };
+  return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+}
+
+Window::Window(glm::ivec2 size) {
+  if (glfwInit() == GLFW_FALSE) {
+    throw RunError(fmt::format(
+        "cannot open a window ({}); use a desktop or `ssh -X`, or make a picture without one: "
+        "biotope render SOURCE --to picture.png",
+        last_error()));
+  }
+  if (const GLFWvidmode* mode = screen_mode(); size.x == 0) {
+    size = mode == nullptr ? glm::ivec2(1280, 800) : glm::ivec2(mode->width, mode->height) * 4 / 5;
+  }
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+  handle_ = glfwCreateWindow(size.x, size.y, "Biotope", nullptr, nullptr);
+  if (handle_ == nullptr) {
+    const std::string reason = last_error();
+    glfwTerminate();
+    throw RunError(fmt::format(
+        "this display has no OpenGL 4.5 ({}); install your GPU's driver, or Mesa (Debian: "
+        "libglx-mesa0 libgl1-mesa-dri) and set LIBGL_ALWAYS_SOFTWARE=1",
+        reason));
+  }
+  glfwSetWindowUserPointer(handle_, this);
+  glfwMakeContextCurrent(handle_);
+  glfwSwapInterval(1);
+  gl::load(glfwGetProcAddress);
+}
+
+Window::~Window() { glfwTerminate(); }
+
+Window& Window::of(GLFWwindow* handle) {
+  return *static_cast<Window*>(glfwGetWindowUserPointer(handle));
+}
+
+Window::Input::Input(Window& window) : window_(window) {
+  ImGui_ImplGlfw_InitForOpenGL(window.handle_, true);
+  glfwSetKeyCallback(window.handle_,
+                     [](GLFWwindow* handle, int key, int code, int action, int mods) {
+                       if (key != GLFW_KEY_UNKNOWN)
+                         of(handle).typed_.push_back({key, code, action, mods});
+                     });
+  glfwSetCharCallback(window.handle_, [](GLFWwindow* handle, unsigned character) {
+    of(handle).typed_.push_back({.character = character});
+  });
+  glfwSetDropCallback(window.handle_, [](GLFWwindow* handle, int count, const char** paths) {
+    if (count > 0) of(handle).dropped_ = paths[0];
+  });
+}
+
+Window::Input::~Input() { ImGui_ImplGlfw_Shutdown(); }
+
+std::vector<KeyPress> Window::Input::gather(double seconds) {
+  const double start = glfwGetTime();
+  if (seconds > 0 && window_.typed_.empty()) {
+    glfwWaitEventsTimeout(seconds);
+  } else {
+    glfwPollEvents();
+  }
+  lively_ = glfwGetTime() - start < seconds;
+
+  std::vector<KeyPress> presses;
+  for (bool stop = false; !stop && !window_.typed_.empty(); window_.typed_.pop_front()) {
+    const Typed& typed = window_.typed_.front();
+    if (typed.key == 0) {
+      ImGui_ImplGlfw_CharCallback(window_.handle_, typed.character);
+      continue;
+    }
+    ImGui_ImplGlfw_KeyCallback(window_.handle_, typed.key, typed.scancode, typed.action,
+                               typed.modifiers);
+    if (typed.action != GLFW_RELEASE) {
+      presses.push_back({typed.key, typed.modifiers, typed.action == GLFW_REPEAT});
+    }
+    // Dear ImGui 1.86 misses an editing key that goes down and up within one slow frame.
+    stop = typed.action != GLFW_REPEAT &&
+           (typed.key >= GLFW_KEY_ESCAPE || (typed.modifiers & GLFW_MOD_CONTROL) != 0);
+  }
+  ImGui_ImplGlfw_NewFrame();
+  return presses;
+}
+
+bool Window::Input::held(int key) const { return glfwGetKey(window_.handle_, key) == GLFW_PRESS; }
+
+glm::ivec2 Window::pixels() const {
+  glm::ivec2 size{};
+  glfwGetFramebufferSize(handle_, &size.x, &size.y);
+  return size;
+}
+
+float Window::content_scale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(handle_, nullptr, &scale);
+  return glm::clamp(scale, 1.0F, 4.0F);
+}
+
+double Window::refresh_seconds() const {
+  const GLFWvidmode* mode = screen_mode();
+  return 1.0 / (mode != nullptr && mode->refreshRate > 0 ? mode->refreshRate : 60);
+}
+
+bool Window::minimised() const {
+  return glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) != 0 || pixels().x * pixels().y == 0;
+}
+
+bool Window::closing() const { return glfwWindowShouldClose(handle_) != 0; }
+
+std::string Window::take_dropped() { return std::exchange(dropped_, {}); }
+
+void Window::set_title(const std::string& title) {
+  if (title != std::exchange(title_, title)) glfwSetWindowTitle(handle_, title.c_str());
+}
+
+void Window::toggle_fullscreen() {
+  if (glfwGetWindowMonitor(handle_) != nullptr) {
+    glfwSetWindowMonitor(handle_, nullptr, windowed_position_.x, windowed_position_.y,
+                         windowed_size_.x, windowed_size_.y, GLFW_DONT_CARE);
+    return;
+  }
+  glfwGetWindowPos(handle_, &windowed_position_.x, &windowed_position_.y);
+  glfwGetWindowSize(handle_, &windowed_size_.x, &windowed_size_.y);
+  GLFWmonitor* monitor = monitor_at(windowed_position_ + windowed_size_ / 2);
+  if (monitor == nullptr) return;
+  const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+  glfwSetWindowMonitor(handle_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
+
+void Window::show_frame() { glfwSwapBuffers(handle_); }
+
+}  // namespace biotope
