@@ -7,3 +7,7 @@ target_link_libraries(biotope_cpu PUBLIC biotope_sim hwy::hwy PRIVATE TBB::tbb)
 # SVE's vectors cannot be members of a struct.
 target_compile_definitions(biotope_cpu PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+# Left alone, GCC finishes one tile before it starts the next, and the processor waits on each.
+set_source_files_properties(particles/tile_forces.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns>")

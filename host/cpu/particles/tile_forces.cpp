@@ -100,14 +100,12 @@ class RowForces {
   /// A cluster's tile with itself holds each pair both ways round, so needs no reaction.
   HWY_INLINE void add_inner() { act(between(own_)); }
 
-  HWY_INLINE void add(Slot<kDimensions>& other) { react(act(between(other)), other); }
-
-  /// Two tiles side by side give the processor work while it waits for either's results.
-  HWY_INLINE void add(Slot<kDimensions>& one, Slot<kDimensions>& another) {
-    const Push first = between(one);
-    const Push second = between(another);
-    react(act(first), one);
-    react(act(second), another);
+  /// Tiles side by side give the processor work while it waits for any one's results.
+  template <class... Slots>
+  HWY_INLINE void add(Slots&... others) {
+    const Push pushes[] = {between(others)...};
+    const Push* push = pushes;
+    (react(act(*push++), others), ...);
   }
 
   HWY_INLINE void finish() const {
@@ -162,8 +160,10 @@ HWY_FLATTEN HWY_NOINLINE void sum_rows(const Pairs pairs, const Block& block,
       RowForces<kDimensions, Pairs> forces(pairs, slots[row.slot], part);
       if (row.inner) forces.add_inner();
       size_t k = 0;
-      for (; k + 1 < row.partners; k += 2) forces.add(slots[partners[k]], slots[partners[k + 1]]);
-      if (k < row.partners) forces.add(slots[partners[k]]);
+      for (; k + 2 < row.partners; k += 3) {
+        forces.add(slots[partners[k]], slots[partners[k + 1]], slots[partners[k + 2]]);
+      }
+      for (; k < row.partners; ++k) forces.add(slots[partners[k]]);
       forces.finish();
     }
     partners += row.partners;

@@ -1,5 +1,7 @@
 // Finds a block's tiles by narrowing down: the groups near each of its groups, those of them that
 // are near each cluster, their clusters that are near, and last the tiles that hold a close pair.
+#include <array>
+
 #include "host/cpu/particles/box_tree.hpp"
 #include "host/cpu/particles/slot_map.hpp"
 
@@ -14,6 +16,25 @@ namespace biotope::particles::HWY_NAMESPACE {
 namespace {
 
 constexpr uint32_t kChildren = BoxNode::kChildren;
+
+/// The numbers of the lanes that are set, counted from `first`, and then anything. Highway's own
+/// CompressStore takes hundreds of cycles on some processors, and so does its Compress for AVX2.
+HWY_INLINE hn::Vec<IndexTag> lanes_set(hn::Mask<IndexTag> mask, Index first) {
+  if (kLanes > 8) return hn::Compress(hn::Iota(kIndices, static_cast<int32_t>(first)), mask);
+  static constexpr auto kPlaces = [] {
+    std::array<std::array<uint8_t, 8>, 256> places{};
+    for (uint32_t bits = 0; bits < places.size(); ++bits) {
+      for (uint32_t rest = bits, k = 0; rest != 0; rest &= rest - 1) {
+        places[bits][k++] = static_cast<uint8_t>(std::countr_zero(rest));
+      }
+    }
+    return places;
+  }();
+  uint8_t bits[8] = {};
+  hn::StoreMaskBits(kIndices, mask, bits);
+  const auto places = hn::LoadU(hn::Rebind<uint8_t, IndexTag>(), kPlaces[bits[0]].data());
+  return hn::Add(hn::PromoteTo(kIndices, places), hn::Set(kIndices, static_cast<int32_t>(first)));
+}
 
 /// One of the ways in which a pair can cross the periodic edges.
 struct Crossing {
@@ -90,8 +111,7 @@ class Search {
       const auto numbers = hn::Iota(kIndices, static_cast<int32_t>(first + k));
       const auto early = hn::Lt(numbers, hn::Set(kIndices, static_cast<int32_t>(least)));
       const auto kept = hn::AndNot(early, hn::RebindMask(kIndices, close));
-      // Not CompressStore, which takes hundreds of cycles on some processors.
-      hn::StoreU(hn::Compress(numbers, kept), kIndices, reinterpret_cast<int32_t*>(end));
+      hn::StoreU(lanes_set(kept, first + k), kIndices, reinterpret_cast<int32_t*>(end));
       end += hn::CountTrue(kIndices, kept);
     }
     return end;
