@@ -122,6 +122,7 @@ class CudaBackend final : public CudaDevice {
   void rank(const Ranking& ranking) override;
   void resort(const Resorting& resorting) override;
   void find_nearest(const NearestSearch& search) override;
+  void flag_contacts(const ContactSearch& search) override;
 
  private:
   /// CUB is called twice: first without memory, to ask how much it needs.

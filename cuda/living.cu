@@ -128,4 +128,9 @@ void CudaBackend::find_nearest(const NearestSearch& search) {
   for_each_counted("nearest", search.count, search.most, search);
 }
 
+void CudaBackend::flag_contacts(const ContactSearch& search) {
+  const PlaneView& askers = search.askers;
+  for_each_counted("collide", askers.starts + askers.buckets, askers.capacity, search);
+}
+
 }  // namespace biotope

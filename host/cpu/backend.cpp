@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -26,6 +27,20 @@ std::string processor_name() {
     if (line.starts_with("model name")) return std::string(trim(split(line, ':').back()));
   }
   return "CPU";
+}
+
+/// A bit for each of 64 bytes, set where the byte is not zero.
+uint64_t mask_of(const uint8_t* flags) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr uint64_t kLowBits = 0x7F7F7F7F7F7F7F7F;
+  uint64_t mask = 0;
+  for (int at = 0; at < 64; at += 8) {
+    uint64_t word = 0;
+    std::memcpy(&word, flags + at, sizeof word);
+    const uint64_t top_bits = (((word & kLowBits) + kLowBits) | word) & ~kLowBits;
+    mask |= top_bits * 0x0002040810204081 >> 56 << at;
+  }
+  return mask;
 }
 
 /// Runs `tally(begin, end)` on parts of a range, then `emit(begin, end, sum of earlier tallies)`.
@@ -123,13 +138,14 @@ void CpuBackend::select(const uint8_t* flags, Index* chosen, Index* chosen_count
         return end - begin - static_cast<Index>(std::count(flags + begin, flags + end, 0));
       },
       [&](Index begin, Index end, Index next) {
-        for (Index i = begin; i < end; ++i) {
-          // Flags are mostly rare, so pass over eight clear ones at a time.
-          for (uint64_t word = 0; end - i > sizeof word; i += sizeof word) {
-            std::memcpy(&word, flags + i, sizeof word);
-            if (word != 0) break;
+        // A mask of 64 flags at a time, so that there is no branch on any one of them.
+        for (; end - begin >= 64; begin += 64) {
+          for (uint64_t set = mask_of(flags + begin); set != 0; set &= set - 1) {
+            chosen[next++] = begin + static_cast<Index>(std::countr_zero(set));
           }
-          if (flags[i] != 0) chosen[next++] = i;
+        }
+        for (; begin < end; ++begin) {
+          if (flags[begin] != 0) chosen[next++] = begin;
         }
         return next;
       });

@@ -105,6 +105,7 @@ class CpuBackend final : public Device {
   void rank(const Ranking& ranking) override;
   void resort(const Resorting& resorting) override;
   void find_nearest(const NearestSearch& search) override;
+  void flag_contacts(const ContactSearch& search) override;
 
   void replay(uint64_t /*key*/, const std::function<void()>& work) override { work(); }
   void forget_replays() noexcept override {}

@@ -19,48 +19,65 @@ constexpr hn::CappedTag<float, Sites::kPadding> kFloats;
 constexpr hn::RebindToSigned<decltype(kFloats)> kInts;
 constexpr Index kLanes = hn::MaxLanes(kFloats);
 
-struct Candidate {
-  float distance_squared;
-  Index place;
-  bool tied;
+using Floats = hn::Vec<decltype(kFloats)>;
+
+/// Short loops over a batch, one after another, keep many askers in flight at once.
+constexpr Index kBatch = 64;
+
+/// The places of some cells of one row.
+struct Run {
+  Index begin;
+  Index end;
 };
 
-HWY_INLINE Candidate nearest_around(const PlaneView& plane, Vec2 centre, int column, int row,
-                                    Index own_place) {
-  const auto all = [](Index value) HWY_ATTR { return hn::Set(kInts, static_cast<int>(value)); };
-  const auto nowhere = hn::Set(kFloats, kNowhere);
-  auto first = nowhere;
-  auto second = nowhere;
+HWY_INLINE auto all(Index value) { return hn::Set(kInts, static_cast<int>(value)); }
+
+/// Calls `visit(places, wanted, dx, dy)` for each vector of a run, and at least once.
+template <class Visit>
+HWY_INLINE void scan(const Sites& sites, Run run, Floats x, Floats y, Index own_place,
+                     const Visit& visit) {
+  do {
+    const auto places = hn::Add(all(run.begin), hn::Iota(kInts, 0));
+    const auto wanted = hn::And(hn::Lt(places, all(run.end)), hn::Ne(places, all(own_place)));
+    visit(places, hn::RebindMask(kFloats, wanted),
+          hn::Sub(hn::LoadU(kFloats, sites.x + run.begin), x),
+          hn::Sub(hn::LoadU(kFloats, sites.y + run.begin), y));
+    run.begin += kLanes;
+  } while (HWY_UNLIKELY(run.begin < run.end));
+}
+
+struct Candidate {
+  float distance_squared;
+  Index place;  ///< kNoIndex for a tie.
+};
+
+HWY_INLINE Candidate nearest_among(const Sites& sites, const Run (&runs)[3], Vec2 centre,
+                                   Index own_place) {
+  const Floats nowhere = hn::Set(kFloats, kNowhere);
+  Floats first = nowhere;
+  Floats second = nowhere;
   auto first_places = hn::Zero(kInts);
-  const int left = greater(column - 1, 0);
-  const int right = lesser(column + 1, plane.x.highest);
-  for (int y = greater(row - 1, 0); y <= lesser(row + 1, plane.y.highest); ++y) {
-    Index place = plane.starts[plane.bucket(left, y)];
-    const Index end = plane.starts[plane.bucket(right, y) + 1];
-    do {
-      const auto places = hn::Add(all(place), hn::Iota(kInts, 0));
-      const auto wanted = hn::And(hn::Lt(places, all(end)), hn::Ne(places, all(own_place)));
-      const auto dx =
-          hn::Sub(hn::LoadU(kFloats, plane.sites.x + place), hn::Set(kFloats, centre.x));
-      const auto dy =
-          hn::Sub(hn::LoadU(kFloats, plane.sites.y + place), hn::Set(kFloats, centre.y));
-      // Not fused, so as to round as the general search does.
-      const auto squared = hn::IfThenElse(hn::RebindMask(kFloats, wanted),
-                                          hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), nowhere);
-      first_places =
-          hn::IfThenElse(hn::RebindMask(kInts, hn::Lt(squared, first)), places, first_places);
-      second = hn::Min(second, hn::Max(first, squared));
-      first = hn::Min(first, squared);
-      place += kLanes;
-    } while (place < end);
+  BIOTOPE_UNROLL
+  for (const Run run : runs) {
+    scan(sites, run, hn::Set(kFloats, centre.x), hn::Set(kFloats, centre.y), own_place,
+         [&](auto places, auto wanted, Floats dx, Floats dy) HWY_ATTR {
+           // Not fused, so as to round as the general search does.
+           const Floats squared =
+               hn::IfThenElse(wanted, hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), nowhere);
+           first_places =
+               hn::IfThenElse(hn::RebindMask(kInts, hn::Lt(squared, first)), places, first_places);
+           second = hn::Min(second, hn::Max(first, squared));
+           first = hn::Min(first, squared);
+         });
   }
-  const auto least = hn::MinOfLanes(kFloats, first);
+  const Floats least = hn::MinOfLanes(kFloats, first);
   const auto winners = hn::Eq(first, least);
+  const size_t equals =
+      hn::CountTrue(kFloats, winners) + hn::CountTrue(kFloats, hn::Eq(second, least));
   alignas(64) int32_t places[kLanes];
   hn::Store(first_places, kInts, places);
-  return {hn::GetLane(least),
-          static_cast<Index>(places[greater<intptr_t>(hn::FindFirstTrue(kFloats, winners), 0)]),
-          hn::CountTrue(kFloats, winners) + hn::CountTrue(kFloats, hn::Eq(second, least)) != 1};
+  const auto lane = static_cast<size_t>(hn::FindFirstTrue(kFloats, winners)) % kLanes;
+  return {hn::GetLane(least), equals == 1 ? static_cast<Index>(places[lane]) : kNoIndex};
 }
 
 HWY_NOINLINE void search_widely(const NearestSearch& search, Index asker) { search(asker); }
@@ -68,42 +85,100 @@ HWY_NOINLINE void search_widely(const NearestSearch& search, Index asker) { sear
 }  // namespace
 
 void find_nearest_range(const NearestSearch& shared, Index begin, Index end) {
-  constexpr Index kBatch = 64;
   const NearestSearch search = shared;
   const PlaneView& plane = search.quarry.plane;
+  const int columns = plane.x.highest + 1;
   // Nothing outside the nine cells is this near, however positions round at the edge of a cell.
   const float rounding =
       0x1p-21F * static_cast<float>(greater(plane.x.highest, plane.y.highest) + 4);
   const float sure = lesser(plane.x.cell, plane.y.cell) * greater(1 - rounding, 0.0F);
   const float reach = search.quarry.reach;
 
-  // Short loops, one after another, keep many askers in flight at once.
   for (; begin < end; begin += kBatch) {
     const Index size = lesser(kBatch, end - begin);
     const float* xs = search.askers.x + begin;
     const float* ys = search.askers.y + begin;
-    int columns[kBatch];
-    int rows[kBatch];
-    Candidate candidates[kBatch];
+    const Index* items = search.askers.item + begin;
+    int firsts[3][kBatch];
+    int widths[3][kBatch];
     for (size_t i = 0; i < size; ++i) {
-      columns[i] = plane.x.cell_of(xs[i]);
-      rows[i] = plane.y.cell_of(ys[i]);
+      const int column = plane.x.cell_of(xs[i]);
+      const int left = greater(column - 1, 0);
+      BIOTOPE_UNROLL
+      for (int k = 0; k < 3; ++k) {
+        const int row = plane.y.cell_of(ys[i]) + k - 1;
+        const int held = clamped(row, 0, plane.y.highest);
+        firsts[k][i] = left + held * columns;
+        widths[k][i] = held == row ? lesser(column + 2, columns) - left : 0;
+      }
     }
+    Run runs[kBatch][3];
+    for (size_t i = 0; i < size; ++i) {
+      BIOTOPE_UNROLL
+      for (int k = 0; k < 3; ++k) {
+        runs[i][k] = {plane.starts[firsts[k][i]], plane.starts[firsts[k][i] + widths[k][i]]};
+      }
+      // The row ahead is the one that no earlier asker has read.
+      __builtin_prefetch(plane.sites.x + runs[i][2].end);
+      __builtin_prefetch(plane.sites.y + runs[i][2].end);
+    }
+    Candidate candidates[kBatch];
     for (Index i = 0; i < size; ++i) {
-      __builtin_prefetch(search.sightings + search.askers.item[begin + i], 1);
+      __builtin_prefetch(search.sightings + items[i], 1);
       candidates[i] =
-          nearest_around(plane, {xs[i], ys[i]}, columns[i], rows[i], search.own_place(begin + i));
+          nearest_among(plane.sites, runs[i], {xs[i], ys[i]}, search.own_place(begin + i));
     }
     for (Index i = 0; i < size; ++i) {
-      const auto [squared, place, tied] = candidates[i];
-      Sighting& sighting = search.sightings[search.askers.item[begin + i]];
-      if (squared <= lesser(sure * sure, reach * reach) && !tied) {
+      const auto [squared, place] = candidates[i];
+      Sighting& sighting = search.sightings[items[i]];
+      if (squared <= lesser(sure * sure, reach * reach) && place != kNoIndex) {
         sighting = {plane.sites.x[place] - xs[i], plane.sites.y[place] - ys[i], squared, place};
       } else if (squared > reach * reach && reach <= sure) {
         sighting = {};
       } else {
         search_widely(shared, begin + i);
       }
+    }
+  }
+}
+
+void flag_contacts_range(const ContactSearch& shared, Index begin, Index end) {
+  const ContactSearch search = shared;
+  const PlaneView& plane = search.others;
+  const int columns = plane.x.highest + 1;
+  const float margin = PlaneView::widened(search.reach);
+  const Floats reach = hn::Set(kFloats, search.reach);
+
+  for (; begin < end; begin += kBatch) {
+    const Index size = lesser(kBatch, end - begin);
+    const float* xs = search.askers.sites.x + begin;
+    const float* ys = search.askers.sites.y + begin;
+    int lowest[kBatch];
+    int highest[kBatch];
+    int widths[kBatch];
+    for (size_t i = 0; i < size; ++i) {
+      const int left = plane.x.cell_of(xs[i] - margin);
+      widths[i] = plane.x.cell_of(xs[i] + margin) + 1 - left;
+      lowest[i] = left + plane.y.cell_of(ys[i] - margin) * columns;
+      highest[i] = left + plane.y.cell_of(ys[i] + margin) * columns;
+    }
+    for (Index i = 0; i < size; ++i) {
+      auto touched = hn::FirstN(kFloats, 0);
+      const auto test_row = [&](int first) HWY_ATTR {
+        scan(plane.sites, {plane.starts[first], plane.starts[first + widths[i]]},
+             hn::Set(kFloats, xs[i]), hn::Set(kFloats, ys[i]), search.own_place(begin + i),
+             [&](auto, auto wanted, Floats dx, Floats dy) HWY_ATTR {
+               const auto near = hn::Lt(hn::Max(hn::Abs(dx), hn::Abs(dy)), reach);
+               touched = hn::Or(touched, hn::And(wanted, near));
+             });
+      };
+      // Mostly these two are the same row, but testing it twice costs less than a branch.
+      test_row(lowest[i]);
+      test_row(highest[i]);
+      for (int first = lowest[i] + columns; HWY_UNLIKELY(first < highest[i]); first += columns) {
+        test_row(first);
+      }
+      search.flags[begin + i] |= static_cast<uint8_t>(!hn::AllFalse(kFloats, touched));
     }
   }
 }
@@ -115,10 +190,17 @@ HWY_AFTER_NAMESPACE();
 namespace biotope {
 
 HWY_EXPORT(find_nearest_range);
+HWY_EXPORT(flag_contacts_range);
 
 void CpuBackend::find_nearest(const NearestSearch& search) {
   for_ranges("nearest", *search.count, 1024, [&](Index begin, Index end) {
     HWY_DYNAMIC_DISPATCH(find_nearest_range)(search, begin, end);
+  });
+}
+
+void CpuBackend::flag_contacts(const ContactSearch& search) {
+  for_ranges("collide", search.askers.present(), 2048, [&](Index begin, Index end) {
+    HWY_DYNAMIC_DISPATCH(flag_contacts_range)(search, begin, end);
   });
 }
 

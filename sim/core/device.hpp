@@ -21,6 +21,7 @@ namespace biotope {
 class Surveyor;
 class World;
 struct BrainView;
+struct ContactSearch;
 struct NearestSearch;
 struct Ranking;
 struct Resorting;
@@ -85,6 +86,7 @@ class Device {
   virtual void rank(const Ranking& ranking) = 0;
   virtual void resort(const Resorting& resorting) = 0;
   virtual void find_nearest(const NearestSearch& search) = 0;
+  virtual void flag_contacts(const ContactSearch& search) = 0;
 
   /// Runs `work`, which only queues. On CUDA a key that comes again is replayed as a graph, with
   /// the arguments frozen: the key must stand for all that the host decides in `work`.

@@ -16,4 +16,11 @@ BIOTOPE_HD uint32_t bits_of(float value) {
   return bits;
 }
 
+/// Lets a CPU fetch early what a later item will need. A GPU has other warps to run meanwhile.
+BIOTOPE_HD void prefetch([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(address);
+#endif
+}
+
 }  // namespace biotope

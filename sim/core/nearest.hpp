@@ -103,4 +103,32 @@ struct NearestSearch {
   }
 };
 
+/// `Device::flag_contacts` sets the flag of each asker's place that has another item nearer than
+/// `reach` along both axes. It clears none.
+struct ContactSearch {
+  PlaneView askers;
+  PlaneView others;
+  float reach;
+  uint8_t* flags;
+
+  [[nodiscard]] BIOTOPE_HD Index own_place(Index asker) const {
+    return askers.sites.x == others.sites.x ? asker : kNoIndex;
+  }
+
+  /// Calls `visit(place, offset from it to the asker)` for each contact, in order of place.
+  template <class Visit>
+  BIOTOPE_HD void for_each_contact(Index asker, const Visit& visit) const {
+    const Vec2 centre = askers.sites.position(asker);
+    others.for_each_near(centre, reach, [&](Index place) {
+      const Vec2 apart = centre - others.sites.position(place);
+      const float widest = greater(fabsf(apart.x), fabsf(apart.y));
+      if ((place == own_place(asker) ? reach : widest) < reach) visit(place, apart);
+    });
+  }
+
+  BIOTOPE_HD void operator()(Index asker) const {
+    for_each_contact(asker, [&](Index, Vec2) { flags[asker] = 1; });
+  }
+};
+
 }  // namespace biotope

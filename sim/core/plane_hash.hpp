@@ -53,12 +53,14 @@ struct PlaneView {
     return position.x == kNowhere ? buckets : cell;
   }
 
+  /// With a margin for the rounding of a difference of positions.
+  BIOTOPE_HD static float widened(float reach) { return reach * (1 + 0x1p-20F); }
+
   /// Calls `visit(place)` for every item that is within `reach` of `centre` along both axes, and
   /// for some that are further.
   template <class Visit>
   BIOTOPE_HD void for_each_near(Vec2 centre, float reach, Visit&& visit) const {
-    // The margin covers the rounding of the difference that the caller will take.
-    reach *= 1 + 0x1p-20F;
+    reach = widened(reach);
     const int left = x.cell_of(centre.x - reach);
     const int right = x.cell_of(centre.x + reach);
     const int top = y.cell_of(centre.y + reach);

@@ -1,44 +1,37 @@
 // Bodies are boxes along the map's axes. Two that overlap part along the axis of least overlap:
 // each takes half of the push, and they swap their velocities along it. All contacts are worked
-// out from the same positions, and only then applied.
+// out from copies of the state at the start of the step.
 #pragma once
 
 #include "sim/foragers/species.hpp"
 
 namespace biotope::foragers {
 
-/// How far apart two centres can be on the map while their boxes overlap, with a margin.
-inline float touching_distance(const Traits& one, const Traits& other) {
-  return 0.71F * (one.body_size + other.body_size);
-}
+/// The contacts of one species with itself or with the other.
+struct Meeting {
+  ContactSearch search;
+  const Depth* theirs;  ///< By place, and filled in only for those in contact.
+  int64_t seniority;    ///< Orders the species, for two bodies at the very same point.
 
-/// Flags those that are near enough to another to need a closer look.
-struct FlagTouching {
-  const uint8_t* vacant;
-  const Sighting* kin;
-  float kin_distance;
-  const Sighting* rivals;
-  float rival_distance;
-  uint8_t* touching;
-
-  BIOTOPE_HD void operator()(size_t slot) const {
-    const float margin = lesser(kin[slot].distance_squared - kin_distance * kin_distance,
-                                rivals[slot].distance_squared - rival_distance * rival_distance);
-    const bool alive = vacant[slot] == 0;
-    touching[slot] = alive && margin <= 0 ? 1 : 0;
+  static Meeting of(const Species& own, const Species& others) {
+    return {{own.hash.view(), others.hash.view(),
+             (own.traits.body_size + others.traits.body_size) / 2, own.touching.data()},
+            others.depths.data(),
+            (int64_t{own.hunts()} - int64_t{others.hunts()}) * kNoIndex};
   }
 };
 
-struct Solids {
-  PlaneView plane;
-  Pairs position;
-  Pairs velocity;
-  float size;
-  uint32_t rank;  ///< Orders the species, for two bodies at the very same point.
+struct GatherDepth {
+  const Index* listed;
+  const Index* slot_at;
+  Bodies bodies;
+  Depth* depths;
 
-  static Solids of(const Species& species) {
-    return {species.hash.view(), species.bodies.position, species.bodies.velocity,
-            species.traits.body_size, species.hunts() ? 1U : 0U};
+  BIOTOPE_HD void operator()(Index nth) const {
+    const Index place = listed[nth];
+    const Index slot = slot_at[place];
+    depths[place] = {bodies.position[2][slot],
+                     {bodies.velocity.at(slot), bodies.velocity[2][slot]}};
   }
 };
 
@@ -46,52 +39,44 @@ struct Collide {
   static constexpr Index kGrain = 256;
 
   const Index* listed;
-  Solids own;
-  Solids rivals;  ///< The same as `own` if there is one species.
-  Shove* shoves;
-
-  BIOTOPE_HD void operator()(Index nth) const {
-    Shove shove;
-    meet(listed[nth], own, shove);
-    if (rivals.rank != own.rank) meet(listed[nth], rivals, shove);
-    shoves[nth] = shove;
-  }
-
-  BIOTOPE_HD void meet(Index slot, const Solids& others, Shove& shove) const {
-    const float reach = (own.size + others.size) / 2;
-    const Vec2 centre = own.position.at(slot);
-    others.plane.for_each_near(centre, reach, [&](Index place) {
-      const Vec2 apart = centre - others.plane.sites.position(place);
-      if (greater(fabsf(apart.x), fabsf(apart.y)) >= reach) return;
-      const Index other = others.plane.sites.item[place];
-      if (other == slot && others.rank == own.rank) return;
-      const float above = own.position[2][slot] - others.position[2][other];
-      const float widest = greater(greater(fabsf(apart.x), fabsf(apart.y)), fabsf(above));
-      if (widest >= reach) return;
-      const int axis = widest == fabsf(apart.x) ? 0 : widest == fabsf(apart.y) ? 1 : 2;
-      const float along = axis == 0 ? apart.x : axis == 1 ? apart.y : above;
-      const bool later = own.rank != others.rank ? own.rank > others.rank : slot > other;
-      const Vec3 unit(axis == 0, axis == 1, axis == 2);
-      shove.position +=
-          unit * ((reach - widest) * ((along != 0 ? along > 0 : later) ? 0.5F : -0.5F));
-      shove.velocity += unit * (others.velocity[axis][other] - own.velocity[axis][slot]);
-    });
-  }
-};
-
-struct ApplyShove {
-  const Index* listed;
-  const Shove* shoves;
+  Meeting kin;
+  Meeting rivals;  ///< The same as `kin` if there is one species.
   Bodies bodies;
 
   BIOTOPE_HD void operator()(Index nth) const {
-    const Index slot = listed[nth];
-    const Shove shove = shoves[nth];
+    const Index place = listed[nth];
+    const Sites& sites = kin.search.askers.sites;
+    const Depth mine = kin.theirs[place];
+    Vec3 position(sites.position(place), mine.height);
+    Vec3 velocity = mine.velocity;
+    meet(kin, place, mine, position, velocity);
+    if (rivals.seniority != 0) meet(rivals, place, mine, position, velocity);
+    const Index slot = sites.item[place];
     BIOTOPE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      bodies.position[axis][slot] += shove.position[axis];
-      bodies.velocity[axis][slot] += shove.velocity[axis];
+      bodies.position[axis][slot] = position[axis];
+      bodies.velocity[axis][slot] = velocity[axis];
     }
+  }
+
+  BIOTOPE_HD static void meet(const Meeting& meeting, Index place, const Depth& mine,
+                              Vec3& position, Vec3& velocity) {
+    const ContactSearch& search = meeting.search;
+    search.for_each_contact(place, [&](Index other, Vec2 level) {
+      const Depth theirs = meeting.theirs[other];
+      const Vec3 apart(level, mine.height - theirs.height);
+      const float widest = greater(greater(fabsf(apart.x), fabsf(apart.y)), fabsf(apart.z));
+      if (widest >= search.reach) return;
+      const auto x = static_cast<float>(widest == fabsf(apart.x));
+      const float y = static_cast<float>(widest == fabsf(apart.y)) * (1 - x);
+      const Vec3 axis(x, y, 1 - x - y);
+      const bool later = meeting.seniority + place > other;
+      const float along = widest > 0 ? axis.x * apart.x + axis.y * apart.y + axis.z * apart.z
+                          : later    ? 1.0F
+                                     : -1.0F;
+      position += axis * copysignf((search.reach - widest) / 2, along);
+      velocity += axis * (theirs.velocity - mine.velocity);
+    });
   }
 };
 

@@ -52,24 +52,41 @@ struct Regrow {
 
   /// Takes an item away, and returns where it is now.
   BIOTOPE_HD Vec2 operator()(Index item) const {
-    if (item < food.lasting) {
-      Random random(seed, *step + 1, item, Purpose::kFoodPlace);
-      food.position.put(item, land.place_for_food(*step, random));
-    } else {
+    if (item >= food.lasting) {
       food.id[item] = kNoId<uint32_t>;
+      return Vec2(HUGE_VALF);
     }
-    return food(item);
+    Random random(seed, *step + 1, item, Purpose::kFoodPlace);
+    const Vec2 at = land.place_for_food(*step, random);
+    food.position.put(item, at);
+    return at;
   }
 };
 
 struct EatFood {
   Serve serve;
-  PlaneView plane;
-  Regrow regrow;
+  uint8_t* eaten;
 
   BIOTOPE_HD void operator()(Index slot, Index place) const {
     serve(slot);
-    plane.move(place, regrow(plane.sites.item[place]));
+    eaten[place] = 1;
+  }
+};
+
+/// A stage of its own, so as to go through the hash in order.
+struct RegrowEaten {
+  static constexpr Index kGrain = 1024;
+
+  const Index* eaten;
+  PlaneView plane;
+  Regrow regrow;
+
+  BIOTOPE_HD void operator()(Index nth) const {
+    const Index later = eaten[nth + Food::kLookAhead];
+    prefetch(plane.sites.x + later);
+    prefetch(plane.sites.y + later);
+    prefetch(plane.sites.item + later);
+    plane.move(eaten[nth], regrow(plane.sites.item[eaten[nth]]));
   }
 };
 

@@ -46,12 +46,11 @@ struct RequireMate {
   PopulationView population;
   const Sighting* neighbours;
   const Index* slot_at;
-  float sight;
 
   BIOTOPE_HD void operator()(Index slot) const {
     if (population.claims[slot] == kNoClaim) return;
     const Sighting mate = neighbours[slot];
-    if (mate.distance_squared > sight * sight || !population.alive(slot_at[mate.place])) {
+    if (!mate.found() || !population.alive(slot_at[mate.place])) {
       population.claims[slot] = kNoClaim;
     }
   }

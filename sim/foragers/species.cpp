@@ -45,7 +45,7 @@ Species::Species(Device& device, const Snapshot& start, const Settings& settings
       touching(device, slots()),
       listed(device, slots()),
       listed_count(device, 1),
-      shoves(device, slots()),
+      depths(device, slots()),
       best(device, 1) {
   if (!settings.reinforced()) return;
   traces.emplace(device, start.table(brains_name(diet)).column("traces"), traits.brain.weights);
@@ -59,7 +59,9 @@ void Species::save(std::deque<TableData>& tables) const {
 Food::Food(Device& device, const Snapshot& start, const Settings& settings)
     : table(device, checked_table(start, "food", settings.food + Settings::kSpareFood)),
       view{table.column<uint32_t>("id"), {table.planes<float>("position", 2)}, settings.food},
-      hash(hash_for(device, table.capacity(), settings.food, settings,
-                    PlaneHash::Upkeep::kUpdated)) {}
+      hash(
+          hash_for(device, table.capacity(), settings.food, settings, PlaneHash::Upkeep::kUpdated)),
+      eaten(device, lesser(table.capacity(), settings.creatures.capacity) + kLookAhead),
+      eaten_count(device, 1) {}
 
 }  // namespace biotope::foragers

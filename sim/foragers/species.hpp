@@ -14,10 +14,10 @@ const Traits& traits_of(const Settings& settings, Diet diet);
 PopulationShape population_shape(const Settings& settings, Diet diet);
 std::string brains_name(Diet diet);
 
-/// What the bodies that touch one do to it in a step.
-struct Shove {
-  Vec3 position{};
-  Vec3 velocity{};
+/// What a collision needs to know of a body besides where it is on the map.
+struct alignas(16) Depth {
+  float height;
+  Vec3 velocity;
 };
 
 /// The living slot with the highest reward, and of those the lowest.
@@ -56,9 +56,9 @@ struct Species {
   Buffer<uint8_t> reaching;
   Buffer<uint32_t> servings;
   Buffer<uint8_t> touching;
-  Buffer<Index> listed;  ///< Those that touch others.
+  Buffer<Index> listed;  ///< The places of those that touch others.
   Buffer<Index> listed_count;
-  Buffer<Shove> shoves;
+  Buffer<Depth> depths;
   Buffer<Best> best;
 };
 
@@ -74,12 +74,15 @@ struct FoodView {
 
 struct Food {
   static constexpr size_t kBytes = 60;
+  static constexpr Index kLookAhead = 16;
 
   Food(Device& device, const Snapshot& start, const Settings& settings);
 
   Table table;
   FoodView view;
   PlaneHash hash;
+  Buffer<Index> eaten;  ///< Places, in this step, with room to look ahead.
+  Buffer<Index> eaten_count;
 };
 
 }  // namespace biotope::foragers

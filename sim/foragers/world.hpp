@@ -110,8 +110,8 @@ class Foragers final : public World {
       decide(species);
     }
     for (Species& species : species_) feed(species);
-    food_.hash.update(backend_);
-    for (Species& species : species_) collide(species);
+    regrow_eaten();
+    collide();
     backend_.for_each("tick", 1, Tick{step_.data()});
     for (Species& species : species_) {
       move(species);
@@ -128,15 +128,13 @@ class Foragers final : public World {
     const auto find = [&](const Quarry& what, Buffer<Sighting>& sightings) {
       backend_.find_nearest(NearestSearch::by(species.hash.view(), what, sightings.data()));
     };
-    const Traits& traits = species.traits;
+    const Wiring& wiring = species.traits.wiring;
     const float sight = settings_.society.sight;
-    const bool sociable = traits.wiring.neighbour != 0 || settings_.sexual();
     find(diet_of(species), species.meals);
-    find(quarry(species, greater(sociable ? sight : 0, touching_distance(traits, traits))),
-         species.neighbours);
-    if (traits.wiring.predator == 0) return;
-    find(quarry(species_.back(), greater(sight, touching_distance(traits, settings_.predators))),
-         species.predators);
+    if (wiring.neighbour != 0 || settings_.sexual()) {
+      find(quarry(species, sight), species.neighbours);
+    }
+    if (wiring.predator != 0) find(quarry(species_.back(), sight), species.predators);
   }
 
   void sense(Species& species) {
@@ -206,32 +204,44 @@ class Foragers final : public World {
       const Species& prey = species_.front();
       settle(EatCreature{serve, prey.view(), prey.hash.view().sites.item});
     } else {
-      settle(EatFood{serve, food_.hash.view(), regrow()});
+      settle(EatFood{serve, food_.hash.view().moved});
     }
   }
 
-  void collide(Species& species) {
+  void regrow_eaten() {
+    const Device::Stage stage(backend_, "regrow");
+    const PlaneView& plane = food_.hash.view();
+    backend_.select(plane.moved, food_.eaten.data(), food_.eaten_count.data(), plane.capacity);
+    backend_.for_each_counted("regrow", food_.eaten_count.data(),
+                              lesser(plane.capacity, species_.front().slots()),
+                              RegrowEaten{food_.eaten.data(), plane, regrow()});
+    food_.hash.update(backend_);
+  }
+
+  void collide() {
     const Device::Stage stage(backend_, "collide");
-    const Species& rival = species.hunts() ? species_.front() : species_.back();
-    const Buffer<Sighting>& rivals = &rival == &species ? species.neighbours
-                                     : species.hunts()  ? species.meals
-                                                        : species.predators;
-    run("collide", species,
-        FlagTouching{species.view().vacant, species.neighbours.data(),
-                     touching_distance(species.traits, species.traits), rivals.data(),
-                     touching_distance(species.traits, rival.traits), species.touching.data()});
-    backend_.select(species.touching.data(), species.listed.data(), species.listed_count.data(),
-                    species.slots());
-    backend_.for_each_counted("collide", species.listed_count.data(), species.slots(),
-                              Collide{species.listed.data(), Solids::of(species), Solids::of(rival),
-                                      species.shoves.data()});
+    for (Species& species : species_) {
+      species.touching.fill_bytes(0);
+      for (const Species& others : species_) {
+        backend_.flag_contacts(Meeting::of(species, others).search);
+      }
+      backend_.select(species.touching.data(), species.listed.data(), species.listed_count.data(),
+                      species.slots());
+      backend_.for_each_counted("collide", species.listed_count.data(), species.slots(),
+                                GatherDepth{species.listed.data(), species.hash.view().sites.item,
+                                            species.bodies, species.depths.data()});
+    }
+    for (const Species& species : species_) {
+      const Species& rivals = species.hunts() ? species_.front() : species_.back();
+      backend_.for_each_counted("collide", species.listed_count.data(), species.slots(),
+                                Collide{species.listed.data(), Meeting::of(species, species),
+                                        Meeting::of(species, rivals), species.bodies});
+    }
   }
 
   void move(Species& species) {
     const Bodies& bodies = species.bodies;
     const Pairs actions{species.brains.view().actions};
-    backend_.for_each_counted("collide", species.listed_count.data(), species.slots(),
-                              ApplyShove{species.listed.data(), species.shoves.data(), bodies});
     if (land_.rocks > 0) {
       run("move", species, Move<true>{bodies, actions, land_, settings_.motion, species.traits});
     } else {
@@ -247,8 +257,7 @@ class Foragers final : public World {
     run("live", species, Starve{population, species.bodies.health});
     if (!settings_.sexual()) return;
     run("live", species,
-        RequireMate{population, species.neighbours.data(), species.hash.view().sites.item,
-                    settings_.society.sight});
+        RequireMate{population, species.neighbours.data(), species.hash.view().sites.item});
   }
 
   void admit(Species& species, Newcomers newcomers, Landing landing = {}) {

@@ -166,7 +166,25 @@ Index nearest_by_hand(const std::vector<Vec2>& items, Vec2 centre, float reach, 
   return best;
 }
 
-TEST_ON_BOTH("the nearest item is exact at any reach, as items come, move and go") {
+void check_contacts(Device& device, const PlaneView& askers, const PlaneView& others, float reach) {
+  const Buffer<uint8_t> flags(device, askers.capacity);
+  device.flag_contacts({askers, others, reach, flags.data()});
+  const auto xs = get(device, askers.sites.x, askers.capacity);
+  const auto ys = get(device, askers.sites.y, askers.capacity);
+  const auto other_xs = get(device, others.sites.x, others.capacity);
+  const auto other_ys = get(device, others.sites.y, others.capacity);
+  std::vector<uint8_t> expected(askers.capacity);
+  for (Index i = 0; i < askers.capacity; ++i) {
+    for (Index j = 0; j < others.capacity; ++j) {
+      if (askers.sites.x == others.sites.x && i == j) continue;
+      if (std::abs(xs[i] - other_xs[j]) < reach && std::abs(ys[i] - other_ys[j]) < reach)
+        expected[i] = 1;
+    }
+  }
+  CHECK(flags.download() == expected);
+}
+
+TEST_ON_BOTH("nearest items and contacts are exact at any reach, as items come, move and go") {
   on_each_isa(backend, [](Device& device) {
     constexpr Index kItems = 500;
     std::mt19937 random(2);
@@ -203,6 +221,8 @@ TEST_ON_BOTH("the nearest item is exact at any reach, as items come, move and go
             wrong += item != kNoIndex && centre + Vec2(found[i].dx, found[i].dy) != items[item];
           }
           CHECK(wrong == 0);
+          if (reach != kNowhere)
+            check_contacts(device, (own ? hash : asking).view(), hash.view(), reach);
         }
       }
     }
