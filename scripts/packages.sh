@@ -10,7 +10,7 @@ build_packages=(
 )
 
 test_packages=(
-  doctest-dev lammps python3-ase
+  doctest-dev libbox2d-dev lammps python3-ase
   ffmpeg xvfb xauth xdotool glslang-tools
 )
 

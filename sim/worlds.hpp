@@ -8,6 +8,7 @@
 #include "sim/core/world.hpp"
 #include "sim/core/world_type.hpp"
 #include "sim/foragers/kind.hpp"
+#include "sim/machines/kind.hpp"
 #include "sim/particles/kind.hpp"
 
 namespace biotope {
@@ -17,6 +18,7 @@ template <class Visit>
 void for_each_kind(const Visit& visit) {
   visit(particles::Kind{});
   visit(foragers::Kind{});
+  visit(machines::Kind{});
 }
 
 std::vector<const WorldType*> world_types();

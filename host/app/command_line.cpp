@@ -144,8 +144,11 @@ CLI::App* add_render(CLI::App& app, RenderOptions& render) {
 CLI::App* add_export(CLI::App& app, ExportOptions& options) {
   CLI::App& command = *app.add_subcommand("export", "Write a checkpoint's contents as text");
   command.add_option("CHECKPOINT", options.checkpoint, "The checkpoint to read")->required();
-  command.add_option("--to", options.to, "A .xyz or .csv file")->type_name("FILE")->required();
+  command.add_option("--to", options.to, "A .xyz or .csv file, or .toml for a champion machine")
+      ->type_name("FILE")
+      ->required();
   command.add_option("--table", options.table, "Which table goes into a .csv")->type_name("NAME");
+  add_count(command, "--generation", options.generation, "Whose champion; the latest by default");
   return &command;
 }
 

@@ -25,6 +25,7 @@ struct ExportOptions {
   std::string checkpoint;
   std::string to;
   std::string table;
+  uint64_t generation = 0;
 };
 
 /// What `view` and `render` have in common.

@@ -1,7 +1,10 @@
 #include "host/app/commands.hpp"
 #include "host/cpu/host_memory.hpp"
+#include "host/io/champion.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/formats.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 #include "sim/worlds.hpp"
 
 namespace biotope {
@@ -11,7 +14,13 @@ int export_command(const ExportOptions& options) {
   if (std::filesystem::is_directory(path)) path /= "state.ckpt";
   Snapshot snapshot = read_checkpoint(path, static_cast<double>(free_host_bytes())).snapshot;
   snapshot.scene = resolve(snapshot.scene).scene();
-  export_file(options.to, snapshot, options.table);
+  if (lower_case(Path(options.to).extension().string()) == ".toml") {
+    write_champion(options.to, snapshot, options.generation);
+  } else if (options.generation != 0) {
+    throw InputError("--generation picks a champion, so --to must end in .toml");
+  } else {
+    export_file(options.to, snapshot, options.table);
+  }
   return 0;
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "host/io/brains_csv.hpp"
+#include "host/io/champion.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
 #include "host/io/xyz.hpp"
@@ -48,6 +49,7 @@ Snapshot import_brains(const Path& path) {
 Snapshot import_file(const Path& path, const Scene& scene) {
   if (scene.world == "foragers") return import_brains(path);
   if (scene.world == "particles" && is_xyz(path)) return parse_xyz(read_text(path), path.string());
+  if (scene.world == "machines" && extension_of(path) == ".toml") return read_champion(path);
   throw InputError(fmt::format("{}: the {} world cannot start from a '{}' file", path.string(),
                                scene.world, extension_of(path)));
 }
@@ -60,7 +62,7 @@ void export_file(const Path& path, const Snapshot& snapshot, const std::string& 
     write_xyz(snapshot, [&](std::string_view text) { file.write(text); });
     return file.commit();
   }
-  throw InputError(fmt::format("{}: --to must end in .xyz or .csv", path.string()));
+  throw InputError(fmt::format("{}: --to must end in .xyz, .csv or .toml", path.string()));
 }
 
 }  // namespace biotope

@@ -33,6 +33,11 @@ enum class Purpose : uint8_t {
   // organisms: 64-79
 
   // machines: 80-95
+  kMachineFounder = 80,
+  kMachineMutation = 81,
+  kMachineTournament = 82,
+  kMachineCourseNumber = 83,
+  kMachineCourse = 84,
 
   // the editor: 240-255
   kBrush = 240,

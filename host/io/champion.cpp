@@ -1,0 +1,49 @@
+#include "host/io/champion.hpp"
+
+#include <fmt/format.h>
+
+#include "host/io/scene_file.hpp"
+#include "sim/core/error.hpp"
+#include "sim/machines/design_keys.hpp"
+#include "sim/worlds.hpp"
+
+namespace biotope {
+
+Snapshot read_champion(const Path& path) {
+  Scene scene = parse_scene(read_text(path), path.string());
+  if (scene.world != "machines" || scene.entries("node").empty()) {
+    throw InputError(fmt::format(
+        "{}: there is no machine in it; `biotope export RUN --to champion.toml` writes one",
+        path.string()));
+  }
+  scene = resolve(scene).scene();
+  std::erase_if(scene.settings,
+                [](const auto& entry) { return !entry.first.starts_with("node."); });
+  // So that no part of the scene's own machine is left on this one.
+  for (const std::string_view node : machines::kNodeNames) {
+    scene.settings.try_emplace(fmt::format("node.{}.part", node), Setting{"empty", path.string()});
+  }
+  return {scene};
+}
+
+void write_champion(const Path& path, const Snapshot& snapshot, uint64_t generation) {
+  if (snapshot.scene.world != "machines") {
+    throw InputError(fmt::format("{}: only the machines world has champions, and this is {}",
+                                 path.string(), snapshot.scene.world));
+  }
+  const Scene scene = machines::champion_scene(snapshot, generation);
+  std::vector<std::string_view> sensors;
+  for (const std::string_view node : machines::kNodeNames) {
+    if (scene.settings.contains(fmt::format("node.{}.cone", node))) sensors.push_back(node);
+  }
+  std::string text =
+      "# Replay it:     biotope view FILE\n"
+      "# Evolve it on:  biotope view machines --from FILE\n";
+  if (!sensors.empty()) {
+    text += fmt::format("# Each wheel's weights are for the sensors at: {}\n",
+                        fmt::join(sensors, ", "));
+  }
+  write_file(path, text + format_scene(scene));
+}
+
+}  // namespace biotope

@@ -1,0 +1,47 @@
+#include <fmt/format.h>
+
+#include "sim/machines/kind.hpp"
+#include "sim/machines/settings.hpp"
+#include "sim/machines/tables.hpp"
+
+namespace biotope::machines {
+namespace {
+
+constexpr double kBytesPerTrial = 1200;
+
+void declare(Parameters& parameters) { Settings::declare(parameters); }
+
+/// Founders are random, unless the scene has a machine: then they are it and its mutants.
+Snapshot set_up(const Scene& scene, SetUp& context) {
+  auto settings = read_settings<Settings>(scene);
+  context.require_room(kBytesPerTrial * settings.count, fmt::format("{} trials", settings.count));
+  const uint32_t course_number = settings.course_number(scene.seed, 0);
+  const Course course = settings.lay_out(course_number);
+
+  Snapshot snapshot{scene};
+  const Trials trials = trials_in(snapshot.tables.emplace_back(blank_trials(settings.count)));
+  for (Index row = 0; row < settings.count; ++row) {
+    Mutator mutator(trials.genomes, row, {scene.seed, 0, row, Purpose::kMachineFounder});
+    if (settings.founder) {
+      trials.genomes.copy(row, settings.founder->view(), 0);
+      if (row > 0) mutator.mutate();
+    } else {
+      mutator.found();
+    }
+    trials.lineage[row] = row;
+    trials.start(row, course);
+  }
+  snapshot.tables.push_back(blank_champions(0));
+  snapshot.tables.push_back(course_table(course_number));
+  return snapshot;
+}
+
+}  // namespace
+
+const WorldType& Kind::type() {
+  static const WorldType machines{"machines", "Random parts evolve into vehicles that chase food",
+                                  declare, set_up};
+  return machines;
+}
+
+}  // namespace biotope::machines
