@@ -191,7 +191,9 @@ def compare(arguments: argparse.Namespace, dimensions: int, folder: Path) -> Non
         for name, time in contestants.items():
             timing = time()
             if abs(timing.potential_energy - state.potential_energy) > 1e-3 * arguments.count:
-                sys.exit(f"{name} has energy {timing.potential_energy}, not {state.potential_energy}")
+                sys.exit(
+                    f"{name} has energy {timing.potential_energy}, not {state.potential_energy}"
+                )
             times[name].append(timing.seconds_a_step * 1e9 / arguments.count)
     ours = statistics.median(times["Biotope"])
     for name, samples in times.items():

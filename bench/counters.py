@@ -1,0 +1,105 @@
+#!/usr/bin/env python3
+"""Holds the CUDA kernels to their budgets of work, as counted by the softgpu PTX emulator.
+
+These are counts of PTX instructions and memory sectors. They say nothing about time.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+WARP = 32
+Counters = dict[str, Any]
+
+
+@dataclass
+class Figure:
+    name: str
+    value: float
+    most: float
+
+
+@dataclass
+class Emulator:
+    softgpu: str
+    biotope: str
+    folder: Path
+
+    def run(self, *arguments: str, options: tuple[str, ...] = ()) -> Counters:
+        """The emulator's report, with the run's own under "run"."""
+        report = self.folder / "report.json"
+        command = [self.softgpu, *options, "--report", str(report), "--", self.biotope, "run"]
+        output = subprocess.check_output([*command, *arguments, "--backend", "cuda", "--json"])
+        return {**json.loads(report.read_text()), "run": json.loads(output)}
+
+
+def total(report: Counters, key: str, kernel: str = "") -> float:
+    return float(sum(one[key] for one in report["kernels"] if kernel in one["signature"]))
+
+
+def plasma_figures(emulator: Emulator) -> Iterator[Figure]:
+    """Steady stepping is what a longer run does beyond a shorter one."""
+    melted = str(emulator.folder / "melted")
+    melt = ["run", "plasma", "--set", "count=16384", "--steps", "320", "--backend", "cpu"]
+    subprocess.check_output([emulator.biotope, *melt, "--out", melted])
+    steps = 64
+    short, long = (emulator.run(melted, "--steps", str(n)) for n in (32, 32 + steps))
+
+    def extra(key: str, kernel: str = "") -> float:
+        return total(long, key, kernel) - total(short, key, kernel)
+
+    def in_ten_steps(*keys: str) -> float:
+        return float(sum(long[key] - short[key] for key in keys)) * 10 / steps
+
+    pair_stages = 2 * long["run"]["metrics"]["pairs"] * 4 * steps
+    slots = WARP / pair_stages
+    force = "force_kernel"
+    yield Figure("force kernel: lane slots a pair", extra("warp_instructions", force) * slots, 60)
+    sectors = extra("global_sectors", force) / extra("global_requests", force)
+    yield Figure("force kernel: sectors a request", sectors, 14)
+    yield Figure("force kernel: float64 operations", extra("fp64_ops", force), 0)
+    yield Figure("force kernel: local memory requests", extra("local_requests", force), 0)
+    yield Figure("allocations in 10 steps", in_ten_steps("allocations"), 0)
+    yield Figure("synchronisations in 10 steps", in_ten_steps("blocking_syncs"), 1)
+    copies = in_ten_steps("host_to_device_bytes", "device_to_host_bytes")
+    yield Figure("bytes copied in 10 steps", copies, 1024)
+
+
+def order_figures(emulator: Emulator) -> Iterator[Figure]:
+    """Every scene must reach one digest, in whatever order its blocks and warps run."""
+    listing = subprocess.check_output([emulator.biotope, "scenes", "--json"])
+    differing = 0
+    for scene in json.loads(listing):
+        on_grid = scene["world"] == "ecosystem"
+        keys = ["width=64", "height=48"] if on_grid else ["count=1000"]
+        arguments = [scene["name"], "--steps", "20", *(f"--set={key}" for key in keys)]
+        orders = [(), ("--shuffle", "7")]
+        if len({emulator.run(*arguments, options=order)["run"]["digest"] for order in orders}) > 1:
+            print(f"{scene['name']} depends on the order of execution", file=sys.stderr)
+            differing += 1
+    yield Figure("scenes whose digest changes under --shuffle", differing, 0)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--softgpu", required=True, help="the emulator's launcher")
+    parser.add_argument("--biotope", default="build/emulated/biotope")
+    arguments = parser.parse_args()
+    missed = False
+    with tempfile.TemporaryDirectory() as folder:
+        emulator = Emulator(arguments.softgpu, arguments.biotope, Path(folder))
+        for figure in (*plasma_figures(emulator), *order_figures(emulator)):
+            verdict = "met" if figure.value <= figure.most else "MISSED"
+            missed |= figure.value > figure.most
+            print(f"{figure.name:45} {figure.value:7.1f}  {verdict} (at most {figure.most:g})")
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
