@@ -7,6 +7,7 @@
 
 #include "sim/core/world.hpp"
 #include "sim/core/world_type.hpp"
+#include "sim/ecosystem/kind.hpp"
 #include "sim/foragers/kind.hpp"
 #include "sim/machines/kind.hpp"
 #include "sim/particles/kind.hpp"
@@ -19,6 +20,7 @@ void for_each_kind(const Visit& visit) {
   visit(particles::Kind{});
   visit(foragers::Kind{});
   visit(machines::Kind{});
+  visit(ecosystem::Kind{});
 }
 
 std::vector<const WorldType*> world_types();

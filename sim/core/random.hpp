@@ -29,6 +29,11 @@ enum class Purpose : uint8_t {
   kExploration = 35,
 
   // ecosystem: 48-63
+  kEcosystemFertilizer = 48,
+  kEcosystemStart = 49,
+  kEcosystemStep = 50,
+  kEcosystemReturn = 51,
+  kEcosystemMutation = 52,
 
   // organisms: 64-79
 

@@ -1,0 +1,330 @@
+#include "sim/ecosystem/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+
+namespace biotope::ecosystem {
+namespace {
+
+/// With these, a cell's index times the number of tactics still fits a word.
+constexpr double kLongestSide = 16384;
+constexpr double kLargestHill = 128 * 128;
+
+struct TacticKey {
+  const char* name;
+  int64_t fallback;
+  const char* help;
+};
+
+constexpr TacticKey kTacticKeys[kTactics] = {
+    {"copy_above", kMostMass, "It copies itself above this mass, and idles if boxed in"},
+    {"early_copy_above", kMostMass, "Above this mass it copies with early_copy_chance"},
+    {"snack_below", kMostMass, "Below this mass it eats its snacks with snack_chance"},
+    {"rest_below", 0, "Below this mass it rests with rest_chance"},
+    {"wander_above", 0, "Above this mass it steps forward with wander_chance"},
+    {"early_copy_chance", 0, "See early_copy_above"},
+    {"snack_chance", 1, "See snack_below"},
+    {"turn_chance", 0, "With nothing to eat, it turns at random, which is free"},
+    {"rest_chance", 1, "See rest_below"},
+    {"wander_chance", 0, "See wander_above"},
+    {"return_chance", 0, "Beyond return_beyond from its last meal, it turns back; needs memory"},
+};
+
+uint32_t to_fixed(double chance) { return static_cast<uint32_t>(std::lround(chance * kCertain)); }
+
+/// Rounded down, so that 10% of 150 is not rounded up to 16.
+uint32_t to_share(double cost) {
+  return static_cast<uint32_t>(std::min(std::floor(cost * 0x1p32), 0x1p32 - 1));
+}
+
+/// Binds the keys of one [species.NAME] table.
+class SpeciesReader {
+ public:
+  SpeciesReader(Parameters& parameters, const std::vector<std::string>& names, uint32_t code,
+                Rulebook& rules)
+      : parameters_(parameters), names_(names), code_(code), rules_(rules) {}
+
+  Species read() {
+    Species species{names_[code_ - 1], colour()};
+    parameters_.bind(rules_.minimum_mass.of[code_], {.key = key("minimum_mass"),
+                                                     .fallback = 1,
+                                                     .min = 1,
+                                                     .max = kMostMass,
+                                                     .help = "It dies below this mass",
+                                                     .live = true});
+    parameters_.bind(species.share, {.key = key("share"),
+                                     .fallback = 0.01,
+                                     .min = 0,
+                                     .max = 1,
+                                     .help = "Share of the cells that it starts in"});
+    parameters_.bind(species.start_mass, {.key = key("start_mass"),
+                                          .fallback = int64_t{6} * rules_.minimum_mass[code_],
+                                          .min = 1,
+                                          .max = kMostMass,
+                                          .help = "First masses are drawn evenly up to this",
+                                          .follows = "minimum_mass"});
+    read_diet();
+    read_costs();
+    read_tactics();
+    read_heredity();
+    read_habits();
+    return species;
+  }
+
+ private:
+  [[nodiscard]] std::string key(const char* name) const {
+    return fmt::format("species.{}.{}", names_[code_ - 1], name);
+  }
+
+  uint32_t mass(const char* name, int64_t fallback, const char* help) {
+    uint32_t value = 0;
+    parameters_.bind(
+        value,
+        {.key = key(name), .fallback = fallback, .max = kMostMass, .help = help, .live = true});
+    return value;
+  }
+
+  double fraction(const char* name, double fallback, const char* help, double most = 1) {
+    double value = 0;
+    parameters_.bind(value, {.key = key(name),
+                             .fallback = fallback,
+                             .min = 0,
+                             .max = most,
+                             .help = help,
+                             .live = true});
+    return value;
+  }
+
+  bool flag(const char* name, bool fallback, const char* help) {
+    bool value = false;
+    parameters_.bind(value, {.key = key(name), .fallback = fallback, .help = help, .live = true});
+    return value;
+  }
+
+  /// A bit for each of `known` that a list such as "plant, rabbit" names.
+  uint32_t list(const char* name, const std::vector<std::string>& known, const char* help,
+                bool live) {
+    std::string text;
+    parameters_.bind(text, {.key = key(name), .fallback = "", .help = help, .live = live});
+    std::ranges::replace_if(text, [](char c) { return c == ',' || c == '\n'; }, ' ');
+    uint32_t bits = 0;
+    for (const std::string_view word : split(text, ' ')) {
+      if (word.empty()) continue;
+      const auto found = std::ranges::find(known, word);
+      if (found == known.end()) {
+        parameters_.refuse(key(name), fmt::format("names '{}', which is not one of {}{}", word,
+                                                  fmt::join(known, ", "), suggestion(word, known)));
+      }
+      bits |= 1U << (found - known.begin());
+    }
+    return bits;
+  }
+
+  Colour colour() {
+    const Colour usual = palette(code_ - 1);
+    std::string text;
+    parameters_.bind(
+        text, {.key = key("colour"),
+               .fallback = fmt::format("#{:02X}{:02X}{:02X}", usual.red, usual.green, usual.blue),
+               .help = "In pictures and plots",
+               .live = true});
+    if (text.size() != 7 || text[0] != '#' ||
+        text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos) {
+      parameters_.refuse(key("colour"), "must look like \"#2E9E5B\"");
+    }
+    return rgb(static_cast<uint32_t>(std::stoul(text.substr(1), nullptr, 16)));
+  }
+
+  void read_diet() {
+    rules_.bite.of[code_] = mass("bite", 0, "Fertilizer that it eats at once; 0 for none");
+    rules_.prey.of[code_] = list("eats", names_, "Its prey, such as \"rabbit, hare\"", true) << 1;
+    rules_.snacks.of[code_] = list("snacks", names_, "What it eats failing prey", true) << 1;
+  }
+
+  void read_costs() {
+    const auto cost = [&](Action action, const char* name, double fallback, const char* help) {
+      rules_.costs[action].of[code_] = to_share(fraction(name, fallback, help));
+    };
+    cost(kIdle, "idle_cost", 0.01, "Share of its mass that idling or a failed action costs");
+    cost(kMove, "move_cost", 0.1, "Share of its mass that a step costs");
+    cost(kCopy, "copy_cost", 0.1, "Share of its mass that copying costs");
+    cost(kBite, "bite_cost", 0, "Share of its mass that eating fertilizer costs");
+    cost(kHunt, "hunt_cost", 0, "Share of its mass that eating an agent costs");
+    rules_.costs[kDie].of[code_] = to_share(1);
+  }
+
+  void read_tactics() {
+    for (uint32_t tactic = 0; tactic < kTactics; ++tactic) {
+      const auto& [name, fallback, help] = kTacticKeys[tactic];
+      rules_.tactics[tactic].of[code_] =
+          is_chance(tactic) ? to_fixed(fraction(name, static_cast<double>(fallback), help))
+                            : mass(name, fallback, help);
+    }
+    rules_.return_beyond.of[code_] = mass("return_beyond", 3, "In steps: see return_chance");
+  }
+
+  void read_heredity() {
+    std::vector<std::string> tactics;
+    for (const TacticKey& tactic : kTacticKeys) tactics.emplace_back(tactic.name);
+    rules_.inherited.of[code_] =
+        list("evolves", tactics, "Tactics that are inherited, such as \"copy_above, turn_chance\"",
+             false);
+    rules_.mutation_chance.of[code_] =
+        to_fixed(fraction("mutation_chance", 0.2, "For each inherited tactic of a child"));
+    rules_.mutation_size.of[code_] = to_fixed(
+        fraction("mutation_size", 0.1, "Most that a chance moves, or a threshold as a share", 0.5));
+  }
+
+  void read_habits() {
+    uint32_t& habits = rules_.habits.of[code_];
+    if (flag("looks_around", true,
+             "Whether it eats any neighbour, or only the one that it faces")) {
+      habits |= kLooksAround;
+    }
+    if (flag("turns_when_blocked", false, "Whether it turns at random when it cannot step")) {
+      habits |= kTurnsWhenBlocked;
+    }
+    const auto uses = [&](Tactic tactic) {
+      return rules_.tactics[tactic][code_] != 0 || (rules_.inherited[code_] >> tactic & 1) != 0;
+    };
+    if (rules_.prey[code_] != 0 || rules_.snacks[code_] != 0 || uses(kWanderChance)) {
+      habits |= kRoams;
+    }
+  }
+
+  Parameters& parameters_;
+  const std::vector<std::string>& names_;
+  uint32_t code_;
+  Rulebook& rules_;
+};
+
+void declare_grid(Parameters& parameters, Grid& grid) {
+  const auto side = [&](Index& field, const char* key, int fallback, const char* help) {
+    parameters.bind(field, {.key = key,
+                            .fallback = fallback,
+                            .min = 1,
+                            .max = kLongestSide,
+                            .unit = "cells",
+                            .help = help});
+  };
+  side(grid.width, "width", 78, "Columns of hexagons");
+  side(grid.height, "height", 37, "Rows of hexagons");
+  parameters.bind(grid.wraps,
+                  {.key = "wrap", .fallback = false, .help = "Whether opposite edges are joined"});
+  const auto joinable = [](Index length) { return length >= 4 && length % 2 == 0; };
+  if (grid.wraps && !(joinable(grid.width) && joinable(grid.height))) {
+    parameters.refuse(
+        "wrap", fmt::format("needs an even width and height of at least 4, not {} x {}", grid.width,
+                            grid.height));
+  }
+}
+
+void declare_fertilizer(Parameters& parameters, Settings& settings) {
+  parameters.bind(settings.pattern,
+                  {.key = "fertilizer_pattern",
+                   .fallback = settings.grid.cells() > kLargestHill ? "noise" : "hill",
+                   .choices = {"hill", "noise", "flat"},
+                   .help = "How the fertilizer lies at the start",
+                   .follows = "width and height"});
+  parameters.bind(settings.fertilizer_peak, {.key = "fertilizer_peak",
+                                             .fallback = 550,
+                                             .help = "Most fertilizer in a cell at the start"});
+  parameters.bind(settings.patch_size, {.key = "patch_size",
+                                        .fallback = 48,
+                                        .min = 1,
+                                        .unit = "cells",
+                                        .help = "Distance between the features of the noise"});
+}
+
+void check_names(const std::vector<std::string>& names) {
+  if (names.size() > kMostSpecies) {
+    throw InputError(fmt::format("there is room for {} species, not {} ({})", kMostSpecies,
+                                 names.size(), fmt::join(names, ", ")));
+  }
+  for (const std::string& name : names) {
+    if (name == "total" || name == "fertilizer" || name == "none" ||
+        name.find_first_of(", \"") != std::string::npos) {
+      throw InputError(fmt::format(
+          "a species cannot be called '{}': use one word, other than total, fertilizer or none",
+          name));
+    }
+  }
+}
+
+void check_start(const Parameters& parameters, const Settings& settings) {
+  double shares = 0;
+  uint64_t heaviest = 0;
+  for (const Species& species : settings.species) {
+    shares += species.share;
+    heaviest = std::max<uint64_t>(heaviest, species.start_mass);
+    if (shares > 1 + 1e-9) {
+      parameters.refuse(fmt::format("species.{}.share", species.name),
+                        fmt::format("brings the species' shares to {:.4g}, beyond 1", shares));
+    }
+  }
+  const uint64_t most = std::numeric_limits<int64_t>::max() / settings.grid.cells() - heaviest;
+  if (settings.fertilizer_peak > most) {
+    parameters.refuse(
+        "fertilizer_peak",
+        fmt::format("could overflow the total mass; on this grid use at most {}", most));
+  }
+}
+
+void declare_memory(Parameters& parameters, Settings& settings) {
+  std::string returner;
+  for (uint32_t code = 1; code <= settings.species.size(); ++code) {
+    if (settings.rules.tactics[kReturnChance][code] != 0 ||
+        settings.inherits(code, kReturnChance)) {
+      returner = settings.species[code - 1].name;
+    }
+  }
+  parameters.bind(settings.memory, {.key = "memory",
+                                    .fallback = !returner.empty(),
+                                    .help = "Whether agents remember where they last fed",
+                                    .follows = "return_chance"});
+  if (!returner.empty() && !settings.memory) {
+    parameters.refuse(fmt::format("species.{}.return_chance", returner),
+                      "needs a run that starts with memory = true");
+  }
+}
+
+}  // namespace
+
+const char* trait_name(uint32_t trait) {
+  return trait == kMemory ? "memory" : kTacticKeys[trait].name;
+}
+
+Settings Settings::declare(Parameters& parameters) {
+  Settings settings;
+  declare_grid(parameters, settings.grid);
+  declare_fertilizer(parameters, settings);
+  const std::vector<std::string> names = parameters.entries("species");
+  check_names(names);
+  for (uint32_t code = 1; code <= names.size(); ++code) {
+    settings.species.push_back(SpeciesReader(parameters, names, code, settings.rules).read());
+  }
+  declare_memory(parameters, settings);
+  check_start(parameters, settings);
+  return settings;
+}
+
+bool Settings::has_trait(uint32_t trait) const {
+  if (trait == kMemory) return memory;
+  return std::ranges::any_of(rules.inherited.of,
+                             [&](uint32_t bits) { return has_bit(bits, trait); });
+}
+
+std::vector<uint32_t> Settings::codes_by_mass() const {
+  std::vector<uint32_t> codes(species.size());
+  std::iota(codes.begin(), codes.end(), 1);
+  std::ranges::stable_sort(codes, {}, [&](uint32_t code) { return rules.minimum_mass[code]; });
+  return codes;
+}
+
+}  // namespace biotope::ecosystem
