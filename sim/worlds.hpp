@@ -10,6 +10,7 @@
 #include "sim/ecosystem/kind.hpp"
 #include "sim/foragers/kind.hpp"
 #include "sim/machines/kind.hpp"
+#include "sim/organisms/kind.hpp"
 #include "sim/particles/kind.hpp"
 
 namespace biotope {
@@ -20,6 +21,7 @@ void for_each_kind(const Visit& visit) {
   visit(particles::Kind{});
   visit(foragers::Kind{});
   visit(machines::Kind{});
+  visit(organisms::Kind{});
   visit(ecosystem::Kind{});
 }
 

@@ -36,6 +36,10 @@ enum class Purpose : uint8_t {
   kEcosystemMutation = 52,
 
   // organisms: 64-79
+  kOrganismBirth = 64,
+  kFoodSupply = 65,
+  kFoodSown = 66,
+  kRot = 67,
 
   // machines: 80-95
   kMachineFounder = 80,

@@ -1,0 +1,8 @@
+#include "sim/organisms/world.hpp"
+#include "host/cpu/backend.hpp"
+
+namespace biotope::organisms {
+
+template std::unique_ptr<World> Kind::build(CpuBackend&, const Snapshot&);
+
+}  // namespace biotope::organisms

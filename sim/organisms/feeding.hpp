@@ -1,0 +1,119 @@
+// Seeing food and eating it. An organism heeds only the item that is nearest to its centre.
+#pragma once
+
+#include "sim/core/nearest.hpp"
+#include "sim/organisms/food.hpp"
+
+namespace biotope::organisms {
+
+struct FlagLiving {
+  const uint8_t* vacant;
+  uint8_t* flags;
+
+  BIOTOPE_HD void operator()(size_t slot) const { flags[slot] = vacant[slot] ^ 1U; }
+};
+
+struct GatherAsker {
+  Pairs position;
+  Sites askers;
+
+  BIOTOPE_HD void operator()(size_t nth) const {
+    const Vec2 at = position.at(askers.item[nth]);
+    askers.x[nth] = at.x;
+    askers.y[nth] = at.y;
+  }
+};
+
+struct SenseFood {
+  Bodies bodies;
+  Anatomy anatomy;
+  float per_meal;
+  const Sighting* sightings;
+  Planes<float> senses;
+
+  BIOTOPE_HD void operator()(size_t slot) const {
+    const float sight = anatomy.sight.at(bodies.genes[kSight][slot]);
+    const bool seen = sightings[slot].distance_squared <= sight * sight;
+    // In sight lengths. What is in sight is at most two from a sensor.
+    const Vec2 food = Vec2(sightings[slot].dx, sightings[slot].dy) * (1 / sight);
+    const Vec2 facing = bodies.facing.at(slot);
+    const Vec2 left = food - rotated(facing, anatomy.sensor);
+    const Vec2 right = food - rotated(facing, {anatomy.sensor.x, -anatomy.sensor.y});
+    const float from_left = sqrtf(length_squared(left)) / 2;
+    const float from_right = sqrtf(length_squared(right)) / 2;
+    senses[kLeftSensor][slot] = seen ? from_left : 1;
+    senses[kRightSensor][slot] = seen ? from_right : 1;
+    senses[kFoodType][slot] = seen && anatomy.sees_type ? 1 : 0;
+    senses[kFullness][slot] = static_cast<float>(static_cast<int32_t>(bodies.stomach[slot])) * per_meal;
+  }
+};
+
+/// Apart from `SenseFood`, whose loop these look-ups would keep from vectorising. That leaves a 1
+/// here where there is a type to be seen.
+struct SenseType {
+  const Index* living;
+  const Sighting* sightings;
+  const Index* item_at;
+  const uint32_t* fare;
+  float* type;
+
+  BIOTOPE_HD void operator()(Index nth) const {
+    const Index slot = living[nth];
+    const Index place = sightings[slot].found() ? sightings[slot].place : 0;
+    type[slot] *= static_cast<float>(fare[item_at[place]]) / 2;
+  }
+};
+
+struct Reach {
+  Bodies bodies;
+  Digestion digestion;
+  const uint8_t* vacant;
+  const Sighting* sightings;
+  const float* mouth_output;
+  uint8_t* reaching;
+
+  BIOTOPE_HD void operator()(size_t slot) const {
+    const float reach = bodies.radius[slot] + digestion.reach;
+    const float mouth = mouth_output[slot];
+    const uint32_t near = sightings[slot].distance_squared <= reach * reach ? 1 : 0;
+    const uint32_t open = mouth > digestion.mouth_threshold ? 1 : 0;
+    bodies.mouth[slot] = mouth;
+    reaching[slot] = static_cast<uint8_t>(near & open & ~uint32_t{vacant[slot]});
+  }
+};
+
+struct Eat {
+  Bodies bodies;
+  Digestion digestion;
+  Food food;
+  PlaneView plane;
+  Books books;
+
+  BIOTOPE_HD void operator()(Index slot, Index place) const {
+    const uint32_t fare = food.fare[plane.sites.item[place]];
+    food.remove(plane, place);
+    atomic_add(books.meals[fare], 1);
+    const bool full = bodies.digesting[slot] != 0;
+    if (full) {
+      lose(slot, kToOvereating, digestion.overeating_cost);
+    } else if (++bodies.stomach[slot] >= digestion.stomach) {
+      // This step's own tick is still to come.
+      bodies.digesting[slot] = digestion.steps + 1;
+    }
+    if (fare == kRotten) return lose(slot, kToRot, digestion.rotten_cost);
+    if (full) return;
+    const float diet = bodies.genes[kDiet][slot];
+    const double gain = quantised(fare == kPlant ? digestion.plant_energy * (1 - diet)
+                                                 : digestion.meat_energy * diet);
+    bodies.energy[slot] += gain;
+    books.ledger.book(fare == kPlant ? kFromPlants : kFromMeat, gain);
+  }
+
+  BIOTOPE_HD void lose(Index slot, Account account, float cost) const {
+    const double loss = lesser(quantised(cost), bodies.energy[slot]);
+    bodies.energy[slot] -= loss;
+    books.ledger.book(account, loss);
+  }
+};
+
+}  // namespace biotope::organisms

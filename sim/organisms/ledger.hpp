@@ -1,0 +1,43 @@
+// Where energy comes from and goes. Every amount is a whole number of quanta, so float64 holds an
+// organism's energy exactly, totals are integers, and the books balance to the last bit.
+#pragma once
+
+#include "sim/core/atomics.hpp"
+#include "sim/core/table.hpp"
+
+namespace biotope::organisms {
+
+inline constexpr float kQuanta = 1 << 20;  ///< In one unit of energy.
+
+/// The nearest amount that the ledger can hold, for one that is not negative.
+BIOTOPE_HD double quantised(float energy) {
+  const auto quanta = static_cast<int32_t>(lesser(energy, 2000.0F) * kQuanta + 0.5F);
+  return quanta * (1 / double{kQuanta});
+}
+
+/// The gains, then the losses.
+enum Account : uint8_t {
+  kFromBirths,
+  kFromPlants,
+  kFromMeat,
+  kToUpkeep,  ///< Booked at death, as are the walls: until then each organism keeps its own total.
+  kToWalls,
+  kToRot,
+  kToOvereating,
+  kToDeaths,
+  kAccounts,
+};
+
+inline constexpr const char* kAccountNames[kAccounts] = {
+    "energy_from_births", "energy_from_plants", "energy_from_meat",     "energy_to_upkeep",
+    "energy_to_walls",    "energy_to_rot",      "energy_to_overeating", "energy_to_deaths"};
+
+struct Ledger {
+  Planes<uint64_t> quanta;
+
+  BIOTOPE_HD void book(Account account, double energy) const {
+    atomic_add(quanta[account], static_cast<uint64_t>(energy * kQuanta));
+  }
+};
+
+}  // namespace biotope::organisms

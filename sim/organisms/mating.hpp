@@ -1,0 +1,104 @@
+// Each organism that is ready picks the nearest ready one that it touches. Two that pick each other
+// have a child, so nobody has two partners in a step, and the closest pair of a crowd always mates.
+#pragma once
+
+#include "sim/core/nearest.hpp"
+#include "sim/organisms/bodies.hpp"
+
+namespace biotope::organisms {
+
+/// Only those that are ready are put in the hash.
+struct LocateReady {
+  Bodies bodies;
+  const uint8_t* vacant;
+  float energy;
+
+  BIOTOPE_HD Vec2 operator()(size_t slot) const {
+    const Vec2 at = bodies.position.at(slot);
+    const uint32_t rested = bodies.breedability[slot] >= 1 ? 1 : 0;
+    const uint32_t fed = static_cast<float>(bodies.energy[slot]) >= energy ? 1 : 0;
+    const bool ready = (rested & fed & ~uint32_t{vacant[slot]}) != 0;
+    return {ready ? at.x : HUGE_VALF, ready ? at.y : HUGE_VALF};
+  }
+};
+
+struct PickPartner {
+  static constexpr Index kGrain = 512;
+
+  Quarry ready;
+  const float* radius;
+  Index* partners;
+
+  BIOTOPE_HD void operator()(Index place) const {
+    const Sites& sites = ready.plane.sites;
+    const Index slot = sites.item[place];
+    const Vec2 centre = sites.position(place);
+    const Sighting partner = ready.nearest(centre, [&](Index other) {
+      if (other == place) return false;
+      const float touching = radius[slot] + radius[sites.item[other]];
+      return length_squared(sites.position(other) - centre) <= touching * touching;
+    });
+    partners[slot] = partner.found() ? sites.item[partner.place] : kNoIndex;
+  }
+};
+
+/// The richer of a pair claims the birth, and so becomes the first parent, which gives the brain.
+struct ClaimBirth {
+  PopulationView population;
+  const Index* slot_at;
+  const Index* partners;
+  const double* energy;
+
+  BIOTOPE_HD void operator()(Index place) const {
+    const Index slot = slot_at[place];
+    const Index partner = partners[slot];
+    if (partner == kNoIndex || partners[partner] != slot) return;
+    const bool richer = energy[slot] != energy[partner] ? energy[slot] > energy[partner]
+                                                        : population.id[slot] < population.id[partner];
+    if (richer) population.claims[slot] = claim_by(static_cast<float>(energy[slot]));
+  }
+};
+
+/// A child, or a newcomer from the brush.
+struct Arrive {
+  static constexpr Index kGrain = 64;
+
+  PopulationView population;
+  Bodies bodies;
+  BrainView brains;
+  Settings settings;
+  Ledger ledger;
+  Landing landing;
+  const Index* partners;
+  uint64_t seed;
+  const uint64_t* step;
+
+  BIOTOPE_HD void operator()(Index nth) const {
+    const Index parent = population.claimant(nth);
+    const bool child = parent != kNoIndex;
+    const Index mate = child ? partners[parent] : kNoIndex;
+    const Index slot = population.enrol(nth, *step, parent, mate);
+    if (child) bodies.breedability[parent] = bodies.breedability[mate] = 0;
+
+    Random random(seed, *step, population.id[slot], Purpose::kOrganismBirth);
+    const Vec2 at = child ? (bodies.position.at(parent) + bodies.position.at(mate)) / 2.0F
+                          : landing.point(settings.size, random);
+    bodies.start_life(slot, at, settings, random);
+    ledger.book(kFromBirths, bodies.energy[slot]);
+    brains.forget(slot);
+
+    const Breeding& breeding = settings.breeding;
+    if (!child || !breeding.heredity) {
+      bodies.draw_genes(slot, random);
+      randomise(brains.shape, brains.genomes[slot], breeding.first_weights, random);
+      return;
+    }
+    for (float* gene : bodies.genes) {
+      const float given = gene[random.below(2) == 0 ? parent : mate];
+      gene[slot] = clamped(breeding.genes(given, random), 0.0F, 1.0F);
+    }
+    inherit(brains.shape, brains.genomes[slot], brains.genomes[parent], breeding.synapses, random);
+  }
+};
+
+}  // namespace biotope::organisms

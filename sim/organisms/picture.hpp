@@ -1,0 +1,62 @@
+#pragma once
+
+#include "sim/core/shapes.hpp"
+#include "sim/organisms/food.hpp"
+
+namespace biotope::organisms {
+
+BIOTOPE_HD Colour colour_of_fare(uint32_t fare) {
+  return rgb(fare == kPlant ? 0x7BE36A : fare == kMeat ? 0xFF6B5E : 0xB07BE8);
+}
+
+BIOTOPE_HD Colour colour_of_diet(float diet) { return along(Ramp::kDiverging, diet); }
+
+struct DrawFood {
+  Food food;
+  float radius;
+
+  BIOTOPE_HD Ball operator()(Index item) const {
+    if (!food.present(item)) return {};
+    return {Vec3(food.position.at(item), 0), radius, colour_of_fare(food.fare[item])};
+  }
+};
+
+/// Two for each slot: a faint feeler from the body out to each sensor.
+struct DrawSensor {
+  PopulationView population;
+  Bodies bodies;
+  Anatomy anatomy;
+
+  BIOTOPE_HD Line operator()(Index which) const {
+    const Index slot = which / 2;
+    if (!population.alive(slot)) return {};
+    const Vec2 side(anatomy.sensor.x, which % 2 == 0 ? anatomy.sensor.y : -anatomy.sensor.y);
+    const Vec2 out = rotated(bodies.facing.at(slot), side);
+    const Vec2 centre = bodies.position.at(slot);
+    const float sight = anatomy.sight.at(bodies.genes[kSight][slot]);
+    Colour colour = colour_of_diet(bodies.genes[kDiet][slot]);
+    colour.opacity = 40;
+    return {Vec3(centre + out * lesser(bodies.radius[slot], sight), 0),
+            Vec3(centre + out * sight, 0), 1, colour};
+  }
+};
+
+/// A disc with a mouth, which is a slit when it is shut.
+struct DrawBody {
+  PopulationView population;
+  Bodies bodies;
+  float mouth_threshold;
+  bool by_lineage;
+
+  BIOTOPE_HD Wedge operator()(Index slot) const {
+    if (!population.alive(slot)) return {};
+    const Vec2 facing = bodies.facing.at(slot);
+    const float gape = bodies.mouth[slot] > mouth_threshold ? 0.55F : 0.06F;
+    return {Vec3(bodies.position.at(slot), 0), bodies.radius[slot], atan2f(-facing.y, -facing.x),
+            kPi - gape,
+            by_lineage ? colour_of_id(population.founder[slot])
+                       : colour_of_diet(bodies.genes[kDiet][slot])};
+  }
+};
+
+}  // namespace biotope::organisms

@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+#include "sim/organisms/kind.hpp"
+#include "sim/organisms/pond.hpp"
+
+namespace biotope::organisms {
+namespace {
+
+// About what a slot takes besides its brain, and an item of food.
+constexpr size_t kBodyBytes = Population::kBytes + 150;
+constexpr size_t kFoodBytes = 80;
+
+auto new_columns_of(TableData& table) {
+  return [&table]<class T>(const char* name, uint32_t width, T) {
+    return Planes<T>{table.add<T>(name, width).template plane<T>().data(), table.rows};
+  };
+}
+
+void add_organisms(Snapshot& snapshot, const Settings& settings, const Ledger& ledger) {
+  TableData& table = Population::add_tables(snapshot, population_shape(settings), settings.count);
+  const Bodies bodies = Bodies::of(new_columns_of(table));
+  ColumnData& weights =
+      Brains::add_table(snapshot, "brains", table, settings.brain).column("weights");
+  for (Index slot = 0; slot < settings.count; ++slot) {
+    Random random(snapshot.scene.seed, 0, slot, Purpose::kOrganismBirth);
+    bodies.start_life(slot, Landing{}.point(settings.size, random), settings, random);
+    bodies.draw_genes(slot, random);
+    randomise(settings.brain, Genome::in(weights, slot), settings.breeding.first_weights, random);
+    ledger.book(kFromBirths, bodies.energy[slot]);
+  }
+}
+
+/// In the proportions of the supply.
+void add_food(Snapshot& snapshot, const Settings& settings) {
+  TableData& table = snapshot.add("food", settings.food_capacity);
+  const Food food = Food::of(new_columns_of(table));
+  table.column("type").labels.assign(std::begin(kFareNames), std::end(kFareNames));
+  std::fill_n(food.id, table.rows, kNoId<uint64_t>);
+  const Supply& supply = settings.supply;
+  for (Index item = 0; item < settings.food; ++item) {
+    Random random(snapshot.scene.seed, 0, item, Purpose::kFoodSown);
+    const bool carrion = random.uniform() * (supply.plants + supply.carrion) < supply.carrion;
+    food.id[item] = item;
+    food.sow(item, carrion ? kMeat : kPlant, settings, 0, random);
+  }
+}
+
+Snapshot set_up(const Scene& scene, SetUp& context) {
+  const auto settings = read_settings<Settings>(scene);
+  if (context.imported != nullptr) {
+    throw InputError("the organisms world cannot start `from` a file; run a checkpoint instead");
+  }
+  // While a world is built, the host holds each brain in two layouts besides.
+  context.require_room(
+      static_cast<double>(2 * kBodyBytes + 3 * settings.brain.bytes()) * settings.capacity +
+          static_cast<double>(kFoodBytes) * settings.food_capacity,
+      fmt::format("{} organisms and {} food", settings.capacity, settings.food_capacity));
+  Snapshot snapshot{scene};
+  TableData books_table{"books", 1};
+  const Books books = Books::of(new_columns_of(books_table));
+  *books.next_food_id = settings.food;
+  add_organisms(snapshot, settings, books.ledger);
+  add_food(snapshot, settings);
+  snapshot.tables.push_back(std::move(books_table));
+  return snapshot;
+}
+
+}  // namespace
+
+const WorldType& Kind::type() {
+  static const WorldType type{
+      "organisms", "Bodies and brains evolve together, by diet and sex, in a walled pond",
+      [](Parameters& parameters) { Settings::declare(parameters); }, set_up};
+  return type;
+}
+
+}  // namespace biotope::organisms
