@@ -1,5 +1,5 @@
-#include "sim/organisms/world.hpp"
 #include "cuda/backend.cuh"
+#include "sim/organisms/world.hpp"
 
 namespace biotope::organisms {
 

@@ -104,7 +104,7 @@ inline void PlainJar::act(Cell& cell) {
     Cell& ahead = (&cell)[offsets_[cell.heading]];
     if (ahead.species == 0) return move(cell, ahead, kMove);
     if ((rules_.habits.of[code] & kTurnsWhenBlocked) != 0) {
-      cell.heading = static_cast<uint8_t>(below(kDirections));
+      if (Cell* aside = pick_neighbour(cell, 1, 0)) return move(cell, *aside, kMove);
     }
   }
   pay(cell, kIdle);

@@ -1,5 +1,5 @@
-#include "sim/organisms/world.hpp"
 #include "host/cpu/backend.hpp"
+#include "sim/organisms/world.hpp"
 
 namespace biotope::organisms {
 

@@ -38,19 +38,19 @@ class Decision {
 
   BIOTOPE_HD Intent<Word> make(const Wide<Word>& fertilizer) {
     take(mass_ < jar_.rules.minimum_mass[species_], kDie);
-    const Mask ripe = mass_ > tactic(kCopyAbove) ||
-                      (mass_ > tactic(kEarlyCopyAbove) && lucky(kCopyDie, kEarlyCopyChance));
+    // Neither branch waits for the dice, which are slow, so a wrong guess is soon put right.
     const Mask roams = has(kRoams);
-    if (any(ripe || roams)) {
+    const Word early_above = tactic(kEarlyCopyAbove);
+    const Word surely_above = tactic(kCopyAbove);
+    if (any(roams || mass_ > lesser(early_above, surely_above))) {
       look_for_room();
-      copy(ripe);
-    }
-    if (any(undecided_ && roams)) {
-      heading_ = site_.here(jar_.heading);
-      hunt();
-      bite(fertilizer);
-      undecided_ = undecided_ && roams;
-      wander();
+      copy(mass_ > surely_above || (mass_ > early_above && lucky(kCopyDie, kEarlyCopyChance)));
+      if (any(roams)) {
+        roam(roams, fertilizer);
+      } else {
+        bite(fertilizer);
+      }
+      aim_ = choose(options_ != 0U, pick_direction(options_, dice_.half(kDirectionDie)) + 1U, 0U);
     } else {
       bite(fertilizer);
     }
@@ -90,9 +90,7 @@ class Decision {
 
   /// Takes an action on a random one of `options`, if there is any.
   BIOTOPE_HD void claim(const Word& options, Action action) {
-    const Mask taken = take(options != 0U, action);
-    if (!any(taken)) return;
-    aim_ = choose(taken, pick_direction(options, dice_.half(kDirectionDie)) + 1U, aim_);
+    options_ = choose(take(options != 0U, action), options, options_);
   }
 
   BIOTOPE_HD void look_for_room() {
@@ -106,6 +104,14 @@ class Decision {
   BIOTOPE_HD void copy(const Mask& ripe) {
     claim(choose(ripe, free_, 0U), kCopy);
     take(ripe, kIdle);
+  }
+
+  BIOTOPE_HD void roam(const Mask& roams, const Wide<Word>& fertilizer) {
+    heading_ = site_.here(jar_.heading);
+    hunt();
+    bite(fertilizer);
+    undecided_ = undecided_ && roams;
+    wander();
   }
 
   BIOTOPE_HD void hunt() {
@@ -133,16 +139,15 @@ class Decision {
   }
 
   BIOTOPE_HD void wander() {
-    const Word anywhere = dice_.half(kDirectionDie) * kDirections >> 16;
+    // The low bits of the draw, whose high ones may yet pick a way round.
+    const Word anywhere = (dice_.half(kDirectionDie) * 216U & 0xFFFFU) * kDirections >> 16;
     heading_ = choose(undecided_ && lucky(kTurnDie, kTurnChance), anywhere, heading_);
     if (jar_.traits[kMemory] != nullptr) head_back();
     take(mass_ < tactic(kRestBelow) && lucky(kRestDie, kRestChance), kIdle);
 
-    const Mask restless =
-        undecided_ && mass_ > tactic(kWanderAbove) && lucky(kWanderDie, kWanderChance);
-    const Mask moves = take(restless && has_bit(free_, heading_), kMove);
-    aim_ = choose(moves, heading_ + 1U, aim_);
-    heading_ = choose(restless && !moves && has(kTurnsWhenBlocked), anywhere, heading_);
+    const Mask restless = mass_ > tactic(kWanderAbove) && lucky(kWanderDie, kWanderChance);
+    const Word ahead = free_ & 1U << heading_;
+    claim(choose(restless, choose(ahead == 0U && has(kTurnsWhenBlocked), free_, ahead), 0U), kMove);
     site_.store(jar_.heading, heading_);
   }
 
@@ -161,7 +166,8 @@ class Decision {
   Word mass_;
   Word habits_;
   Word heading_ = 0U;
-  Word free_ = 0U;  ///< A bit for each direction.
+  Word free_ = 0U;  ///< A bit for each direction, as are the options.
+  Word options_ = 0U;
   Word action_ = kIdle;
   Word aim_ = 0U;
   Mask undecided_;

@@ -187,7 +187,7 @@ class SpeciesReader {
              "Whether it eats any neighbour, or only the one that it faces")) {
       habits |= kLooksAround;
     }
-    if (flag("turns_when_blocked", false, "Whether it turns at random when it cannot step")) {
+    if (flag("turns_when_blocked", false, "Whether, when blocked, it steps aside instead")) {
       habits |= kTurnsWhenBlocked;
     }
     const auto uses = [&](Tactic tactic) {

@@ -44,7 +44,8 @@ struct SenseFood {
     senses[kLeftSensor][slot] = seen ? from_left : 1;
     senses[kRightSensor][slot] = seen ? from_right : 1;
     senses[kFoodType][slot] = seen && anatomy.sees_type ? 1 : 0;
-    senses[kFullness][slot] = static_cast<float>(static_cast<int32_t>(bodies.stomach[slot])) * per_meal;
+    senses[kFullness][slot] =
+        static_cast<float>(static_cast<int32_t>(bodies.stomach[slot])) * per_meal;
   }
 };
 

@@ -44,7 +44,8 @@ struct Food {
     Vec2 at = Landing{}.point(settings.size, random);
     if (supply.shores > 1 && random.uniform() < supply.purity) {
       const uint32_t strip = 2 * random.below((supply.shores + 1 - type) / 2) + type;
-      at.x = (at.x + static_cast<float>(strip) * settings.size.x) / static_cast<float>(supply.shores);
+      at.x =
+          (at.x + static_cast<float>(strip) * settings.size.x) / static_cast<float>(supply.shores);
     }
     put(item, at, random.uniform() < supply.blight ? kRotten : type, supply, step);
   }

@@ -20,9 +20,11 @@ struct Swim {
   const float* turn_output;
 
   BIOTOPE_HD void operator()(size_t slot) const {
-    Vec2 facing = rotated(bodies.facing.at(slot), rotation((2 * turn_output[slot] - 1) * anatomy.turn));
+    Vec2 facing =
+        rotated(bodies.facing.at(slot), rotation((2 * turn_output[slot] - 1) * anatomy.turn));
     facing *= 1.5F - 0.5F * length_squared(facing);  // Keeps rounding from adding up.
-    const Vec2 free = bodies.position.at(slot) + facing * anatomy.speed.at(bodies.genes[kSpeed][slot]);
+    const Vec2 free =
+        bodies.position.at(slot) + facing * anatomy.speed.at(bodies.genes[kSpeed][slot]);
     const Vec2 held(clamped(free.x, 0.0F, pond.x), clamped(free.y, 0.0F, pond.y));
     const bool bumped = fabsf(held.x - free.x) + fabsf(held.y - free.y) > 0;
     bodies.position.put(slot, held);

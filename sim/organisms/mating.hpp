@@ -53,8 +53,9 @@ struct ClaimBirth {
     const Index slot = slot_at[place];
     const Index partner = partners[slot];
     if (partner == kNoIndex || partners[partner] != slot) return;
-    const bool richer = energy[slot] != energy[partner] ? energy[slot] > energy[partner]
-                                                        : population.id[slot] < population.id[partner];
+    const bool richer = energy[slot] != energy[partner]
+                            ? energy[slot] > energy[partner]
+                            : population.id[slot] < population.id[partner];
     if (richer) population.claims[slot] = claim_by(static_cast<float>(energy[slot]));
   }
 };

@@ -99,12 +99,9 @@ Metrics Pond::metrics(const SurveyBodies::Result& sums, const SurveyFood::Result
   const auto count = [&](SurveyBodies::Sum sum) { return static_cast<int64_t>(sums.of[sum]); };
   const double living = std::max(sums.of[kLiving], 1.0);
   const CensusTotals census = population.census();
-  Metrics metrics{{"population", count(kLiving)},
-                  {"herbivores", count(kHerbivores)},
-                  {"carnivores", count(kCarnivores)},
-                  {"generation", sums.of[kGeneration] / living},
-                  {"births", census.births},
-                  {"births_refused", census.refused}};
+  Metrics metrics{{"population", count(kLiving)},     {"herbivores", count(kHerbivores)},
+                  {"carnivores", count(kCarnivores)}, {"generation", sums.of[kGeneration] / living},
+                  {"births", census.births},          {"births_refused", census.refused}};
   for (size_t cause = 0; cause < census.deaths.size(); ++cause) {
     metrics.push_back({fmt::format("deaths_{}", kDeathNames[cause]), census.deaths[cause]});
   }

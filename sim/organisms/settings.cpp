@@ -55,7 +55,8 @@ struct Dials {
     (*this)(field.least, gene + "_min", usual.least, 0.01, 1e4, "", what + " with a gene of 0");
     (*this)(field.most, gene + "_max", usual.most, 0.01, 1e4, "", what + " with a gene of 1");
     if (field.most < field.least) {
-      parameters.refuse(gene + "_max", fmt::format("must be at least {}_min, {}", gene, field.least));
+      parameters.refuse(gene + "_max",
+                        fmt::format("must be at least {}_min, {}", gene, field.least));
     }
   }
 };

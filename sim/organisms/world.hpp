@@ -86,9 +86,9 @@ class Organisms final : public World, private Pond {
                            settings.capacity,
                            sightings.data()});
     const Planes<float>& senses = brains.view().senses;
-    each_slot("sense",
-              SenseFood{bodies, settings.anatomy, 1 / static_cast<float>(settings.digestion.stomach),
-                        sightings.data(), senses});
+    each_slot("sense", SenseFood{bodies, settings.anatomy,
+                                 1 / static_cast<float>(settings.digestion.stomach),
+                                 sightings.data(), senses});
     each_listed("sense", SenseType{listed.data(), sightings.data(), food_hash.view().sites.item,
                                    food.fare, senses[kFoodType]});
   }
@@ -103,8 +103,9 @@ class Organisms final : public World, private Pond {
   void live() {
     each_slot("swim", Swim{bodies, settings.anatomy, settings.size, settings.metabolism.wall_cost,
                            brains.view().actions[kTurn]});
-    each_slot("live", Live{bodies, settings.anatomy, settings.metabolism,
-                           settings.breeding.regeneration, view().vacant, view().claims, flags.data()});
+    each_slot("live",
+              Live{bodies, settings.anatomy, settings.metabolism, settings.breeding.regeneration,
+                   view().vacant, view().claims, flags.data()});
     list_flagged("live");
     each_listed("live", Die{undertaker(), listed.data()});
   }

@@ -237,13 +237,12 @@ TEST_CASE("ecosystem: chances come up as often as the scene says") {
       likely(stayed({"species.rabbit.turn_chance=0.5"}, kRabbit, 1000, kRabbit), tries, 7.0 / 12));
 }
 
-TEST_CASE("ecosystem: a blocked fox turns") {
-  const Dish dish(1, 1, {"species.fox.wander_chance=1"});
-  dish.put(0, kFox, 7000);
-  std::set<int> headings;
-  for (int steps = 1; steps < 40; ++steps)
-    headings.insert(dish.after("cpu", steps).cells.heading[0]);
-  CHECK(headings.size() == kDirections);
+TEST_ON_BOTH("ecosystem: a blocked fox turns") {
+  const Dish dish(24, 1, {"species.fox.wander_chance=1"});
+  dish.put(23, kFox, 7000, kEast);
+  const Dish next = dish.after(backend);
+  CHECK(next.holds(22, kFox, 6300));
+  CHECK(next.cells.heading[22] == kWest);
 }
 
 TEST_CASE("ecosystem: the way back is a shortest path") {

@@ -46,7 +46,8 @@ struct Puddle {
   }
 
   template <class T>
-  [[nodiscard]] T stored(const char* table, const char* column, Index row, uint32_t plane = 0) const {
+  [[nodiscard]] T stored(const char* table, const char* column, Index row,
+                         uint32_t plane = 0) const {
     return snapshot.table(table).column(column).plane<T>(plane)[row];
   }
 

@@ -202,7 +202,8 @@ TEST_ON_BOTH("organisms: genes come from either parent, and the brain from the r
     for (Index slot = 0; slot < 2 * kPairs; ++slot) {
       make_ready(pond, slot, slot - slot % 2, 0, 11 + slot % 2);
       for (float* gene : pond.bodies.genes) gene[slot] = slot % 2 == 0 ? 0.25F : 0.75F;
-      for (uint32_t weight = 0; weight < 48; ++weight) pond.brain(slot)[weight] = slot % 2 == 0 ? 2 : 3;
+      for (uint32_t weight = 0; weight < 48; ++weight)
+        pond.brain(slot)[weight] = slot % 2 == 0 ? 2 : 3;
     }
     Puddle next = pond.after(backend);
     REQUIRE(next.metrics.at("births") == kPairs);
@@ -255,7 +256,8 @@ TEST_ON_BOTH("organisms: food appears by area, on its own shore and sometimes ro
   CHECK(likely(next.metrics.at("rotten_food"), 80 * 31, 0.2));
   int in_the_middle[kFares] = {};
   for (const Index item : next.snapshot.table("food").rows_by_id()) {
-    in_the_middle[next.food.fare[item]] += std::abs(next.food.position.at(item).x - 1300) < 2600 / 6.0;
+    in_the_middle[next.food.fare[item]] +=
+        std::abs(next.food.position.at(item).x - 1300) < 2600 / 6.0;
   }
   CHECK(likely(in_the_middle[kPlant], next.metrics.at("plant_food"), 0.1));
   CHECK(likely(in_the_middle[kMeat], next.metrics.at("meat_food"), 0.8));

@@ -8,11 +8,11 @@ using test::Trial;
 
 /// A pond in which everything happens within a few dozen steps.
 Snapshot hectic(int count) {
-  return test::set_up("pond", {"count=" + std::to_string(count), "plant_rate=40", "carrion_rate=20",
-                               "capacity=" + std::to_string(2 * count), "blight=0.2", "rot_every=3",
-                               "rot_lasts=4", "growth_steps=4", "lifespan=30", "stomach=3",
-                               "digestion_steps=5", "mating_energy=1.5", "regeneration=0.2",
-                               "upkeep=0.05", "meal_window=7"});
+  return test::set_up(
+      "pond", {"count=" + std::to_string(count), "plant_rate=40", "carrion_rate=20",
+               "capacity=" + std::to_string(2 * count), "blight=0.2", "rot_every=3", "rot_lasts=4",
+               "growth_steps=4", "lifespan=30", "stomach=3", "digestion_steps=5",
+               "mating_energy=1.5", "regeneration=0.2", "upkeep=0.05", "meal_window=7"});
 }
 
 /// The gains, less the losses and what is stored.
