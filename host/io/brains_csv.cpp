@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "host/io/lines.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 
@@ -61,8 +62,8 @@ float parse_weight(std::string_view field, char separator, const std::string& na
   if (separator == ';') std::ranges::replace(number, ',', '.');
   const auto weight = parse_number<double>(number);
   if (!weight || !(std::abs(*weight) <= kLargest)) {
-    throw InputError(fmt::format("{}:{}: the weight '{:.40}' must be a number within +-{:g}", name,
-                                 line, field, kLargest));
+    throw InputError(fmt::format("{}:{}: the weight {} must be a number within +-{:g}", name, line,
+                                 excerpt(field), kLargest));
   }
   return static_cast<float>(*weight);
 }

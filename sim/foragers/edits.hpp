@@ -37,6 +37,15 @@ struct EraseFood {
   }
 };
 
+struct Displace {
+  PopulationView population;
+  const Best* worst;
+
+  BIOTOPE_HD void operator()(Index /*only*/) const {
+    population.kill(worst->slot(), Death::kRemoved);
+  }
+};
+
 struct MoveOrRemove {
   PopulationView population;
   Bodies bodies;

@@ -59,9 +59,10 @@ struct RequireMate {
 struct FindBest {
   const uint8_t* vacant;
   const float* reward;
+  float sign = 1;  ///< -1 finds the worst.
 
   BIOTOPE_HD Best operator()(Index slot) const {
-    const uint64_t key = uint64_t{claim_by(reward[slot])} << 32 | slot;
+    const uint64_t key = uint64_t{claim_by(sign * reward[slot])} << 32 | slot;
     return {key | (vacant[slot] != 0 ? ~uint64_t{0} : 0)};
   }
 };

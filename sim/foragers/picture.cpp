@@ -18,7 +18,8 @@ Display describe(const Settings& settings) {
       .high = {land.width, land.width, land.amplitude / 2 + settings.creatures.body_size},
       .colourings = {"species", "lineage"},
       .brushes = {{"food", "Food that is eaten once", rgb(kFoodColour)},
-                  {"creature", "Mutants of the best creature, while there is room",
+                  {"creature",
+                   "Mutants of the best creature; in a full world they displace the worst",
                    rgb(kCreatureColour)}},
       .can_erase = true,
       .can_move = true,
@@ -30,7 +31,8 @@ Display describe(const Settings& settings) {
   if (settings.has_predators()) {
     const std::vector<std::string> both{"population", "predator_population"};
     display.brushes.push_back(
-        {"predator", "Mutants of the best predator, while there is room", rgb(kPredatorColour)});
+        {"predator", "Mutants of the best predator; in a full world they displace the worst",
+         rgb(kPredatorColour)});
     display.charts.push_back({Chart::Kind::kLines, "Populations", both});
     display.charts.push_back({Chart::Kind::kPhase, "Predators against prey", both});
   }

@@ -51,7 +51,7 @@ void add_species(Snapshot& snapshot, const Settings& settings, const Land& land,
     randomise(traits.brain, Genome::in(weights, slot), genes);
   }
   if (const TableData* given = imported != nullptr ? imported->find(brains.name) : nullptr) {
-    copy_brains(*given, traits, weights);
+    copy_brains(checked_table(*imported, given->name, given->rows), traits, weights);
   }
 }
 

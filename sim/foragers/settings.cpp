@@ -163,12 +163,12 @@ void declare_common(const Keys& keys, Settings& settings) {
   Schooling& learning = settings.learning;
   keys.choice(learning.method, "learning", {"evolution", "reinforce"},
               "With reinforce, each learns in its own life and nothing is inherited", false);
-  keys.live(learning.rate, "learning_rate", 0.01, 0, 10, "", "The step of the policy gradient");
-  keys.live(learning.exploration, "exploration", 0.5, 0.01, 10, "",
+  keys.live(learning.rate, "learning_rate", 0.05, 0, 10, "", "The step of the policy gradient");
+  keys.live(learning.exploration, "exploration", 1.0, 0.01, 10, "",
             "The standard deviation of the Gaussian policy");
-  keys.live(learning.trace_decay, "trace_decay", 0.9, 0, 0.9999, "",
+  keys.live(learning.trace_decay, "trace_decay", 0.85, 0, 0.9999, "",
             "The share of an action's credit that is left a step later");
-  keys.live(learning.baseline_rate, "baseline_rate", 0.1, 0, 1, "",
+  keys.live(learning.baseline_rate, "baseline_rate", 0.5, 0, 1, "",
             "How much of the way to the reward the baseline moves in a step");
 }
 

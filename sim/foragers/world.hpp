@@ -91,7 +91,7 @@ class Foragers final : public World {
     if (edit.kind == Edit::Kind::kBrush) {
       if (land_.inside(at) == at) dab(edit);
     } else if (edit.kind == Edit::Kind::kErase) {
-      erase({at, edit.radius});
+      erase(edit);
     } else if (Species& species = species_named(edit.subject.table); row < species.slots()) {
       backend_.for_each(
           "edit", 1,
@@ -282,24 +282,34 @@ class Foragers final : public World {
       food_.hash.build(backend_, food_.view);
     } else if (edit.brush <= species_.size()) {
       Species& species = species_[edit.brush - 1];
-      const int64_t before = species.population.census().newcomers;
+      const Index wanted = lesser(edit.amount, species.slots());
+      make_room(species, wanted);
       // The claims that stand are the last step's, and the next will make its own.
       backend_.fill(species.view().claims, 0xFF, species.slots() * sizeof(uint32_t));
-      admit(species, {.extra = lesser(edit.amount, species.slots())}, {Vec2(edit.at), edit.radius});
-      if (species.population.census().newcomers == before) {
-        notify("there is no room for more " + species.population.table().name() +
-               ": erase some, or start with a larger headroom");
-      }
+      admit(species, {.extra = wanted}, {Vec2(edit.at), edit.radius});
     }
   }
 
-  void erase(const Disc& disc) {
+  /// A thriving world is full, so the brush displaces those with the lowest reward.
+  void make_room(Species& species, Index wanted) {
+    backend_.select(species.view().vacant, species.listed.data(), species.listed_count.data(),
+                    species.slots());
+    for (Index room = species.listed_count.read(); room < wanted; ++room) {
+      backend_.reduce("edit", species.slots(),
+                      FindBest{species.view().vacant, species.bodies.reward, -1},
+                      species.best.data());
+      backend_.for_each("edit", 1, Displace{species.view(), species.best.data()});
+    }
+  }
+
+  void erase(const Edit& edit) {
+    const Disc disc{Vec2(edit.at), edit.radius};
     for (const Species& species : species_) {
       run("edit", species, EraseBodies{species.view(), species.bodies.position, disc});
     }
-    // Another seed, or the same food eaten in the next step would reappear where it already is.
+    // Each dab has its own stream, or food would reappear where an earlier one had put it.
     Regrow elsewhere = regrow();
-    elsewhere.seed = ~elsewhere.seed;
+    elsewhere.seed = ~elsewhere.seed - edit.serial;
     backend_.for_each("edit", food_.table.capacity(), EraseFood{elsewhere, disc});
     food_.hash.build(backend_, food_.view);
   }

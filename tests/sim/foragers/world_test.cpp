@@ -121,6 +121,19 @@ TEST_CASE("foragers evolve to steer toward food, and their brains seed another t
   CHECK(*alignments.begin() > control.metric("alignment") + 0.3);
 }
 
+TEST_CASE("predators and prey live together unaided, and the prey evolve to flee") {
+  const Trial trial("cpu", set_up("predators", {"count=1000"}), 1);
+  trial->advance(7000);
+  double flight = 0;
+  for (int sample = 0; sample < 20; ++sample) {
+    trial->advance(50);
+    flight += trial.metric("flight") / 20;
+  }
+  CHECK(trial.metric("newcomers") + trial.metric("predator_newcomers") == 0);
+  CHECK(trial.metric("predator_population") > 0);
+  CHECK(flight > 0.05);
+}
+
 TEST_CASE("a file of brains is read as spreadsheets save it, or refused by line") {
   const Snapshot read = parse_brains_csv("Best\nid;\"weights_1\";Weights_0\n\n7;0,5;-2\n", "b.csv");
   CHECK(read.table("brains").column("weights").plane<float>(0)[0] == -2);
@@ -162,15 +175,16 @@ TEST_ON_BOTH("the editor adds, moves and removes foragers and food") {
   Tiny tiny({"count=2", "capacity=6", "food=1", "acceleration=0"});
   tiny.place({{10, 10}, {90, 90}});
   tiny.place({{80, 80}}, "food");
+  tiny.at("reward", 0) = tiny.at("reward", 1) = 1;
   const Trial trial(backend, tiny.state);
   const auto food = [&] { return trial->snapshot().table("food").rows_by_id().size(); };
-  trial->edit({.at = {50, 50, 0}, .radius = 5, .brush = 1, .amount = 9}, 0);
+  trial->edit({.at = {50, 50, 0}, .radius = 5, .brush = 1, .amount = 4}, 0);
   CHECK(trial.metric("population") == 6);
   trial->edit({.at = {50, 50, 0}, .radius = 5, .brush = 1}, 0);
-  CHECK_CONTAINS(trial->take_notices().at(0), "no room for more creatures");
+  CHECK(trial.metric("deaths_removed") == 1);
   trial->edit({.kind = Edit::Kind::kErase, .at = {50, 50, 0}, .radius = 5.1F}, 0);
   trial->edit({.kind = Edit::Kind::kRemove, .subject = {"creatures", 1}}, 1);
-  CHECK(trial.metric("deaths_removed") == 5);
+  CHECK(trial.metric("deaths_removed") == 6);
 
   trial->edit({.at = {30, 30, 0}, .radius = 0.2F, .brush = 0, .amount = 3}, 0);
   CHECK(food() == 4);
