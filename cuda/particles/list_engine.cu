@@ -6,27 +6,6 @@
 namespace biotope::particles {
 namespace {
 
-/// A grid for each level, sized for the typical particle that looks into it. Cells are short along
-/// x, where a run of them costs no more than one.
-std::vector<HashGrid> grids_for(const Box& box, const Census& census) {
-  constexpr float kUsualSkin = 1.12F;
-  std::vector<HashGrid> grids;
-  for (uint32_t level = 0; level <= census.levels.level_of(census.all.most); ++level) {
-    const Spread& spread = census.of_level[level];
-    const PairLaw& law = census.levels.law;
-    const float reach = greater(law.reach(spread.most, census.typical()), law.min_distance);
-    std::array<Extent, 3> extents{};
-    for (int axis = 0; axis < box.dimensions; ++axis) {
-      constexpr Extent::Kind kKinds[] = {Extent::Kind::kPeriodic, Extent::Kind::kBounded,
-                                         Extent::Kind::kUnbounded};
-      extents[axis] = {kKinds[static_cast<int>(box.boundary[axis])], box.length[axis],
-                       kUsualSkin * reach / (axis == 0 ? 4.0F : 1.0F)};
-    }
-    grids.push_back(HashGrid::over(extents, 4 * size_t{spread.count}));
-  }
-  return grids;
-}
-
 Seating seating_for(const Census& census) {
   constexpr uint32_t kOctavesAboveTypical = 3;
   const Index count = census.all.count;

@@ -2,19 +2,9 @@
 #pragma once
 
 #include "cuda/particles/lists.cuh"
+#include "sim/particles/grids.hpp"
 
 namespace biotope::particles {
-
-/// Puts each particle in the grid of its level of reach.
-struct LocateAnchor {
-  State state;
-  ReachLevels levels;
-
-  BIOTOPE_HD Located operator()(Index i) const {
-    const Vec3 at = state.at(state.anchor, i);
-    return {{at.x, at.y, at.z, state.root[i]}, levels.level_of(state.traits(i))};
-  }
-};
 
 template <int kDimensions, class Pairs>
 struct ListSearch {

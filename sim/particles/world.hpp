@@ -1,6 +1,8 @@
 #pragma once
 
+#include "sim/particles/editor.hpp"
 #include "sim/particles/kind.hpp"
+#include "sim/particles/picture.hpp"
 #include "sim/particles/stepper.hpp"
 
 namespace biotope::particles {
@@ -26,6 +28,15 @@ class Particles final : public World {
                         stepper_.measure_pairs());
   }
 
+  Display display() override { return picture_.display(settings_); }
+  std::vector<Rows> shown_tables() override { return {{&table_, state_.count}}; }
+  void draw(Canvas& canvas) override { picture_.draw(canvas, table_, settings_, census_); }
+
+  void edit(const Edit& edit, Index row) override {
+    Editor<Backend> editor(backend_, table_, state_, settings_, census_);
+    if (editor.apply(edit, row, scene().seed, step())) restart();
+  }
+
  private:
   void take_steps(uint64_t steps) override {
     stepper_.advance(steps, scene().seed);
@@ -46,7 +57,10 @@ class Particles final : public World {
   }
 
   /// After the law or the particles themselves have changed.
-  void restart() { stepper_.restart(step(), take_census()); }
+  void restart() {
+    stepper_.restart(step(), take_census());
+    picture_.forget_grids();
+  }
 
   void bind_columns(Index count) {
     const auto dimensions = static_cast<uint32_t>(settings_.box.dimensions);
@@ -106,6 +120,7 @@ class Particles final : public World {
   Census census_;
   Totals totals_;
   Stepper<Backend> stepper_;
+  Picture<Backend> picture_{backend_, state_};
   bool warned_ = false;
 };
 

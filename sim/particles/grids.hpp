@@ -1,0 +1,41 @@
+// How particles lie in a spatial hash.
+#pragma once
+
+#include "sim/core/spatial_hash.hpp"
+#include "sim/particles/census.hpp"
+
+namespace biotope::particles {
+
+/// A grid for each level, sized for the typical particle that looks into it. Cells are short along
+/// x, where a run of them costs no more than one.
+inline std::vector<HashGrid> grids_for(const Box& box, const Census& census) {
+  constexpr float kUsualSkin = 1.12F;
+  std::vector<HashGrid> grids;
+  for (uint32_t level = 0; level <= census.levels.level_of(census.all.most); ++level) {
+    const Spread& spread = census.of_level[level];
+    const PairLaw& law = census.levels.law;
+    const float reach = greater(law.reach(spread.most, census.typical()), law.min_distance);
+    std::array<Extent, 3> extents{};
+    for (int axis = 0; axis < box.dimensions; ++axis) {
+      constexpr Extent::Kind kKinds[] = {Extent::Kind::kPeriodic, Extent::Kind::kBounded,
+                                         Extent::Kind::kUnbounded};
+      extents[axis] = {kKinds[static_cast<int>(box.boundary[axis])], box.length[axis],
+                       kUsualSkin * reach / (axis == 0 ? 4.0F : 1.0F)};
+    }
+    grids.push_back(HashGrid::over(extents, 4 * size_t{spread.count}));
+  }
+  return grids;
+}
+
+/// Puts each particle in the grid of its level of reach.
+struct LocateAnchor {
+  State state;
+  ReachLevels levels;
+
+  BIOTOPE_HD Located operator()(Index i) const {
+    const Vec3 at = state.at(state.anchor, i);
+    return {{at.x, at.y, at.z, state.root[i]}, levels.level_of(state.traits(i))};
+  }
+};
+
+}  // namespace biotope::particles

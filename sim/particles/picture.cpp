@@ -1,0 +1,41 @@
+#include "sim/particles/picture.hpp"
+
+#include <fmt/format.h>
+
+namespace biotope::particles {
+
+Display describe(const Settings& settings) {
+  const Box& box = settings.box;
+  const bool flat = box.dimensions == 2;
+  Display display{
+      .space = flat ? Display::Space::kFlat : Display::Space::kVolume,
+      .high = {box.length[0], box.length[1], flat ? 0 : box.length[2]},
+      .colourings = {"species"},
+      .can_erase = true,
+      .can_move = true,
+      .charts = {
+          {Chart::Kind::kLines, "Energy", {"kinetic_energy", "potential_energy", "total_energy"}},
+          {Chart::Kind::kHistograms, "Particles", {"speed", "force"}, {}, "particles"}}};
+  for (uint32_t code = 0; code < settings.species.size(); ++code) {
+    const Species& species = settings.species[code];
+    display.brushes.push_back(
+        {species.name,
+         fmt::format("Charge {:g}, mass {:g}, diameter {:g}; added at rest, where there is room",
+                     species.charge, species.mass, species.diameter),
+         palette(code)});
+  }
+  return display;
+}
+
+void follow_bulk(const Box& box, const Moments& moments, Index count, Display& display) {
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    const double mean = moments.of[axis] / count;
+    const double deviation = std::sqrt(std::max(moments.of[3 + axis] / count - mean * mean, 0.0));
+    if (box.boundary[axis] != Boundary::kOpen || !std::isfinite(deviation)) continue;
+    const double half = std::max(2 * deviation, box.length[axis] / 2.0);
+    display.low[axis] = static_cast<float>(mean - half);
+    display.high[axis] = static_cast<float>(mean + half);
+  }
+}
+
+}  // namespace biotope::particles

@@ -1,0 +1,119 @@
+// What particles look like.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "sim/core/display.hpp"
+#include "sim/core/paint.hpp"
+#include "sim/particles/grids.hpp"
+#include "sim/particles/settings.hpp"
+
+namespace biotope::particles {
+
+/// Where a particle is seen: inside a periodic box, though its position may have strayed out.
+BIOTOPE_HD Vec3 seen_at(const State& state, Index i) {
+  const Vec3 at = state.at(state.position, i);
+  return {state.box.wrap(0, at.x), state.box.wrap(1, at.y), state.box.wrap(2, at.z)};
+}
+
+struct DrawParticle {
+  State state;
+  float radius_of_a_point;
+
+  BIOTOPE_HD Ball operator()(Index i) const {
+    const float diameter = state.diameter[i];
+    return {seen_at(state, i), diameter > 0 ? diameter / 2 : radius_of_a_point,
+            palette(state.species[i])};
+  }
+};
+
+/// A charge far stronger than the usual one would otherwise be lost among them.
+struct DrawHalo {
+  static constexpr float kLeastRatio = 3;
+
+  State state;
+  float usual_root;
+
+  BIOTOPE_HD Ball operator()(Index i) const {
+    const float ratio = fabsf(state.root[i]) / usual_root;
+    if (ratio < kLeastRatio) return {};
+    return {seen_at(state, i), 0.2F * lesser(ratio, 20.0F) * greater(state.diameter[i], 1.0F),
+            palette(state.species[i])};
+  }
+};
+
+/// The sums of the coordinates, and then of their squares.
+using Moments = Sums<double, 6>;
+
+struct MomentsOf {
+  State state;
+
+  BIOTOPE_HD Moments operator()(Index i) const {
+    const glm::dvec3 at(state.at(state.position, i));
+    return {{at.x, at.y, at.z, at.x * at.x, at.y * at.y, at.z * at.z}};
+  }
+};
+
+/// The tools and plots, and the box as the bounds.
+Display describe(const Settings& settings);
+
+/// Along an open axis the bounds follow the bulk of the particles, and let strays go.
+void follow_bulk(const Box& box, const Moments& moments, Index count, Display& display);
+
+template <class Backend>
+class Picture {
+ public:
+  Picture(Backend& backend, const State& state)
+      : backend_(backend), state_(state), totals_(backend) {}
+
+  Display display(const Settings& settings) {
+    Display display = describe(settings);
+    if (is_open() && state_.count > 0) {
+      follow_bulk(state_.box, totals_(backend_, state_.count, MomentsOf{state_}), state_.count,
+                  display);
+    }
+    return display;
+  }
+
+  void draw(Canvas& canvas, const Table& table, const Settings& settings, const Census& census) {
+    const Box& box = state_.box;
+    const bool flat = box.dimensions == 2;
+    if (!is_open()) canvas.add_frame({}, {box.length[0], box.length[1], flat ? 0 : box.length[2]});
+
+    const Rows rows{&table, state_.count};
+    paint(backend_, canvas, Batch{rows, flat ? Finish::kGlowing : Finish::kSolid},
+          DrawParticle{state_, greater(settings.law.min_distance, 0.25F)});
+    const float usual = census.typical().root;
+    if (flat && usual > 0 && census.all.most.root >= DrawHalo::kLeastRatio * usual) {
+      paint(backend_, canvas, Batch{rows, Finish::kGlowing, true}, DrawHalo{state_, usual});
+    }
+    if (canvas.look().hash && state_.count > 0 && settings.law.cutoff != Cutoff::kNone) {
+      if (!hash_) hash_.emplace(backend_, state_.count, grids_for(box, census));
+      hash_->build(backend_, state_.count, LocateAnchor{state_, census.levels});
+      paint_hash(backend_, canvas, *hash_, state_.count, box.dimensions);
+    }
+
+    Legend legend{"species"};
+    for (uint32_t code = 0; code < settings.species.size(); ++code) {
+      legend.swatches.push_back({settings.species[code].name, palette(code)});
+    }
+    canvas.explain(std::move(legend));
+  }
+
+  /// After the count or the reaches have changed.
+  void forget_grids() { hash_.reset(); }
+
+ private:
+  [[nodiscard]] bool is_open() const {
+    const Boundary* first = state_.box.boundary;
+    return std::count(first, first + state_.box.dimensions, Boundary::kOpen) > 0;
+  }
+
+  Backend& backend_;
+  const State& state_;
+  Totals totals_;
+  std::optional<SpatialHash> hash_;  ///< The overlay's own, since looking must not touch the run.
+};
+
+}  // namespace biotope::particles
