@@ -17,21 +17,6 @@ std::span<const EmbeddedFile> embedded_shaders();
 namespace gl {
 namespace {
 
-/// Drivers have no #include, so it is resolved here.
-std::string shader_source(std::string_view name) {
-  const auto file = std::ranges::find(embedded_shaders(), name, &EmbeddedFile::name);
-  if (file == embedded_shaders().end()) throw std::logic_error(fmt::format("no shader {}", name));
-  std::string source;
-  for (const std::string_view line : split(file->text, '\n')) {
-    if (line.starts_with("#include")) {
-      source += shader_source(split(line, '"').at(1));
-    } else if (!line.starts_with("#extension GL_GOOGLE_include_directive")) {
-      (source += line) += '\n';
-    }
-  }
-  return source;
-}
-
 Object compile(GLenum stage, std::string_view name) {
   Object shader(glCreateShader(stage), glDeleteShader);
   const std::string source = shader_source(name);
@@ -115,6 +100,20 @@ Object make_texture(GLenum format, glm::ivec2 size, int levels) {
   glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
   return texture;
+}
+
+std::string shader_source(std::string_view name) {
+  const auto file = std::ranges::find(embedded_shaders(), name, &EmbeddedFile::name);
+  if (file == embedded_shaders().end()) throw std::logic_error(fmt::format("no shader {}", name));
+  std::string source;
+  for (const std::string_view line : split(file->text, '\n')) {
+    if (line.starts_with("#include")) {
+      source += shader_source(split(line, '"').at(1));
+    } else if (!line.starts_with("#extension GL_GOOGLE_include_directive")) {
+      (source += line) += '\n';
+    }
+  }
+  return source;
 }
 
 Object make_program(std::string_view vertex, std::string_view fragment) {

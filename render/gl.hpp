@@ -58,6 +58,9 @@ Object make_vertex_array();
 /// Filtered linearly, and clamped at its edges.
 Object make_texture(GLenum format, glm::ivec2 size, int levels = 1);
 
+/// A file of shaders/ as a driver gets it, since drivers have no #include.
+std::string shader_source(std::string_view name);
+
 /// From two files of shaders/.
 Object make_program(std::string_view vertex, std::string_view fragment);
 

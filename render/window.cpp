@@ -1,5 +1,6 @@
 #include "render/window.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -86,48 +87,80 @@ Window& Window::of(GLFWwindow* handle) {
 }
 
 Window::Input::Input(Window& window) : window_(window) {
-  ImGui_ImplGlfw_InitForOpenGL(window.handle_, true);
-  glfwSetKeyCallback(window.handle_,
-                     [](GLFWwindow* handle, int key, int code, int action, int mods) {
-                       if (key != GLFW_KEY_UNKNOWN)
-                         of(handle).typed_.push_back({key, code, action, mods});
-                     });
-  glfwSetCharCallback(window.handle_, [](GLFWwindow* handle, unsigned character) {
-    of(handle).typed_.push_back({.character = character});
+  using Kind = Event::Kind;
+  GLFWwindow* handle = window.handle_;
+  ImGui_ImplGlfw_InitForOpenGL(handle, true);
+  glfwSetKeyCallback(handle, [](GLFWwindow* from, int key, int code, int action, int mods) {
+    if (key != GLFW_KEY_UNKNOWN) of(from).events_.push_back({Kind::kKey, key, code, action, mods});
   });
-  glfwSetDropCallback(window.handle_, [](GLFWwindow* handle, int count, const char** paths) {
-    if (count > 0) of(handle).dropped_ = paths[0];
+  glfwSetCharCallback(handle, [](GLFWwindow* from, unsigned character) {
+    of(from).events_.push_back({Kind::kCharacter, static_cast<int>(character)});
   });
+  glfwSetMouseButtonCallback(handle, [](GLFWwindow* from, int button, int action, int mods) {
+    if (button < 3) of(from).events_.push_back({Kind::kButton, button, 0, action, mods});
+  });
+  glfwSetCursorPosCallback(handle, [](GLFWwindow* from, double x, double y) {
+    of(from).events_.push_back({.kind = Kind::kMotion, .position = {x, y}});
+  });
+  glfwSetDropCallback(handle, [](GLFWwindow* from, int count, const char** paths) {
+    if (count > 0) of(from).dropped_ = paths[0];
+  });
+  glm::dvec2 cursor{};
+  glfwGetCursorPos(handle, &cursor.x, &cursor.y);
+  cursor_ = cursor;
 }
 
 Window::Input::~Input() { ImGui_ImplGlfw_Shutdown(); }
 
 std::vector<KeyPress> Window::Input::gather(double seconds) {
   const double start = glfwGetTime();
-  if (seconds > 0 && window_.typed_.empty()) {
+  if (seconds > 0 && window_.events_.empty()) {
     glfwWaitEventsTimeout(seconds);
   } else {
     glfwPollEvents();
   }
-  lively_ = glfwGetTime() - start < seconds;
-
-  std::vector<KeyPress> presses;
-  for (bool stop = false; !stop && !window_.typed_.empty(); window_.typed_.pop_front()) {
-    const Typed& typed = window_.typed_.front();
-    if (typed.key == 0) {
-      ImGui_ImplGlfw_CharCallback(window_.handle_, typed.character);
-      continue;
-    }
-    ImGui_ImplGlfw_KeyCallback(window_.handle_, typed.key, typed.scancode, typed.action,
-                               typed.modifiers);
-    if (typed.action != GLFW_RELEASE) {
-      presses.push_back({typed.key, typed.modifiers, typed.action == GLFW_REPEAT});
-    }
-    // Dear ImGui 1.86 misses an editing key that goes down and up within one slow frame.
-    stop = typed.action != GLFW_REPEAT &&
-           (typed.key >= GLFW_KEY_ESCAPE || (typed.modifiers & GLFW_MOD_CONTROL) != 0);
-  }
+  lively_ = !window_.events_.empty() || glfwGetTime() - start < seconds;
+  std::vector<KeyPress> presses = pass_on_events();
   ImGui_ImplGlfw_NewFrame();
+
+  ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM < 18700
+  io.MousePos = {cursor_.x, cursor_.y};
+  std::ranges::copy(buttons_, io.MouseDown);
+#else
+  io.AddMousePosEvent(cursor_.x, cursor_.y);
+  for (int button = 0; button < 3; ++button) io.AddMouseButtonEvent(button, buttons_[button]);
+#endif
+  return presses;
+}
+
+// Dear ImGui sees only how things stand at each frame. So that a slow frame loses no click or key,
+// and puts none in the wrong place or order, events that would hide each other wait their turn.
+std::vector<KeyPress> Window::Input::pass_on_events() {
+  using Kind = Event::Kind;
+  std::vector<KeyPress> presses;
+  bool moved = false;
+  for (bool stop = false; !stop && !window_.events_.empty(); window_.events_.pop_front()) {
+    const auto& [kind, code, scancode, action, modifiers, position] = window_.events_.front();
+    if (kind == Kind::kMotion) {
+      cursor_ = position;
+      moved = true;
+    } else if (kind == Kind::kButton) {
+      if (moved) break;
+      buttons_.at(code) = action == GLFW_PRESS;
+      stop = true;
+    } else if (kind == Kind::kCharacter) {
+      ImGui_ImplGlfw_CharCallback(window_.handle_, code);
+    } else {
+      // Tab hides the panels, and must not also start the editing of a control.
+      if (code != GLFW_KEY_TAB) {
+        ImGui_ImplGlfw_KeyCallback(window_.handle_, code, scancode, action, modifiers);
+      }
+      if (action != GLFW_RELEASE) presses.push_back({code, modifiers, action == GLFW_REPEAT});
+      const bool edits = code >= GLFW_KEY_ESCAPE || (modifiers & GLFW_MOD_CONTROL) != 0;
+      stop = edits && action != GLFW_REPEAT;
+    }
+  }
   return presses;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <deque>
 #include <string>
 #include <vector>
@@ -45,8 +47,12 @@ class Window {
     [[nodiscard]] bool held(int key) const;
 
    private:
+    std::vector<KeyPress> pass_on_events();
+
     Window& window_;
     bool lively_ = true;
+    glm::vec2 cursor_{-1};
+    std::array<bool, 3> buttons_{};
   };
 
   [[nodiscard]] glm::ivec2 pixels() const;
@@ -63,19 +69,21 @@ class Window {
   void show_frame();
 
  private:
-  /// A key, or a character if `key` is 0.
-  struct Typed {
-    int key = 0;
+  struct Event {
+    enum class Kind : uint8_t { kKey, kCharacter, kButton, kMotion };
+
+    Kind kind;
+    int code = 0;
     int scancode = 0;
     int action = 0;
     int modifiers = 0;
-    unsigned character = 0;
+    glm::vec2 position{};
   };
 
   static Window& of(GLFWwindow* handle);
 
   GLFWwindow* handle_ = nullptr;
-  std::deque<Typed> typed_;
+  std::deque<Event> events_;
   std::string dropped_;
   std::string title_;
   glm::ivec2 windowed_position_{};

@@ -130,7 +130,9 @@ CLI::App* add_view(CLI::App& app, ViewOptions& view) {
 CLI::App* add_render(CLI::App& app, RenderOptions& render) {
   CLI::App& command = *app.add_subcommand("render", "Make a picture or a film, without a display");
   add_source_options(command, render.source)->required();
-  command.add_option("--to", render.to, "A .png, .mp4 or .gif file")->type_name("FILE")->required();
+  command.add_option("--to", render.to, "A .png, .jpg, .mp4 or .gif file")
+      ->type_name("FILE")
+      ->required();
   add_count(command, "--steps", render.steps, "Steps before the picture, or the first frame");
   add_count(command, "--frames", render.frames, "A film's length; numbers the files of a .png",
             kMostCount, 1);

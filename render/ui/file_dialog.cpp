@@ -30,6 +30,7 @@ void FileDialog::show(Desk& desk, Vec2 window) {
     name_ = desk.dialog == Dialog::kOpen ? "" : desk.fresh_file_name(extension_for(desk.dialog));
     ImGui::OpenPopup("file dialog");
   }
+  takes_typing_ = false;
   ImGui::SetNextWindowPos(im(window / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize({std::min(32 * em(), window.x), 0});
   if (!ImGui::BeginPopupModal("file dialog", nullptr,
@@ -47,6 +48,7 @@ void FileDialog::show(Desk& desk, Vec2 window) {
   accepted |= ImGui::InputTextWithHint(
       "##name", "a file's name or path", &name_,
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  takes_typing_ = ImGui::IsItemActive();
   const bool warns = !confirmed_.empty() && confirmed_ == name_;
   accepted |= toggle_button(desk.dialog == Dialog::kOpen ? "Open"
                             : warns                      ? "Replace"

@@ -12,6 +12,7 @@ namespace biotope::ui {
 class FileDialog {
  public:
   void show(Desk& desk, Vec2 window);
+  [[nodiscard]] bool takes_typing() const { return takes_typing_; }
 
  private:
   void enter(const std::filesystem::path& folder);
@@ -23,6 +24,7 @@ class FileDialog {
   std::vector<std::string> entries_;  ///< Folders end with a slash.
   std::string name_;
   std::string confirmed_;  ///< The file that the user has been warned of replacing.
+  bool takes_typing_ = false;
   bool wants_focus_ = false;
 };
 

@@ -225,13 +225,13 @@ void show_toasts(Desk& desk, const Area& picture) {
   std::erase_if(desk.toasts,
                 [](const Toast& toast) { return toast.age > (toast.message.is_error ? 30 : 6); });
   if (desk.toasts.empty()) return;
-  begin_panel("toasts", picture.low + picture.size - 0.7F * em(), {}, {1, 1});
+  begin_panel("toasts", picture.low + picture.size - 0.7F * em(), {}, {1, 1},
+              ImGuiWindowFlags_NoInputs);
   ImGui::PushTextWrapPos(std::clamp(picture.size.x - 3 * em(), 4 * em(), 32 * em()));
   for (const Toast& toast : desk.toasts) {
     text(toast.message.text, toast.message.is_error ? kAlarm : rgb(0xE4E8F0));
   }
   ImGui::PopTextWrapPos();
-  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0)) desk.toasts.clear();
   ImGui::End();
 }
 

@@ -92,7 +92,7 @@ const std::array<Section, 4>& sections() {
         {"", nullptr, GLFW_KEY_RIGHT_BRACKET, [](Desk& desk) { scale_brush(desk, 1.25F); }},
         {"Delete", "Delete the selection", GLFW_KEY_DELETE,
          [](Desk& desk) { desk.remove_selection(); }},
-        {"Esc", "Deselect", GLFW_KEY_ESCAPE, back_out}}},
+        {"Esc", "Deselect, and clear messages", GLFW_KEY_ESCAPE, back_out}}},
       {"Window and files",
        {{"Tab", "Hide or show the panels", GLFW_KEY_TAB,
          [](Desk& desk) { desk.shows_panels = !desk.shows_panels; }},

@@ -43,7 +43,7 @@ class Viewer {
       exchange_with_world();
       if (desk_.report.facts) show_frame(presses);
       const bool busy = ordered_ || desk_.wants_frame || ImGui::IsAnyMouseDown() ||
-                        input_.lively() || !presses.empty();
+                        input_.lively() || !presses.empty() || desk_.dialog != Dialog::kNone;
       quiet_frames_ = busy ? 0 : quiet_frames_ + 1;
       // In case the driver does not wait for the screen.
       std::this_thread::sleep_until(start + Seconds(0.95 * window_.refresh_seconds()));
@@ -118,12 +118,20 @@ class Viewer {
     present(area.low * ratio);
   }
 
-  [[nodiscard]] std::string title() const {
-    const std::string state = desk_.dialog != Dialog::kNone ? " (choosing a file)"
-                              : desk_.paused && desk_.caught_up() && !desk_.report.owes_steps
-                                  ? fmt::format(" (paused at step {})", desk_.report.step)
-                                  : "";
-    return fmt::format("{}{} - Biotope", desk_.facts().source, state);
+  /// "plasma, step 1200, paused - Biotope". While running, the step is brought up to date seldom.
+  std::string title() {
+    const bool at_rest = desk_.paused && desk_.caught_up() && !desk_.report.owes_steps;
+    if (at_rest || ImGui::GetTime() > titled_at_ + kRestSeconds) {
+      titled_at_ = ImGui::GetTime();
+      titled_step_ = desk_.report.step;
+    }
+    std::string title = fmt::format("{}, step {}", desk_.facts().source, titled_step_);
+    if (at_rest) title += ", paused";
+    if (const auto& selection = desk_.selection) {
+      title += fmt::format(", {} {}", selection->subject.table, selection->subject.id);
+    }
+    if (file_dialog_.takes_typing()) title += ", choosing a file";
+    return title + " - Biotope";
   }
 
   /// The window may have moved to a screen of another density.
@@ -260,6 +268,8 @@ class Viewer {
   FileDialog file_dialog_;
   std::optional<Film> film_;
   double followed_seconds_ = 0;
+  double titled_at_ = 0;
+  uint64_t titled_step_ = 0;
   int quiet_frames_ = 0;
 };
 

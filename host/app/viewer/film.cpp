@@ -23,18 +23,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Above 90, colour is kept at full resolution, which small bright dots need.
+constexpr int kJpegQuality = 91;
+
+std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
+
 class NumberedPictures final : public Film {
  public:
   explicit NumberedPictures(Path path) : path_(std::move(path)) {
     const Replacement writable(name_of(0));
   }
 
-  void add(const Image& image) override { write_png(name_of(count_++), image); }
+  void add(const Image& image) override { write_picture(name_of(count_++), image); }
   void finish() override {}
 
  private:
   [[nodiscard]] Path name_of(uint64_t frame) const {
-    return path_.parent_path() / fmt::format("{}-{:05}.png", path_.stem().string(), frame);
+    return path_.parent_path() /
+           fmt::format("{}-{:05}{}", path_.stem().string(), frame, path_.extension().string());
   }
 
   Path path_;
@@ -172,23 +178,31 @@ class Ffmpeg final : public Film {
 
 }  // namespace
 
-void write_png(const Path& path, const Image& image) {
+bool names_a_picture(const Path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".png" || extension == ".jpg" || extension == ".jpeg";
+}
+
+void write_picture(const Path& path, const Image& image) {
   std::string bytes;
   const auto append = [](void* to, void* data, int size) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
   };
-  if (stbi_write_png_to_func(append, &bytes, image.size.x, image.size.y, 3, image.bytes.data(),
-                             0) == 0) {
-    throw std::bad_alloc();
-  }
+  const glm::ivec2 size = image.size;
+  const uint8_t* pixels = image.bytes.data();
+  const int written =
+      extension_of(path) == ".png"
+          ? stbi_write_png_to_func(append, &bytes, size.x, size.y, 3, pixels, 0)
+          : stbi_write_jpg_to_func(append, &bytes, size.x, size.y, 3, pixels, kJpegQuality);
+  if (written == 0) throw std::bad_alloc();
   write_file(path, bytes);
 }
 
 std::unique_ptr<Film> open_film(const Path& path, const FilmSettings& settings) {
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".png") return std::make_unique<NumberedPictures>(path);
+  const std::string extension = extension_of(path);
+  if (names_a_picture(path)) return std::make_unique<NumberedPictures>(path);
   if (extension != ".mp4" && extension != ".gif") {
-    throw InputError(fmt::format("'{}' must end in .png, .mp4 or .gif", path.string()));
+    throw InputError(fmt::format("'{}' must end in .png, .jpg, .mp4 or .gif", path.string()));
   }
   return std::make_unique<Ffmpeg>(path, extension == ".gif", settings);
 }

@@ -8,7 +8,9 @@
 
 namespace biotope {
 
-void write_png(const Path& path, const Image& image);
+/// Whether it ends in .png or .jpg.
+bool names_a_picture(const Path& path);
+void write_picture(const Path& path, const Image& image);
 
 struct FilmSettings {
   glm::ivec2 size{};

@@ -136,7 +136,7 @@ bool LiveSession::over() const {
 }
 
 void LiveSession::save_picture(const std::string& path, const Image& image) {
-  write_png(path, image);
+  write_picture(path, image);
 }
 
 void LiveSession::begin_film(const std::string& path, glm::ivec2 size) {

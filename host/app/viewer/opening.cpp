@@ -7,9 +7,9 @@ namespace biotope {
 
 Source opening_source(Source changes, const Device& device) {
   const int64_t cores = std::clamp(std::thread::hardware_concurrency(), 2U, 16U);
-  changes.name = "plasma";
+  changes.name = "frost";
   changes.changes.try_emplace("count",
-                              Setting{device.backend() == "cuda" ? 250'000 : 1500 * cores});
+                              Setting{device.backend() == "cuda" ? 100'000 : 1000 * (cores + 2)});
   return changes;
 }
 

@@ -12,7 +12,6 @@
 #include "render/painter.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/run_settings.hpp"
-#include "sim/core/text.hpp"
 
 namespace biotope {
 namespace {
@@ -97,7 +96,7 @@ void make_still(World& world, Studio& studio, const RenderOptions& options, bool
     if (!advance(world, look.steps_per_frame, false)) return;
   }
   studio.draw(0);
-  write_png(options.to, studio.image());
+  write_picture(options.to, studio.image());
   print_result(fmt::format("wrote {}: step {}, drawn by {} from {}\n", options.to, world.step(),
                            gl::renderer_name(), studio.route()));
 }
@@ -139,8 +138,7 @@ void make_film(World& world, Studio& studio, const RenderOptions& options, glm::
 
 int render_command(const RenderOptions& options) {
   const glm::ivec2 size = parse_size(options.drawing.size.value_or("1280x720"));
-  const bool still = lower_case(Path(options.to).extension().string()) == ".png" &&
-                     options.frames.value_or(1) == 1;
+  const bool still = names_a_picture(options.to) && options.frames.value_or(1) == 1;
   DrawingOptions drawing = options.drawing;
   // One picture is worth the wait, even without a GPU.
   if (still && drawing.quality == "auto") drawing.quality = "full";

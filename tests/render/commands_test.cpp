@@ -1,0 +1,157 @@
+// `render` and `view` as a user runs them.
+#include <fmt/format.h>
+#include <stb_image.h>
+#include <nlohmann/json.hpp>
+
+#include "host/io/checkpoint.hpp"
+#include "host/io/scene_file.hpp"
+#include "render/gl.hpp"
+#include "sim/core/shapes.hpp"
+#include "tests/support/scratch.hpp"
+#include "tests/support/trial.hpp"
+
+namespace biotope::test {
+namespace {
+
+const std::string kRender = "biotope render plasma-2d --set count=100 --backend cpu --size 65x48 ";
+
+glm::ivec2 size_of_png(const Path& path) {
+  glm::ivec2 size{};
+  stbi_info(path.c_str(), &size.x, &size.y, nullptr);
+  return size;
+}
+
+TEST_CASE("render: a film's frames are the pictures of their steps") {
+  const ScratchFolder folder;
+  folder.must(kRender + "--set look.trails=0 --quality light --steps 7 --to still.png");
+  folder.must(kRender + "--set look.trails=0 --quality light --steps 1 --steps-per-frame 3 " +
+              "--frames 3 --to a.png");
+  CHECK(size_of_png(folder / "still.png") == glm::ivec2(65, 48));
+  CHECK(folder.must("ls a*") == "a-00000.png\na-00001.png\na-00002.png\n");
+  CHECK(read_file(folder / "a-00002.png") == read_file(folder / "still.png"));
+  CHECK(read_file(folder / "a-00001.png") != read_file(folder / "still.png"));
+}
+
+TEST_CASE("render: ffmpeg makes films, whatever they are called") {
+  const ScratchFolder folder;
+  if (skipped(!folder.has_program("ffprobe"), "ffmpeg is not installed")) return;
+  const std::string probe =
+      "ffprobe -v error -count_frames -of csv=p=0 -show_entries "
+      "stream=codec_name,width,r_frame_rate,nb_read_frames ";
+  folder.must(kRender + "--frames 4 --fps 25 --to='-a: $(b).mp4'");
+  CHECK(folder.must(probe + "'file:-a: $(b).mp4'") == "h264,66,25/1,4\n");
+  folder.must(kRender + "--frames 3 --fps 10 --to a.gif");
+  CHECK(folder.must(probe + "a.gif") == "gif,65,10/1,3\n");
+}
+
+TEST_CASE("render: what is wrong or missing is named, with its remedy") {
+  const ScratchFolder folder;
+  const auto refusal = [&](const std::string& command, int code) {
+    const Outcome outcome = folder.run(command);
+    CHECK_MESSAGE(outcome.code == code, command);
+    return outcome.err;
+  };
+  CHECK_CONTAINS(refusal(kRender + "--to a.avi", 2), ".png, .jpg, .mp4 or .gif");
+  CHECK_CONTAINS(refusal(kRender + "--to no/a.png", 2), "no/a.png");
+  CHECK_CONTAINS(refusal(kRender + "--to a.png --colour sped", 2), "did you mean 'speed'");
+  CHECK_CONTAINS(refusal("biotope render plasma --to a.png --size 9by9", 2), "1920x1080");
+  CHECK_CONTAINS(refusal("PATH=${PATH%%:*} " + kRender + "--to a.mp4", 2), "apt install ffmpeg");
+  CHECK_CONTAINS(refusal("__EGL_VENDOR_LIBRARY_FILENAMES=none " + kRender + "--to a.png", 1),
+                 "libegl-mesa0");
+  CHECK_CONTAINS(refusal("env -u DISPLAY -u WAYLAND_DISPLAY biotope view burst --backend cpu", 1),
+                 "biotope render");
+
+  folder.must(
+      "mkdir bin; printf '#!/bin/sh\\necho no encoder >&2; exit 1' >bin/ffmpeg; "
+      "chmod +x bin/ffmpeg; echo earlier >a.mp4");
+  CHECK_CONTAINS(refusal("PATH=bin:$PATH " + kRender + "--to a.mp4", 1), "no encoder");
+  CHECK(folder.must("ls; cat a.mp4") == "a.mp4\nbin\nearlier\n");
+}
+
+TEST_CASE("run: no graphics driver is linked") {
+  const ScratchFolder folder;
+  const std::string libraries = folder.must("ldd \"$(command -v biotope)\"");
+  CHECK_CONTAINS(libraries, "libc.so");
+  for (const char* driver : {"libGL", "libEGL", "libOpenGL"}) {
+    CHECK(libraries.find(driver) == std::string::npos);
+  }
+}
+
+TEST_CASE("shaders: all are strict core GLSL") {
+  const ScratchFolder folder;
+  if (skipped(!folder.has_program("glslangValidator"), "glslang-tools is not installed")) return;
+  for (const auto& entry : std::filesystem::directory_iterator(BIOTOPE_SOURCE_DIR "/shaders")) {
+    const std::string name = entry.path().filename();
+    write_file(folder / name, gl::shader_source(name));
+  }
+  folder.must("glslangValidator *.vert *.frag");
+}
+
+TEST_ON_CUDA("render: under 4 KB a frame crosses to the host, whatever the count") {
+  if (skipped(!emulated(backend), "only the PTX emulator counts copies")) return;
+  const ScratchFolder folder;
+  const auto bytes_a_frame = [&](int count, const char* flags) {
+    std::array<double, 2> totals{};
+    for (const int run : {0, 1}) {
+      folder.must(fmt::format(
+          "SOFTGPU_REPORT=counts.json biotope render plasma-2d --backend cuda --set count={} "
+          "--colour speed --steps-per-frame 1 --size 32x32 --frames {} --to a.png {}",
+          count, 2 + 3 * run, flags));
+      const auto counts = nlohmann::json::parse(read_file(folder / "counts.json"));
+      totals.at(run) = counts["device_to_host_bytes"].get<double>() +
+                       counts["host_to_device_bytes"].get<double>();
+    }
+    return (totals[1] - totals[0]) / 3;
+  };
+  CHECK(bytes_a_frame(400, "") < 4096);
+  CHECK(bytes_a_frame(4000, "") < 4096);
+  CHECK(bytes_a_frame(400, "--no-interop") > 400 * sizeof(Ball));
+}
+
+TEST_ON_BOTH("view: the window pauses, steps, brushes, deletes, saves and reopens") {
+  const ScratchFolder folder;
+  if (skipped(!folder.has_program("xvfb-run") || !folder.has_program("xdotool"),
+              "xvfb and xdotool are not installed")) {
+    return;
+  }
+  const Path script = BIOTOPE_SOURCE_DIR "/tests/render/drive_window";
+  if (skipped(!std::filesystem::exists(script), "the sources are not on this machine")) return;
+  folder.must(
+      fmt::format("xvfb-run -a -s '-screen 0 400x300x24' '{}' {}", script.string(), backend));
+  const auto saved = [&](const std::string& name) {
+    return read_checkpoint(folder / (name + ".ckpt"), HUGE_VAL).snapshot;
+  };
+  const auto count = [&](const std::string& name) { return saved(name).table("particles").rows; };
+  const auto digest_of = [&](const std::string& source) {
+    return folder.must("biotope run --backend " + backend + ' ' + source + " | grep ^digest");
+  };
+
+  const uint64_t paused_at = saved("paused").clock.step;
+  CHECK(paused_at > 0);
+  CHECK(digest_of("paused.ckpt --steps 0") ==
+        digest_of("start.toml --steps " + std::to_string(paused_at)));
+  CHECK(saved("stepped").clock.step == paused_at + 2);
+  CHECK(count("brushed") > count("stepped"));
+  CHECK(count("deleted") == count("brushed") - 1);
+  CHECK(count("erased") < count("deleted"));
+  CHECK(digest_of("reopened.ckpt --steps 0") == digest_of("brushed.ckpt --steps 0"));
+  CHECK_CONTAINS(read_file(folder / "log"), "error: cannot");
+
+  // The window shows 60 units in its 300 pixels, and the drag went 100 right and 50 up from the
+  // middle.
+  const TableData moved = saved("moved").table("particles");
+  bool arrived = false;
+  for (Index row = 0; row < moved.rows; ++row) {
+    arrived |= std::abs(moved.column("position").plane<float>(0)[row] - 50) < 0.3F &&
+               std::abs(moved.column("position").plane<float>(1)[row] - 40) < 0.3F;
+  }
+  CHECK(arrived);
+
+  const Scene scene = parse_scene(read_text(folder / "zoomed.toml"), "zoomed.toml");
+  CHECK(std::get<double>(scene.settings.at("camera.span").value) == doctest::Approx(60 / 1.2));
+  CHECK(size_of_png(folder / ("brushed-" + std::to_string(paused_at + 2) + ".png")) ==
+        glm::ivec2(400, 300));
+}
+
+}  // namespace
+}  // namespace biotope::test

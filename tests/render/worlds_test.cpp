@@ -1,0 +1,203 @@
+// Real worlds, on each back end and by each route to OpenGL.
+#include <set>
+
+#include "cuda/interop.hpp"
+#include "host/app/viewer/stagehand.hpp"
+#include "host/io/digest.hpp"
+#include "host/io/scene_file.hpp"
+#include "render/ui/history.hpp"
+#include "tests/render/easel.hpp"
+#include "tests/sim/particles/reference.hpp"
+
+namespace biotope::test {
+namespace {
+
+constexpr Vec2 kSize(128, 96);
+
+BridgeMaker bridges_for(const Backend& backend) {
+  return backend == "cuda" ? interop_bridges(0, [](const std::string&) {}) : BridgeMaker{};
+}
+
+Camera scene_camera(World& world) {
+  return Camera::of_scene(world.display(), read_settings<CameraSettings>(world.scene()), kSize);
+}
+
+/// Two particles, "minus" and then "plus", in a box of side 20.
+Snapshot two_particles() {
+  Snapshot start = set_up("plasma", {"count=2", "density=0.00025", "species.plus.diameter=3",
+                                     "species.minus.diameter=3"});
+  const bool swapped = start.table("particles").column("species").plane<uint32_t>()[0] == 1;
+  const glm::dvec3 minus(5, 10, 14);
+  const glm::dvec3 plus(15, 10, 8);
+  set_vectors(start, "position", swapped ? Vectors{plus, minus} : Vectors{minus, plus});
+  return start;
+}
+
+TEST_ON_BOTH("picture: a particle is where it projects, in its colour, and can be picked there") {
+  const HeadlessContext context;
+  const Trial trial(backend, two_particles());
+  Easel easel{*trial, bridges_for(backend)};
+  // From along y, at a span of 24, a unit at y = 10 is 4 pixels.
+  const Camera camera{Display::Space::kVolume, {}, Vec3(20), kSize, 35, {Vec3(10), 24}};
+  const auto is_blue = [](Colour c) { return c.blue > 2 * c.red && c.blue > 60; };
+  const auto is_orange = [](Colour c) { return c.red > 2 * c.blue; };
+  const Picture picture = easel.draw(camera);
+  CHECK(glm::distance(picture.centre_of(is_blue), Vec2(44, 32)) < 1);
+  CHECK(glm::distance(picture.centre_of(is_orange), Vec2(84, 56)) < 1);
+
+  easel.look.colour = "position.x";
+  easel.look.range = {5, 15};
+  const Colour high = easel.draw(camera).at({84, 56});
+  CHECK((high.green > 2 * high.blue && high.red > high.green));
+  CHECK(easel.sheet.drawing().legend.title == "position.x");
+
+  easel.painter.paint(easel.sheet.open(), easel.look, {});
+  const Subject picked = easel.painter.pick(camera.probe({86, 55}, 2)).value();
+  const Index row = easel.painter.find(picked).value();
+  CHECK(easel.painter.shape_of("particles", row).value().centre == Vec3(15, 10, 8));
+  CHECK_FALSE(easel.painter.pick(camera.probe({64, 48}, 2)).has_value());
+  easel.sheet.close({});
+}
+
+TEST_ON_CUDA("picture: interop, the pinned copy and the CPU give the same one") {
+  const HeadlessContext context;
+  for (const char* scene : {"plasma", "plasma-2d", "foragers"}) {
+    INFO(scene);
+    const Snapshot start = set_up(scene, {"count=300"});
+    const auto draw = [&](const Backend& on, const BridgeMaker& bridges) {
+      const Trial trial(on, start);
+      Easel easel{*trial, bridges, read_settings<Look>(start.scene)};
+      return easel.draw(scene_camera(*trial)).bytes;
+    };
+    const auto shared = draw(backend, bridges_for(backend));
+    CHECK(std::set(shared.begin(), shared.end()).size() > 100);
+    CHECK(shared == draw(backend, copying_bridges(0)));
+    // The back ends sort rows in their own ways, which rounds sums of light differently.
+    const auto mapped = draw("cpu", {});
+    size_t unlike = 0;
+    for (size_t i = 0; i < shared.size(); ++i)
+      unlike += std::abs(shared[i] - mapped[i]) > 2 ? 1 : 0;
+    CHECK(unlike <= shared.size() / 1000);
+  }
+}
+
+TEST_ON_BOTH("picture: the hash's overlay has one outline for each occupied cell of each level") {
+  const HeadlessContext context;
+  const Trial trial(backend, set_up("storm", {"count=24", "density=0.00001", "layout=random",
+                                              "species.anode.count=2", "species.cathode.count=1"}));
+  Easel easel{*trial, bridges_for(backend)};
+  easel.look.hash = true;
+  const Vectors places = vectors_of(trial->snapshot(), "position");
+  const auto outlines_of_level = [&](int level) {
+    easel.look.hash_level = level;
+    easel.draw(scene_camera(*trial));
+    const Layer& layer = easel.sheet.drawing().layers.back();
+    std::vector<Box> boxes(layer.capacity);
+    glGetNamedBufferSubData(easel.sheet.buffer(),
+                            static_cast<GLintptr>(layer.offset + sizeof(DrawCommand)),
+                            static_cast<GLsizeiptr>(boxes.size() * sizeof(Box)), boxes.data());
+    std::erase_if(boxes, [](const Box& box) { return box.half_size.x == 0; });
+    for (const Box& box : boxes) {
+      CHECK(std::ranges::any_of(places, [&](Vec3 place) {
+        return glm::all(glm::lessThanEqual(glm::abs(place - box.centre), box.half_size));
+      }));
+    }
+    return boxes.size();
+  };
+  CHECK(outlines_of_level(0) == 21);
+  CHECK(outlines_of_level(-1) == 24);
+}
+
+/// The window's side of a session, without the window or the second thread.
+struct Rehearsal {
+  explicit Rehearsal(const Backend& backend, const std::string& scene, const Changes& changes = {})
+      : stagehand(options_for(backend, scene, changes),
+                  [this](const ui::Message& message) { told = message.text; }),
+        sheet(bridges_for(backend)) {}
+
+  static ViewOptions options_for(const Backend& backend, const std::string& scene,
+                                 const Changes& changes) {
+    ViewOptions options;
+    options.source.name = scene;
+    options.device = {backend, 0, 1};
+    for (const std::string& change : changes) options.source.set(change);
+    return options;
+  }
+
+  ui::Report frame(ui::Order order = {}) {
+    while (stagehand.owes_steps()) stagehand.take_some_steps();
+    order.bridge = &sheet.open();
+    ui::Report report = stagehand.paint(order);
+    sheet.close(report.drawing);
+    return report;
+  }
+
+  HeadlessContext context;
+  std::string told;
+  Stagehand stagehand;
+  Sheet sheet;
+};
+
+TEST_ON_BOTH("viewer: looking in every way leaves the run of each world as it would be") {
+  std::set<std::string> worlds;
+  for (const std::string& name : built_in_scene_names()) {
+    const Scene scene = built_in_scene(name).value();
+    if (!worlds.insert(scene.world).second) continue;
+    INFO(name);
+    const Changes small =
+        scene.settings.contains("count") ? Changes{"count=64"} : Changes{"width=24", "height=24"};
+    Rehearsal watched(backend, name, small);
+    World& world = watched.stagehand.world();
+    ui::Order order{.wants_charts = true, .wants_stages = true};
+    order.look.hash = true;
+    order.look.steps_per_frame = 3;
+    while (world.step() < 9) {
+      order.click = scene_camera(world).probe(kSize / 2.0F, 100);
+      const ui::Report report = watched.frame(order);
+      CHECK(report.selection.has_value() == report.answers_click);
+      order.look.colour = report.facts->colourings.back();
+    }
+    CHECK(watched.told.empty());
+    const Trial unwatched(backend, set_up(name, small));
+    unwatched->advance(world.step());
+    CHECK(digest(world.snapshot()) == unwatched.digest());
+  }
+}
+
+TEST_CASE("viewer: a refused command is told, and the world runs on") {
+  Rehearsal show("cpu", "plasma", {"count=200"});
+  for (int frame = 0; frame < 4; ++frame) show.frame();
+  const std::string before = digest(show.stagehand.world().snapshot());
+  const auto refusal = [&](ui::Command command) {
+    show.stagehand.obey({std::move(command)});
+    return show.told;
+  };
+  CHECK_CONTAINS(refusal(ui::Open{"plasmo"}), "did you mean 'plasma'");
+  CHECK_CONTAINS(refusal(ui::Retune{{{"range", {50.0}}}}), "longest reach");
+  CHECK_CONTAINS(refusal(ui::Restart{1, {{"count", {1e14}}}, {}}), "particles");
+  CHECK_CONTAINS(refusal(ui::Save{{}, "/no/such/folder/a.ckpt", {}}), "/no/such/folder");
+  CHECK(show.stagehand.world().step() > 0);
+  CHECK(digest(show.stagehand.world().snapshot()) == before);
+
+  show.stagehand.obey({ui::Restart{7, {{"count", {1600.0}}}, {}}});
+  const ui::Report report = show.frame();
+  CHECK(report.step == 0);
+  CHECK(report.facts->scene.seed == 7);
+  CHECK(report.display.high.x == doctest::Approx(std::cbrt(1600 / 0.5)));
+}
+
+TEST_CASE("viewer: the history spans a long run evenly, in bounded memory") {
+  ui::History history;
+  for (int64_t step = 0; step <= 50000; ++step) history.add(step, {{"twice", 2 * step}});
+  const std::vector<double>& steps = history.steps();
+  CHECK(steps.size() <= 1024);
+  CHECK(steps.front() == 0);
+  CHECK(steps.back() == 50000);
+  for (size_t i = 1; i < steps.size(); ++i) {
+    REQUIRE(steps[i] - steps[i - 1] < 200);
+    REQUIRE(history.find("twice")->values[i] == 2 * steps[i]);
+  }
+}
+
+}  // namespace
+}  // namespace biotope::test
