@@ -143,7 +143,7 @@ TEST_CASE("a file of brains is read as spreadsheets save it, or refused by line"
   };
   CHECK_CONTAINS(error("id,health\n1,2\n"), "--table brains");
   CHECK_CONTAINS(error("weights_0,weights_2\n1,2\n"), "b.csv:1: the column weights_1 is missing");
-  CHECK_CONTAINS(error("weights_0,weights_1\n1,nan\n"), "b.csv:2: the weight 'nan'");
+  CHECK_CONTAINS(error("weights_0,weights_1\n1,nan\n"), "b.csv:2: the weight \"nan\"");
   CHECK_CONTAINS(error("weights_0,weights_1\n1,2\n3\n"), "b.csv:3: this row has 1 values");
   CHECK_CONTAINS(error("weights_0\n"), "no brains");
 }
