@@ -3,7 +3,7 @@ find_package(box2d CONFIG REQUIRED)
 
 # Machines built by hand and rebuilt in Box2D, which the tests use too.
 add_library(biotope_garage STATIC machines/box2d_trial.cpp machines/garage.cpp)
-target_link_libraries(biotope_garage PUBLIC biotope_sim PRIVATE box2d::box2d)
+target_link_libraries(biotope_garage PUBLIC biotope_sim box2d::box2d)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/bench/machines/(box2d_trial|garage).cpp")

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <box2d/box2d.h>
-
 #include "sim/machines/tables.hpp"
 
 namespace biotope::machines {
@@ -43,9 +41,6 @@ Box2dTrial::Box2dTrial(const Design& design, const Settings& settings, const Cou
   build_ground();
   build_machine();
 }
-
-Box2dTrial::Box2dTrial(Box2dTrial&&) noexcept = default;
-Box2dTrial::~Box2dTrial() = default;
 
 void Box2dTrial::build_ground() {
   constexpr float kDepth = 10;

@@ -5,11 +5,9 @@
 #include <memory>
 #include <vector>
 
-#include "sim/machines/settings.hpp"
+#include <box2d/box2d.h>
 
-class b2Body;
-class b2RevoluteJoint;
-class b2World;
+#include "sim/machines/settings.hpp"
 
 namespace biotope::machines {
 
@@ -22,8 +20,6 @@ class Box2dTrial {
   };
 
   Box2dTrial(const Design& design, const Settings& settings, const Course& course);
-  Box2dTrial(Box2dTrial&&) noexcept;
-  ~Box2dTrial();
 
   /// Returns how many steps were taken before a fall.
   uint32_t advance(uint32_t steps, Iterations iterations);

@@ -11,7 +11,11 @@ namespace biotope {
 
 Snapshot read_champion(const Path& path) {
   Scene scene = parse_scene(read_text(path), path.string());
-  if (scene.world != "machines" || scene.entries("node").empty()) {
+  if (scene.world != "machines") {
+    throw InputError(
+        fmt::format(R"({}: world = "{}" must be "machines")", path.string(), scene.world));
+  }
+  if (scene.entries("node").empty()) {
     throw InputError(fmt::format(
         "{}: there is no machine in it; `biotope export RUN --to champion.toml` writes one",
         path.string()));

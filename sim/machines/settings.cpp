@@ -80,6 +80,8 @@ Breeding declare_breeding(Parameters& parameters, Index count) {
 }
 
 void declare_course(Parameters& parameters, Settings& settings) {
+  // Any nearer, and a machine could eat from both places while hardly moving.
+  constexpr double kNearest = 1.5 * kReach;
   parameters.bind(settings.platform, {.key = "platform",
                                       .fallback = 18,
                                       .min = 6,
@@ -87,16 +89,20 @@ void declare_course(Parameters& parameters, Settings& settings) {
                                       .unit = "m",
                                       .help = "From cliff to cliff"});
   parameters.bind(settings.food_near, {.key = "food_near",
-                                       .fallback = double{settings.platform} / 6,
-                                       .min = kReach,
+                                       .fallback = greater(double{settings.platform} / 6, kNearest),
+                                       .min = kNearest,
+                                       .max = 100,
                                        .unit = "m",
                                        .help = "The least distance of food from the middle",
                                        .follows = "platform"});
-  parameters.bind(settings.food_far, {.key = "food_far",
-                                      .fallback = double{settings.platform} / 3,
-                                      .unit = "m",
-                                      .help = "The greatest distance of food from the middle",
-                                      .follows = "platform"});
+  parameters.bind(settings.food_far,
+                  {.key = "food_far",
+                   .fallback = greater<double>(double{settings.platform} / 3, settings.food_near),
+                   .min = kNearest,
+                   .max = 100,
+                   .unit = "m",
+                   .help = "The greatest distance of food from the middle",
+                   .follows = "platform and food_near"});
   if (settings.food_far < settings.food_near) {
     parameters.refuse("food_far", fmt::format("is less than food_near = {}", settings.food_near));
   }

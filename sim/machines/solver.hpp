@@ -45,13 +45,13 @@ template <class F>
 class Solver {
  public:
   BIOTOPE_HD Solver(const Physics& physics, const Course& course, const Mass<F>& mass)
-      : physics_(physics),
-        course_(course),
-        mass_(mass),
-        h_(physics.dt / static_cast<float>(physics.substeps)),
-        per_h_(1 / h_),
+      : mass_(mass),
         per_mass_(1.0F / mass.total),
-        per_inertia_(1.0F / mass.inertia) {}
+        per_inertia_(1.0F / mass.inertia),
+        physics_(physics),
+        course_(course),
+        h_(physics.dt / static_cast<float>(physics.substeps)),
+        per_h_(1 / h_) {}
 
   /// To be filled before a step, and read after it.
   BIOTOPE_HD Motion<F>& motion() { return motion_; }
@@ -296,17 +296,17 @@ class Solver {
     motion_.wheel_spin[node] = fused(impulse, wheels_[node].per_inertia, motion_.wheel_spin[node]);
   }
 
-  const Physics& physics_;
-  const Course& course_;
   Mass<F> mass_;
-  Motion<F> motion_;
-  float h_;
-  float per_h_;
   F per_mass_;
   F per_inertia_;
-  uint32_t touching_ = 0;  ///< A bit for each contact that some lane is near.
+  Motion<F> motion_;
   Wheel wheels_[kNodes];
   Contact contacts_[kContacts] = {};
+  const Physics& physics_;
+  const Course& course_;
+  float h_;  ///< The length of a substep.
+  float per_h_;
+  uint32_t touching_ = 0;  ///< A bit for each contact that some lane is near.
 };
 
 }  // namespace biotope::machines

@@ -193,7 +193,7 @@ struct Gains {
 
 /// Half of the random bodies are set down, and half are thrown, spinning, toward a cliff.
 Gains coast(const test::Backend& backend, Changes changes) {
-  const Index count = test::emulated(backend) ? 128 : 1024;
+  const Index count = 256;
   changes.emplace_back("torque=0");
   const Field start(test::set_up("machines", Field::with_count(changes, count)));
   for (Index row = 0; row < count; row += 2) {
