@@ -51,7 +51,7 @@ void add_legend(ImDrawList& list, const Legend& legend, float bottom) {
   Vec2 at(std::round(1.4F * em), std::round(bottom - 1.1F * em - height));
   list.AddRectFilled({at.x - 0.6F * em, at.y - 0.45F * em},
                      {at.x + width + 0.6F * em, at.y + height + 0.3F * em},
-                     IM_COL32(10, 13, 22, 185), 0.4F * em);
+                     IM_COL32(10, 13, 22, 215), 0.4F * em);
   list.AddText({at.x, at.y}, IM_COL32(160, 172, 194, 255), legend.title.c_str());
 
   const ImU32 ink = IM_COL32(228, 232, 240, 255);

@@ -157,14 +157,14 @@ std::vector<KeyPress> Window::Input::pass_on_events() {
         ImGui_ImplGlfw_KeyCallback(window_.handle_, code, scancode, action, modifiers);
       }
       if (action != GLFW_RELEASE) presses.push_back({code, modifiers, action == GLFW_REPEAT});
-      const bool edits = code >= GLFW_KEY_ESCAPE || (modifiers & GLFW_MOD_CONTROL) != 0;
-      stop = edits && action != GLFW_REPEAT;
+      const bool is_shortcut = (modifiers & GLFW_MOD_CONTROL) != 0;
+      if (action == GLFW_PRESS && !is_shortcut) held_.insert(code);
+      if (action == GLFW_RELEASE) held_.erase(code);
+      stop = (is_shortcut || code >= GLFW_KEY_ESCAPE) && action != GLFW_REPEAT;
     }
   }
   return presses;
 }
-
-bool Window::Input::held(int key) const { return glfwGetKey(window_.handle_, key) == GLFW_PRESS; }
 
 glm::ivec2 Window::pixels() const {
   glm::ivec2 size{};

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -44,7 +45,9 @@ class Window {
 
     /// Whether anything happened before that wait was over.
     [[nodiscard]] bool lively() const { return lively_; }
-    [[nodiscard]] bool held(int key) const;
+
+    /// A key that went down as part of a shortcut does not count.
+    [[nodiscard]] bool held(int key) const { return held_.contains(key); }
 
    private:
     std::vector<KeyPress> pass_on_events();
@@ -53,6 +56,7 @@ class Window {
     bool lively_ = true;
     glm::vec2 cursor_{-1};
     std::array<bool, 3> buttons_{};
+    std::set<int> held_;
   };
 
   [[nodiscard]] glm::ivec2 pixels() const;

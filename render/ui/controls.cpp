@@ -54,7 +54,11 @@ bool adjust_number(Number& value, const Parameter& parameter) {
   const auto least = static_cast<Number>(std::max(parameter.min, -1e18));
   const auto most = static_cast<Number>(std::min(parameter.max, 1e18));
   std::string format = kWhole ? "%lld " : "%.4g ";
-  for (const char letter : parameter.unit) format += letter == '%' ? "%%" : std::string(1, letter);
+  // "0.5 / time" reads better than "0.5 1 / time".
+  const bool is_inverse = parameter.unit.starts_with("1/") || parameter.unit.starts_with("1 /");
+  for (const char letter : trim(std::string_view(parameter.unit).substr(is_inverse ? 1 : 0))) {
+    format += letter == '%' ? "%%" : std::string(1, letter);
+  }
 
   const double usual = std::abs(static_cast<double>(std::get<Number>(parameter.fallback)));
   const double size = std::max(std::abs(static_cast<double>(value)), usual > 0 ? usual / 10 : 0.01);

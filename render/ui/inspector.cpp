@@ -81,8 +81,11 @@ void show_inspector(Desk& desk, const Area& picture) {
   if (!desk.selection || picture.size.x < 24 * em()) return;
   const Selection selection = *desk.selection;
   const Inspection& inspection = selection.inspection;
-  const float width = (inspection.network.size() > 1 ? 22.0F : 19.0F) * em();
-  ImGui::SetNextWindowSizeConstraints({}, {width, picture.size.y - 1.4F * em()});
+  const float width = (inspection.network.size() > 1 ? 20.0F : 17.0F) * em();
+  // Where it reaches near the middle, it stops above what is being followed.
+  const bool crowds = width > 0.35F * picture.size.x;
+  ImGui::SetNextWindowSizeConstraints({},
+                                      {width, (crowds ? 0.45F : 1) * picture.size.y - 1.4F * em()});
   begin_panel("inspector", picture.low + Vec2(picture.size.x - 0.7F * em(), 0.7F * em()),
               {width, 0}, {1, 0});
   text(fmt::format("{} {}", selection.subject.table, selection.subject.id), kAccent);

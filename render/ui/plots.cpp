@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/format.h>
 
@@ -64,7 +65,8 @@ class Plot {
   }
 
   void label_y() const {
-    if (!(y_.high > y_.low)) return;
+    if (!(y_.high >= y_.low)) return;
+    if (y_.high == y_.low) return label(number_text(y_.high), {0, 0.5F});
     label(number_text(y_.high), {0, 0});
     label(number_text(y_.low), {0, 1});
   }
@@ -89,7 +91,7 @@ class Plot {
     const float scale = 0.8F;
     const Vec2 extent = scale * vec(ImGui::CalcTextSize(words.c_str())) + Vec2(0.5F * em(), 2);
     const Vec2 start = low_ + corner * (size_ - extent);
-    list_.AddRectFilled(im(start), im(start + extent), packed(rgb(0x0B0E16, 170)), 0.25F * em());
+    list_.AddRectFilled(im(start), im(start + extent), packed(rgb(0x0B0E16, 225)), 0.25F * em());
     list_.AddText(nullptr, scale * em(), im(start + Vec2(0.25F * em(), 1)), packed(kDim),
                   words.c_str());
   }
@@ -234,7 +236,9 @@ void show_plots(Desk& desk) {
   const std::vector<Chart>& charts = desk.report.display.charts;
   for (size_t index = 0; index < charts.size(); ++index) {
     ImGui::PushID(static_cast<int>(index));
-    if (ImGui::CollapsingHeader(charts[index].title.c_str(), ImGuiTreeNodeFlags_DefaultOpen)) {
+    std::string title = charts[index].title;
+    title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
+    if (ImGui::CollapsingHeader(title.c_str(), ImGuiTreeNodeFlags_DefaultOpen)) {
       show_chart(desk, index);
     }
     ImGui::PopID();

@@ -75,10 +75,7 @@ void Pointer::update(Desk& desk, const Window::Input& input, const Area& picture
 
 bool Pointer::fly(Desk& desk, const Window::Input& input) const {
   const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantTextInput || input.held(GLFW_KEY_LEFT_CONTROL) || input.held(GLFW_KEY_RIGHT_CONTROL) ||
-      desk.dialog != Dialog::kNone) {
-    return false;
-  }
+  if (io.WantTextInput || desk.dialog != Dialog::kNone) return false;
   const auto axis = [&](int more, int less) {
     return static_cast<int>(input.held(more)) - static_cast<int>(input.held(less));
   };

@@ -116,8 +116,8 @@ TEST_ON_BOTH("view: the window pauses, steps, brushes, deletes, saves and reopen
   }
   const Path script = BIOTOPE_SOURCE_DIR "/tests/render/drive_window";
   if (skipped(!std::filesystem::exists(script), "the sources are not on this machine")) return;
-  folder.must(
-      fmt::format("xvfb-run -a -s '-screen 0 400x300x24' '{}' {}", script.string(), backend));
+  folder.must(fmt::format("xvfb-run -a -s '-noreset -screen 0 400x300x24' '{}' {}", script.string(),
+                          backend));
   const auto saved = [&](const std::string& name) {
     return read_checkpoint(folder / (name + ".ckpt"), HUGE_VAL).snapshot;
   };

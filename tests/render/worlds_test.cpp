@@ -186,6 +186,20 @@ TEST_CASE("viewer: a refused command is told, and the world runs on") {
   CHECK(report.display.high.x == doctest::Approx(std::cbrt(1600 / 0.5)));
 }
 
+TEST_CASE(
+    "viewer: a run that stops being finite pauses, and cannot be saved until it is restarted") {
+  Rehearsal show(
+      "cpu", "plasma",
+      {"count=200", "boundary=open", "dt=1e6", "coulomb_constant=1e6", "species.plus.mass=1e-9"});
+  for (int frame = 0; frame < 5; ++frame) show.frame();
+  CHECK(show.frame().paused);
+  CHECK_CONTAINS(show.told, "finite");
+  show.stagehand.obey({ui::Save{{}, "/no/such/folder/a.ckpt", {}}});
+  CHECK_CONTAINS(show.told, "restart it");
+  show.stagehand.obey({ui::Restart{1, {{"dt", {1e-12}}}, {}}, ui::StepOnce{}});
+  CHECK(show.frame().step == 1);
+}
+
 TEST_CASE("viewer: the history spans a long run evenly, in bounded memory") {
   ui::History history;
   for (int64_t step = 0; step <= 50000; ++step) history.add(step, {{"twice", 2 * step}});

@@ -7,6 +7,7 @@
 #include "host/app/viewer/opening.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/scene_file.hpp"
+#include "sim/core/error.hpp"
 #include "sim/worlds.hpp"
 
 namespace biotope {
@@ -106,7 +107,7 @@ void Stagehand::carry_out(const ui::Pause& pause) {
 }
 
 void Stagehand::carry_out(const ui::StepOnce& /*step*/) {
-  world().advance(1);
+  advance(1);
   batch_done_ = true;
 }
 
@@ -141,6 +142,7 @@ void Stagehand::carry_out(const ui::Save& save) {
   if (save.kind == ui::Save::Kind::kScene) {
     write_file(save.path, format_scene(without_worked_out_keys(scene_with(save.look))));
   } else {
+    refuse_if_broken();
     Snapshot snapshot = world().snapshot();
     snapshot.scene = scene_with(save.look);
     write_checkpoint(save.path, snapshot, run_id());
@@ -148,10 +150,24 @@ void Stagehand::carry_out(const ui::Save& save) {
   tell_({"Saved " + save.path});
 }
 
+void Stagehand::refuse_if_broken() const {
+  if (broken()) throw RunError("this run has failed; restart it, or open a checkpoint");
+}
+
+void Stagehand::advance(uint64_t steps) {
+  refuse_if_broken();
+  try {
+    world().advance(steps);
+  } catch (const RunError&) {
+    running_->broken = true;
+    throw;
+  }
+}
+
 void Stagehand::take_some_steps() {
   const uint64_t steps = std::min(owed_, slice_);
   const Stopwatch watch;
-  if (!attempt([&] { world().advance(steps); })) return carry_out(ui::Pause{});
+  if (!attempt([&] { advance(steps); })) return carry_out(ui::Pause{});
   if (watch.seconds() < kSliceSeconds / 2 && steps == slice_) slice_ *= 2;
   if (watch.seconds() > kSliceSeconds * 2) slice_ = std::max<uint64_t>(steps / 2, 1);
   owed_ -= steps;

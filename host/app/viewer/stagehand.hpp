@@ -9,7 +9,7 @@
 namespace biotope {
 
 /// Does what the window asks of a world, all on one thread. Once it has been made, a failure is
-/// told and not thrown, and leaves the world as it was.
+/// told and not thrown, and a refused command leaves the world as it was.
 class Stagehand {
  public:
   Stagehand(const ViewOptions& options, std::function<void(ui::Message)> tell);
@@ -23,6 +23,9 @@ class Stagehand {
   [[nodiscard]] bool should_paint() const;
   ui::Report paint(const ui::Order& order);
 
+  /// Whether a step has failed part of the way, which leaves a state that is only fit to look at.
+  [[nodiscard]] bool broken() const { return running_->broken; }
+
   [[nodiscard]] World& world() const { return *running_->simulation.world; }
   [[nodiscard]] const std::string& run_id() const { return running_->simulation.run_id; }
 
@@ -32,6 +35,7 @@ class Stagehand {
     std::unique_ptr<Device> device;
     Simulation simulation;
     std::optional<ui::Reporter> reporter{};
+    bool broken = false;
   };
 
   template <class Work>
@@ -39,6 +43,8 @@ class Stagehand {
 
   void start(const std::function<Simulation(Device&)>& make);
   void publish_facts();
+  void refuse_if_broken() const;
+  void advance(uint64_t steps);
   [[nodiscard]] Scene scene_with(const SettingMap& look) const;
 
   void carry_out(const ui::Pause& pause);

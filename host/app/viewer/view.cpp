@@ -12,6 +12,7 @@ namespace biotope {
 namespace {
 
 void save_interrupted(Stagehand& stagehand) {
+  if (stagehand.broken()) return;
   World& world = stagehand.world();
   const std::string path = fmt::format("{}-{}-{}.ckpt", world.scene().world,
                                        stagehand.run_id().substr(0, 6), world.step());
