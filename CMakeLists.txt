@@ -3,6 +3,7 @@ project(Biotope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BIOTOPE_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(BIOTOPE_VIEWER "Build `view` and `render`, which need OpenGL's libraries" ON)
+option(BIOTOPE_MPI "Let sweeps run over MPI ranks if MPI is found" ON)
 option(BIOTOPE_TESTS "Build the tests and benchmarks" ON)
 option(BIOTOPE_WERROR "Treat warnings as errors" OFF)
 
@@ -23,6 +24,9 @@ if(BIOTOPE_VIEWER)
   add_subdirectory(render)
 endif()
 add_subdirectory(host/app)
+if(BIOTOPE_MPI)
+  add_subdirectory(host/mpi)
+endif()
 
 if(BIOTOPE_TESTS)
   enable_testing()

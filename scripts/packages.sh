@@ -11,6 +11,7 @@ build_packages=(
 
 test_packages=(
   doctest-dev libbox2d-dev lammps python3-ase
+  gnuplot-nox libopenmpi-dev openmpi-bin
   ffmpeg xvfb xauth xdotool glslang-tools
 )
 

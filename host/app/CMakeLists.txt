@@ -14,6 +14,8 @@ set_source_files_properties(info.cpp PROPERTIES
   COMPILE_DEFINITIONS BIOTOPE_VERSION="${PROJECT_VERSION}")
 # Parsing arguments takes no time to run, and a long time to optimise.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+file(GLOB clerical CONFIGURE_DEPENDS plot/*.cpp sweep/*.cpp)
+set_source_files_properties(${clerical} PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(biotope main.cpp)
 target_link_libraries(biotope PRIVATE biotope_app)

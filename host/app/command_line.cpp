@@ -60,14 +60,22 @@ void add_device_options(CLI::App& command, DeviceOptions& device) {
       "Hold the CPU to baseline, avx2 or avx512 instructions");
 }
 
-/// Returns the SOURCE argument.
-CLI::Option* add_source_options(CLI::App& command, Source& source) {
-  // As single strings: CLI11 would split a vector option's "[1,2]" at its comma.
-  command.add_option("--set", "Change a scene key; may be repeated")
-      ->type_name("KEY=VALUE")
+/// Takes single strings: CLI11 would split a vector option's "[1,2]" at its comma.
+void add_repeated(CLI::App& command, const std::string& name, const std::string& value_name,
+                  const std::function<void(const std::string&)>& take, const std::string& help) {
+  command.add_option(name)
+      ->description(help + "; may be repeated")
+      ->type_name(value_name)
       ->expected(1)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-      ->each([&source](const std::string& assignment) { source.set(assignment); });
+      ->each(take);
+}
+
+/// Returns the SOURCE argument.
+CLI::Option* add_source_options(CLI::App& command, Source& source) {
+  add_repeated(
+      command, "--set", "KEY=VALUE", [&source](const std::string& text) { source.set(text); },
+      "Change a scene key");
   add_text(
       command, "--seed", "S",
       [&source](const std::string& text) { source.seed = parse_seed(text, "--seed"); },
@@ -99,6 +107,50 @@ CLI::App* add_run(CLI::App& app, RunOptions& run) {
   command.add_flag("--json", run.json, "Print the result as JSON");
   command.add_flag("--profile", run.profile, "Report the time spent in each stage");
   add_device_options(command, run.device);
+  return &command;
+}
+
+CLI::App* add_sweep(CLI::App& app, SweepOptions& sweep) {
+  CLI::App& command =
+      *app.add_subcommand("sweep", "Run every combination of some parameters, several times each");
+  add_source_options(command, sweep.source)->required();
+  add_repeated(
+      command, "--vary", "KEY=A,B,C",
+      [&sweep](const std::string& text) { sweep.vary.push_back(text); },
+      "Values of a scene key, or a range FIRST:LAST:COUNT[:log]");
+  add_count(command, "--replicates", sweep.replicates, "Runs of each combination; 1 by default",
+            1'000'000, 1);
+  add_scene_key(command, "--steps", "steps", sweep.source, "Steps in each run");
+  command.add_option("--out", sweep.out, "A folder for results.csv and each run's own folder")
+      ->type_name("DIR")
+      ->required();
+  command.add_flag("--force", sweep.force, "Replace another sweep's output in that folder");
+  add_scene_key(command, "--log-every", "log_every", sweep.source,
+                "Steps between rows of each stats.csv");
+  add_scene_key(command, "--checkpoint-every", "checkpoint_every", sweep.source,
+                "Steps between each run's checkpoints");
+  add_count(command, "--jobs", sweep.jobs, "Runs at once; one for each core or GPU by default",
+            1024, 1);
+  add_device_options(command, sweep.device);
+  command.get_option("--threads")->description("CPU threads for each run");
+  command.get_option("--device")->description("Use only this GPU, from 0");
+  command.remove_option(command.get_option("--isa"));
+  command.callback([&command, &sweep] {
+    if (command.count("--device") > 0) sweep.only_device = sweep.device.device;
+  });
+  return &command;
+}
+
+CLI::App* add_plot(CLI::App& app, PlotOptions& plot) {
+  CLI::App& command = *app.add_subcommand("plot", "Draw the figure of a run or a sweep");
+  command.add_option("DIR", plot.folder, "The --out folder of a run or a sweep")->required();
+  command.add_option("--to", plot.to, "A .png, .svg, .pdf or .gp file; DIR/figure.png by default")
+      ->type_name("FILE");
+  add_repeated(
+      command, "--metric", "NAME",
+      [&plot](const std::string& text) { plot.metrics.push_back(text); },
+      "Draw this column of stats.csv, not the world's own figure");
+  command.add_flag("--follow", plot.follow, "Draw again as results come, until the run ends");
   return &command;
 }
 
@@ -186,6 +238,8 @@ int run_command_line(int argc, const char* const* argv) {
   ViewOptions view;
   RenderOptions render;
   RunOptions run;
+  SweepOptions sweep;
+  PlotOptions plot;
   ExportOptions export_options;
   DeviceOptions device;
   std::string world;
@@ -194,6 +248,8 @@ int run_command_line(int argc, const char* const* argv) {
   commands[add_view(app, view)] = [&] { return view_command(view); };
   commands[add_render(app, render)] = [&] { return render_command(render); };
   commands[add_run(app, run)] = [&] { return run_command(run); };
+  commands[add_sweep(app, sweep)] = [&] { return sweep_command(sweep); };
+  commands[add_plot(app, plot)] = [&] { return plot_command(plot); };
   commands[add_export(app, export_options)] = [&] { return export_command(export_options); };
   commands[add_listing(app, "scenes", "List the built-in scenes", json)] = [&] {
     return scenes_command(json);

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/app/devices.hpp"
 #include "host/app/simulation.hpp"
@@ -19,6 +20,24 @@ struct RunOptions {
   bool force = false;
   bool json = false;
   bool profile = false;
+};
+
+struct SweepOptions {
+  Source source;
+  DeviceOptions device;
+  std::optional<int> only_device;  ///< Without --device, every GPU is used.
+  std::vector<std::string> vary;
+  uint64_t replicates = 1;
+  uint64_t jobs = 0;  ///< Runs at once on each rank; 0 to fill its cores or GPUs.
+  std::string out;
+  bool force = false;
+};
+
+struct PlotOptions {
+  std::string folder;
+  std::string to;
+  std::vector<std::string> metrics;
+  bool follow = false;
 };
 
 struct ExportOptions {
@@ -61,6 +80,8 @@ int default_command();
 int view_command(const ViewOptions& options);
 int render_command(const RenderOptions& options);
 int run_command(const RunOptions& options);
+int sweep_command(const SweepOptions& options);
+int plot_command(const PlotOptions& options);
 int export_command(const ExportOptions& options);
 int scenes_command(bool json);
 int params_command(const std::string& world, bool json);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <variant>
+
 #include <nlohmann/json.hpp>
 
 #include "host/app/console.hpp"

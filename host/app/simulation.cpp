@@ -24,7 +24,7 @@ Scene read_scene_file(const Path& path) {
   // A scene names its `from` file as seen from the scene's own folder.
   const auto from = scene.settings.find("from");
   if (from != scene.settings.end() && !to_text(from->second.value).empty()) {
-    from->second.value = (path.parent_path() / to_text(from->second.value)).string();
+    from->second.value = fs::absolute(path.parent_path() / to_text(from->second.value)).string();
   }
   return scene;
 }
@@ -52,18 +52,46 @@ void overlay(const SettingMap& changes, Scene& scene) {
   for (const auto& [key, setting] : changes) scene.settings.insert_or_assign(key, setting);
 }
 
-Simulation resume(Device& device, const Path& path, const Source& source) {
+/// Makes the changes, and reads the `from` file if the scene then has one.
+std::optional<Snapshot> complete(Scene& scene, const SettingMap& changes,
+                                 std::vector<std::string>& notices) {
+  check_new_entries(scene, changes, notices);
+  overlay(changes, scene);
+  const auto from = scene.settings.find("from");
+  if (from == scene.settings.end() || to_text(from->second.value).empty()) return std::nullopt;
+
+  const Path path = to_text(from->second.value);
+  Snapshot imported = import_file(path, scene);
+  // A file on the command line wins over the scene; a scene wins over the file that it names.
+  const SettingMap& stronger = changes.contains("from") ? changes : scene.settings;
+  SettingMap from_file = imported.scene.settings;
+  std::erase_if(from_file, [&](const auto& entry) {
+    const std::string& key = entry.first;
+    return stronger.contains(key) ||
+           (key.starts_with("boundary_") && stronger.contains("boundary"));
+  });
+  overlay(from_file, scene);
+  // So that the resolved scene can be run from anywhere.
+  scene.settings["from"].value = fs::absolute(path).lexically_normal().string();
+  return imported;
+}
+
+Origin open_checkpoint(const Path& path) {
   Checkpoint checkpoint = read_checkpoint(path, static_cast<double>(free_host_bytes()));
-  Snapshot& snapshot = checkpoint.snapshot;
-  snapshot.scene = resolve(snapshot.scene).scene();
+  checkpoint.snapshot.scene = resolve(checkpoint.snapshot.scene).scene();
+  return {std::move(checkpoint.snapshot), path, checkpoint.run};
+}
+
+Simulation resume(Device& device, Origin origin, const Source& source) {
+  Snapshot& snapshot = origin.start;
   Scene scene = retuned(snapshot.scene, source.changes);
   scene.seed = source.seed.value_or(scene.seed);
 
-  Simulation simulation{nullptr, checkpoint.run, true};
+  Simulation simulation{nullptr, origin.run_id, true};
   try {
     simulation.world = device.build(snapshot);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+    throw InputError(fmt::format("{}: {}", origin.checkpoint, error.what()));
   }
   const bool forked = scene.seed != snapshot.scene.seed;
   if (forked || !source.changes.empty()) simulation.world->retune(scene);
@@ -86,51 +114,46 @@ void Source::set(const std::string& assignment) {
   }
 }
 
+Origin open_origin(const std::string& name) {
+  if (auto scene = built_in_scene(name)) return {{std::move(*scene)}};
+  std::error_code ignored;
+  const Path path = name;
+  if (fs::is_directory(path, ignored)) return open_checkpoint(path / "state.ckpt");
+  if (is_checkpoint(path)) return open_checkpoint(path);
+  if (!path.has_extension() && !fs::exists(path, ignored)) {
+    throw InputError(fmt::format("there is no scene or file '{}'{} (`biotope scenes` lists them)",
+                                 name, suggestion(name, built_in_scene_names())));
+  }
+  if (lower_case(path.extension().string()) == ".xyz") {
+    throw InputError(
+        fmt::format("'{0}' is not a scene; start from it with `plasma --from {0}`", name));
+  }
+  return {{read_scene_file(path)}};
+}
+
+Scene planned_scene(const Origin& origin, const SettingMap& changes) {
+  Scene scene = origin.start.scene;
+  if (!origin.checkpoint.empty()) return retuned(scene, changes);
+  std::vector<std::string> notices;
+  complete(scene, changes, notices);
+  return resolve(scene).scene();
+}
+
 Simulation start_simulation(Device& device, Scene scene, const SettingMap& changes) {
   SetUp context;
-  check_new_entries(scene, changes, context.notices);
-  overlay(changes, scene);
-
-  std::optional<Snapshot> imported;
-  const auto from = scene.settings.find("from");
-  if (from != scene.settings.end() && !to_text(from->second.value).empty()) {
-    const Path path = to_text(from->second.value);
-    context.imported = &imported.emplace(import_file(path, scene));
-    // A file on the command line wins over the scene; a scene wins over the file that it names.
-    const SettingMap& stronger = changes.contains("from") ? changes : scene.settings;
-    SettingMap from_file = imported->scene.settings;
-    std::erase_if(from_file, [&](const auto& entry) {
-      const std::string& key = entry.first;
-      return stronger.contains(key) ||
-             (key.starts_with("boundary_") && stronger.contains("boundary"));
-    });
-    overlay(from_file, scene);
-    // So that the resolved scene can be run from anywhere.
-    scene.settings["from"].value = fs::absolute(path).lexically_normal().string();
-  }
-
+  const std::optional<Snapshot> imported = complete(scene, changes, context.notices);
+  context.imported = imported ? &*imported : nullptr;
   context.room = static_cast<double>(std::min(device.free_bytes(), free_host_bytes()));
   const Snapshot start = world_type(scene.world).set_up(resolve(scene).scene(), context);
   return {device.build(start), run_id(start), false, std::move(context.notices)};
 }
 
 Simulation start_simulation(Device& device, const Source& source) {
-  std::error_code ignored;
-  const Path path = source.name;
-  std::optional<Scene> scene = built_in_scene(source.name);
-  if (!scene && fs::is_directory(path, ignored)) return resume(device, path / "state.ckpt", source);
-  if (!scene && is_checkpoint(path)) return resume(device, path, source);
-  if (!scene && !path.has_extension() && !fs::exists(path, ignored)) {
-    throw InputError(fmt::format("there is no scene or file '{}'{} (`biotope scenes` lists them)",
-                                 source.name, suggestion(source.name, built_in_scene_names())));
-  }
-  if (!scene && lower_case(path.extension().string()) == ".xyz") {
-    throw InputError(
-        fmt::format("'{0}' is not a scene; start from it with `plasma --from {0}`", source.name));
-  }
-  if (!scene) scene = read_scene_file(path);
-  scene->seed = source.seed.value_or(scene->seed);
-  return start_simulation(device, std::move(*scene), source.changes);
+  Origin origin = open_origin(source.name);
+  if (!origin.checkpoint.empty()) return resume(device, std::move(origin), source);
+  Scene& scene = origin.start.scene;
+  scene.seed = source.seed.value_or(scene.seed);
+  return start_simulation(device, std::move(scene), source.changes);
 }
 
 }  // namespace biotope

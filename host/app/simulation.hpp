@@ -19,6 +19,18 @@ struct Source {
   void set(const std::string& assignment);
 };
 
+/// What a source's name stands for.
+struct Origin {
+  Snapshot start;  ///< A whole checkpoint, or else only a scene as it was written.
+  std::string checkpoint{};
+  std::string run_id{};
+};
+
+Origin open_origin(const std::string& name);
+
+/// The resolved scene that a run would have, with every key checked, but without setting it up.
+Scene planned_scene(const Origin& origin, const SettingMap& changes);
+
 struct Simulation {
   std::unique_ptr<World> world;
   std::string run_id;

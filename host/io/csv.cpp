@@ -26,6 +26,14 @@ void append_value(std::string& text, const ColumnData& column, uint32_t plane, I
 
 }  // namespace
 
+std::string csv_line(const std::vector<std::string>& fields) {
+  std::string line;
+  const char* separator = "";
+  for (const std::string& field : fields)
+    line.append(std::exchange(separator, ",")).append(csv_field(field));
+  return line + '\n';
+}
+
 std::string stats_header(const Metrics& metrics) {
   std::string line = "step,time";
   for (const Metric& metric : metrics) line += ',' + csv_field(metric.name);

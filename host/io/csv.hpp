@@ -8,6 +8,9 @@
 
 namespace biotope {
 
+/// With its newline.
+std::string csv_line(const std::vector<std::string>& fields);
+
 /// The lines of stats.csv, each with its newline.
 std::string stats_header(const Metrics& metrics);
 std::string stats_row(uint64_t step, double time, const Metrics& metrics);

@@ -33,6 +33,10 @@ std::string digest(const Snapshot& snapshot) {
   return fmt::format("{:016x}", hash_state(snapshot));
 }
 
+std::string digest(std::string_view text) {
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
 std::string run_id(const Snapshot& start) {
   const std::string scene = format_scene(start.scene);
   return fmt::format("{:016x}",

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -69,6 +70,12 @@ File::File(const Path& path, int flags, const Path& shown_as)
 
 File::~File() { close(descriptor_); }
 
+File File::in_memory() {
+  const int descriptor = memfd_create("biotope", MFD_CLOEXEC);
+  if (descriptor < 0) throw RunError("cannot make a temporary file: " + last_error());
+  return {descriptor, "a temporary file"};
+}
+
 void File::fail(std::string_view action) const {
   throw RunError(fmt::format("cannot {} '{}': {}", action, name_, last_error()));
 }
@@ -104,6 +111,10 @@ void File::write(std::string_view bytes) {
   }
 }
 
+void File::rewind() {
+  if (lseek(descriptor_, 0, SEEK_SET) != 0) fail("read");
+}
+
 void File::truncate(uint64_t size) {
   if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail("shorten");
 }
@@ -116,6 +127,19 @@ void File::sync() {
 bool File::try_lock() const {
   // A file system without locks must not stop a run.
   return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+void lock_folder(const Path& folder, std::optional<File>& lock) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) {
+    throw InputError(
+        fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
+  }
+  if (!lock.emplace(folder, O_RDONLY | O_DIRECTORY).try_lock()) {
+    throw InputError(
+        fmt::format("another Biotope is writing to '{}'; choose another --out", folder.string()));
+  }
 }
 
 std::string read_file(const Path& path) { return File(path, O_RDONLY).read_all(); }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,12 +20,17 @@ class File {
   File& operator=(const File&) = delete;
   ~File();
 
+  /// A file without a name, for what another program reads or prints.
+  static File in_memory();
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] std::uint64_t size() const;
   std::string read_all();
 
   /// Writes all of it or throws.
   void write(std::string_view bytes);
 
+  void rewind();
   void truncate(std::uint64_t size);
   void sync();
 
@@ -32,11 +38,16 @@ class File {
   [[nodiscard]] bool try_lock() const;
 
  private:
+  File(int descriptor, std::string name) : name_(std::move(name)), descriptor_(descriptor) {}
+
   [[noreturn]] void fail(std::string_view action) const;
 
   std::string name_;
   int descriptor_;
 };
+
+/// Makes an `--out` folder if need be, and keeps other processes out of it while `lock` lasts.
+void lock_folder(const Path& folder, std::optional<File>& lock);
 
 std::string read_file(const Path& path);
 

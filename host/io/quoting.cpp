@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/text.hpp"
+
 namespace biotope {
 namespace {
 
@@ -59,8 +61,30 @@ std::string as_word(std::string_view name) {
   return word;
 }
 
-std::string csv_field(std::string_view text) {
-  if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
+std::string without_formula(std::string_view text) {
+  const bool signed_word = text.size() > 1 && (text[0] == '+' || text[0] == '-') &&
+                           !parse_number<double>(text).has_value();
+  const bool formula = signed_word || text.starts_with('=') || text.starts_with('@');
+  return std::string(formula ? "'" : "").append(text);
+}
+
+std::string gnuplot_text(std::string_view text) {
+  std::string quoted = "'";
+  while (!text.empty()) {
+    const size_t length = character_length(text);
+    if (length == 0 || static_cast<uint8_t>(text[0]) < ' ') {
+      quoted += '?';
+    } else {
+      quoted += text[0] == '\'' ? "''" : text.substr(0, length);
+    }
+    text.remove_prefix(length == 0 ? 1 : length);
+  }
+  return quoted + '\'';
+}
+
+std::string csv_field(std::string_view raw) {
+  std::string text = without_formula(raw);
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
   std::string field = "\"";
   for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
   return field + '"';

@@ -14,7 +14,13 @@ std::string quoted_text(std::string_view text);
 /// A name for a format that splits at spaces and cannot quote: they become underscores.
 std::string as_word(std::string_view name);
 
-/// A CSV field, in quotes if it needs them.
-std::string csv_field(std::string_view text);
+/// With an apostrophe before what a spreadsheet would run as a formula.
+std::string without_formula(std::string_view text);
+
+/// A gnuplot string in single quotes, where it expands neither commands nor macros.
+std::string gnuplot_text(std::string_view text);
+
+/// A CSV field that is no formula, in quotes if it needs them.
+std::string csv_field(std::string_view raw);
 
 }  // namespace biotope

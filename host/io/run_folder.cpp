@@ -74,16 +74,7 @@ void append_whole(File& file, const Write& write) {
 RunFolder::RunFolder(Path folder, std::string id, const Scene& scene, uint64_t start,
                      RunFolderOptions options)
     : folder_(std::move(folder)), id_(std::move(id)), options_(options) {
-  std::error_code error;
-  fs::create_directories(folder_, error);
-  if (error) {
-    throw InputError(
-        fmt::format("cannot make the folder '{}': {}", folder_.string(), error.message()));
-  }
-  if (!lock_.emplace(folder_, O_RDONLY | O_DIRECTORY).try_lock()) {
-    throw InputError(
-        fmt::format("another Biotope is writing to '{}'; choose another --out", folder_.string()));
-  }
+  lock_folder(folder_, lock_);
   claim(start);
   write_file(folder_ / kScene, id_line(id_) + format_scene(scene));
   stats_.emplace(folder_ / kStats, kAppend);

@@ -77,14 +77,14 @@ std::string toml_key(std::string_view dotted) {
   return fmt::format("{}", fmt::join(parts, "."));
 }
 
-std::string toml_value(const Value& value) {
+}  // namespace
+
+std::string format_value(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return quoted_text(*text);
   const std::string text = to_text(value);
   const bool looks_whole = text.find_first_not_of("-0123456789") == std::string::npos;
   return std::holds_alternative<double>(value) && looks_whole ? text + ".0" : text;
 }
-
-}  // namespace
 
 uint64_t parse_seed(std::string_view text, const std::string& origin) {
   if (const auto seed = parse_number<uint64_t>(text)) return *seed;
@@ -120,7 +120,7 @@ std::string format_scene(const Scene& scene) {
   for (const auto& [key, setting] : scene.settings) {
     const size_t dot = key.rfind('.');
     tables[dot == std::string::npos ? "" : key.substr(0, dot)] +=
-        fmt::format("{} = {}\n", toml_key(key.substr(dot + 1)), toml_value(setting.value));
+        fmt::format("{} = {}\n", toml_key(key.substr(dot + 1)), format_value(setting.value));
   }
   // TOML's integers are signed.
   const char* quote = scene.seed > std::numeric_limits<int64_t>::max() ? "\"" : "";

@@ -17,6 +17,9 @@ Scene parse_scene(std::string_view text, const std::string& name);
 /// TOML that `parse_scene` reads back to the same values.
 std::string format_scene(const Scene& scene);
 
+/// A value in TOML.
+std::string format_value(const Value& value);
+
 /// "KEY=VALUE", where VALUE is TOML, or else text without its quotes.
 std::pair<std::string, Setting> parse_assignment(std::string_view assignment);
 

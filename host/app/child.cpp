@@ -1,0 +1,73 @@
+#include "host/app/child.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.hpp"
+
+namespace biotope {
+namespace {
+
+[[noreturn]] void fail(std::string_view action) {
+  throw RunError(fmt::format("cannot {}: {}", action, std::generic_category().message(errno)));
+}
+
+}  // namespace
+
+Path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+Child::Child(std::vector<std::string> command, std::string_view input) {
+  in_.write(input);
+  in_.rewind();
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& argument : command) arguments.push_back(argument.data());
+  arguments.push_back(nullptr);
+
+  const pid_t parent = getpid();
+  process_ = fork();
+  if (process_ < 0) fail("start " + command.front());
+  if (process_ > 0) return;
+  // In a group of its own, so that it hears of Ctrl-C once, from its parent.
+  const bool ready = setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
+                     getppid() == parent && dup2(in_.descriptor(), STDIN_FILENO) >= 0 &&
+                     dup2(out_.descriptor(), STDOUT_FILENO) >= 0 &&
+                     dup2(err_.descriptor(), STDERR_FILENO) >= 0;
+  if (ready) execvp(arguments.front(), arguments.data());
+  _exit(kNotFound);
+}
+
+Child::~Child() {
+  if (process_ <= 0) return;
+  kill(process_, SIGKILL);
+  waitpid(process_, nullptr, 0);
+}
+
+void Child::ask_to_stop() const {
+  if (process_ > 0) kill(process_, SIGTERM);
+}
+
+std::optional<Child::Ending> Child::poll() { return reap(WNOHANG); }
+
+Child::Ending Child::wait() { return reap(0).value(); }
+
+std::optional<Child::Ending> Child::reap(int options) {
+  int status = 0;
+  const pid_t ended = waitpid(process_, &status, options);
+  if (ended < 0) fail("wait for a program");
+  if (ended == 0) return std::nullopt;
+  process_ = 0;
+  out_.rewind();
+  err_.rewind();
+  return Ending{WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), out_.read_all(),
+                err_.read_all()};
+}
+
+}  // namespace biotope

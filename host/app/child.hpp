@@ -1,0 +1,51 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/io/file.hpp"
+
+namespace biotope {
+
+/// The file that this process was started from.
+Path own_program();
+
+/// Another program, which never outlives this object or this process.
+class Child {
+ public:
+  struct Ending {
+    int code = 0;  ///< Its exit code, or 128 + the signal that ended it.
+    std::string out;
+    std::string err;
+  };
+
+  /// What `code` is when the program could not be started.
+  static constexpr int kNotFound = 127;
+
+  /// `command[0]` is looked for on PATH. No shell sees the arguments.
+  explicit Child(std::vector<std::string> command, std::string_view input = {});
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  /// Sends SIGTERM.
+  void ask_to_stop() const;
+
+  /// Nothing while it runs.
+  std::optional<Ending> poll();
+  Ending wait();
+
+ private:
+  std::optional<Ending> reap(int options);
+
+  File in_ = File::in_memory();
+  File out_ = File::in_memory();
+  File err_ = File::in_memory();
+  pid_t process_ = 0;
+};
+
+}  // namespace biotope

@@ -1,0 +1,174 @@
+#include "host/app/sweep/ledger.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "host/app/interrupt.hpp"
+#include "host/app/sweep/gpus.hpp"
+#include "host/app/sweep/results.hpp"
+#include "host/io/scene_file.hpp"
+#include "sim/core/error.hpp"
+
+namespace biotope::sweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kReport = "result.json";
+
+/// Runs start from a copy, so that editing the source does not change a sweep that is under way.
+Path copy_of_source(const Path& folder, const Origin& origin) {
+  return folder / (origin.checkpoint.empty() ? "source.toml" : "source.ckpt");
+}
+
+std::string choose_backend(const std::string& wanted, const SweepOptions& options) {
+  if (wanted == "cpu") return wanted;
+  const Gpus gpus = find_gpus(options.only_device);
+  if (gpus.usable.empty() && (wanted == "cuda" || options.only_device > 0)) {
+    throw InputError(fmt::format("CUDA cannot be used: {} (or use --backend cpu)", gpus.reason));
+  }
+  if (wanted == "auto") {
+    print_notice(gpus.usable.empty()
+                     ? "using the CPU: " + gpus.reason
+                     : fmt::format("using CUDA: found GPU {}", fmt::join(gpus.usable, ", ")));
+  }
+  return gpus.usable.empty() ? "cpu" : "cuda";
+}
+
+}  // namespace
+
+Ledger::Ledger(Plan plan, const SweepOptions& options)
+    : plan_(std::move(plan)), folder_(options.out), outcomes_(plan_.runs()) {
+  claim_folder(options);
+  const Origin& origin = plan_.origin;
+  write_file(copy_of_source(folder_, origin), origin.checkpoint.empty()
+                                                  ? format_scene(origin.start.scene)
+                                                  : read_file(origin.checkpoint));
+  recall_finished();
+  write_results();
+  if (waiting() < plan_.runs()) {
+    print_notice(
+        fmt::format("{} of {} runs are done already", plan_.runs() - waiting(), plan_.runs()));
+  }
+  progress_.emplace(waiting(), "runs");
+}
+
+void Ledger::claim_folder(const SweepOptions& options) {
+  const std::string& id = plan_.id;
+  const auto earlier = options.force ? std::nullopt : read_manifest(folder_);
+  const bool settled = earlier && earlier->id == id && options.device.backend == "auto";
+  backend_ = choose_backend(settled ? earlier->backend : options.device.backend, options);
+
+  lock_folder(folder_, lock_);
+  const auto present = [&](const char* name) { return fs::exists(folder_ / name); };
+  if (options.force && present("sweep.json")) {
+    fs::remove_all(folder_ / "runs");
+  } else if (earlier && earlier->id == id && earlier->backend != backend_) {
+    throw InputError(
+        fmt::format("'{}' was begun with --backend {}; go on with that, or start again "
+                    "with --force",
+                    options.out, earlier->backend));
+  } else if (earlier && (earlier->id != id || earlier->replicates > plan_.replicates)) {
+    throw InputError(fmt::format(
+        "'{}' holds another sweep; repeat its command to continue it, choose another --out, or "
+        "replace it with --force",
+        options.out));
+  } else if (!earlier &&
+             std::ranges::any_of(std::array{"runs", kSweepResults, "source.toml", "source.ckpt"},
+                                 present)) {
+    throw InputError(
+        fmt::format("'{}' holds files that are not a sweep's; choose another --out", options.out));
+  }
+  write_manifest(folder_, {id, backend_, plan_.keys, plan_.replicates});
+}
+
+void Ledger::recall_finished() {
+  for (size_t run = 0; run < plan_.runs(); ++run) {
+    const Path path = folder_of_run(folder_, run) / kReport;
+    std::string report = fs::exists(path) ? read_file(path) : "";
+    if (is_final_report(report, plan_, run)) {
+      outcomes_[run].report = std::move(report);
+    } else {
+      waiting_.push_back(run);
+    }
+  }
+}
+
+std::optional<Job> Ledger::take() {
+  if (waiting_.empty() || interrupting_signal() != 0) return std::nullopt;
+  const size_t run = waiting_.front();
+  waiting_.pop_front();
+  // Absolute, since another rank may have been started in another folder.
+  const Path folder = fs::absolute(folder_);
+  const Path out = folder_of_run(folder, run);
+  const Combination& combination = plan_.combination_of(run);
+  std::vector<std::string> arguments{"run", "--json", "--backend", backend_, "--out", out};
+  const auto add = [&](const char* flag, const auto& value) {
+    arguments.insert(arguments.end(), {flag, fmt::to_string(value)});
+  };
+  add("--until", combination.last_step);
+  std::error_code ignored;
+  if (fs::exists(out / "state.ckpt", ignored)) {
+    arguments.push_back(out / "state.ckpt");
+    return Job{run, arguments};
+  }
+  arguments.insert(arguments.end(), {copy_of_source(folder, plan_.origin), "--force"});
+  add("--seed", plan_.seed_of(run));
+  for (const auto& [key, setting] : combination.changes) {
+    const bool is_path = key == "from" && !to_text(setting.value).empty();
+    const Value value = is_path ? fs::absolute(to_text(setting.value)).string() : setting.value;
+    add("--set", key + '=' + format_value(value));
+  }
+  return Job{run, arguments};
+}
+
+void Ledger::record(Outcome outcome) {
+  const size_t run = outcome.run;
+  if (!outcome.report.empty() && !is_final_report(outcome.report, plan_, run)) {
+    outcome = {run, "", "its folder holds another run; delete that and start the sweep again"};
+  }
+  if (!outcome.report.empty()) write_file(folder_of_run(folder_, run) / kReport, outcome.report);
+  if (!outcome.error.empty()) print_notice(describe(run) + " failed: " + outcome.error);
+  outcomes_[run] = std::move(outcome);
+  progress_->show(++recorded_);
+  // However many runs there are, the table takes a small share of the time.
+  if (since_writing_.seconds() > 20 * writing_seconds_) write_results();
+}
+
+void Ledger::write_results() {
+  const Stopwatch watch;
+  write_file(folder_ / kSweepResults, format_results(plan_, backend_, outcomes_));
+  writing_seconds_ = watch.seconds();
+  since_writing_ = {};
+}
+
+std::string Ledger::describe(size_t run) const {
+  std::string text = fmt::format("run {}", run);
+  for (size_t i = 0; i < plan_.keys.size(); ++i) {
+    text += fmt::format("{}{}={}", i == 0 ? " with " : ", ", plan_.keys[i],
+                        to_text(plan_.combination_of(run).values[i]));
+  }
+  return text;
+}
+
+int Ledger::close() {
+  progress_.reset();
+  write_results();
+  size_t done = 0;
+  size_t failed = 0;
+  for (const Outcome& outcome : outcomes_) {
+    done += outcome.report.empty() ? 0 : 1;
+    failed += outcome.error.empty() ? 0 : 1;
+  }
+  print_result(fmt::format("wrote {}: {} of {} runs done{}, on {}\n",
+                           (folder_ / kSweepResults).string(), done, plan_.runs(),
+                           failed > 0 ? fmt::format(", {} failed", failed) : "", backend_));
+  if (done + failed < plan_.runs()) {
+    print_notice("stopped; repeat the command to continue");
+    return std::max(interrupt_exit_code(), 1);
+  }
+  return failed > 0 ? 1 : 0;
+}
+
+}  // namespace biotope::sweep

@@ -1,0 +1,28 @@
+// The files of a sweep's folder that both `sweep` and `plot` know.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/io/file.hpp"
+
+namespace biotope {
+
+inline constexpr const char* kSweepResults = "results.csv";
+
+/// sweep.json
+struct SweepManifest {
+  std::string id;
+  std::string backend;
+  std::vector<std::string> varied;
+  std::uint64_t replicates = 0;
+};
+
+/// Nothing if the folder holds no sweep.
+std::optional<SweepManifest> read_manifest(const Path& folder);
+void write_manifest(const Path& folder, const SweepManifest& manifest);
+
+Path folder_of_run(const Path& folder, size_t run);
+
+}  // namespace biotope
