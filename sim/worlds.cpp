@@ -7,6 +7,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/look.hpp"
 #include "sim/core/run_settings.hpp"
+#include "sim/core/schedule.hpp"
 #include "sim/core/text.hpp"
 
 namespace biotope {
@@ -17,6 +18,7 @@ void declare_all(Parameters& parameters) {
   RunSettings::declare(parameters);
   Look::declare(parameters);
   CameraSettings::declare(parameters);
+  Schedule::declare(parameters);
 }
 
 }  // namespace

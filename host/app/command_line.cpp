@@ -174,6 +174,8 @@ CLI::App* add_view(CLI::App& app, ViewOptions& view) {
   add_count(command, "--frames", view.frames, "Close after this many frames, and print the digest",
             kMostCount, 1);
   command.add_flag("--paused", view.paused, "Wait at the first step");
+  command.add_option("--record", view.record, "On closing, save a replay of what was done by hand")
+      ->type_name("FILE");
   add_drawing_options(command, view.drawing, view.source);
   add_device_options(command, view.device);
   return &command;

@@ -71,6 +71,7 @@ struct ViewOptions {
   DeviceOptions device;
   DrawingOptions drawing;
   std::optional<uint64_t> frames;
+  std::string record;
   bool paused = false;
 };
 

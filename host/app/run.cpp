@@ -103,8 +103,9 @@ int run_command(const RunOptions& options) {
   catch_interrupts();
   std::optional<RunFolder> folder;
   if (!options.out.empty()) {
-    folder.emplace(options.out, simulation.run_id, world.scene(), first,
-                   RunFolderOptions{simulation.resumed, options.force, options.keep_checkpoints});
+    folder.emplace(options.out, simulation.run_id, simulation.start.scene, first,
+                   RunFolderOptions{simulation.resumed, options.force, options.keep_checkpoints,
+                                    options.source.changes});
   }
   print_notice(opened.choice);
   print_notices(simulation.notices);

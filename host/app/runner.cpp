@@ -21,6 +21,7 @@ class Runner {
  public:
   Runner(const Simulation& simulation, RunFolder* folder)
       : world_(*simulation.world),
+        timeline_(*simulation.timeline),
         run_id_(simulation.run_id),
         folder_(folder),
         settings_(read_settings<RunSettings>(world_.scene())),
@@ -52,7 +53,7 @@ class Runner {
   [[nodiscard]] bool due(uint64_t every) const { return every > 0 && world_.step() % every == 0; }
 
   const Snapshot& snapshot() {
-    if (!snapshot_) snapshot_ = world_.snapshot();
+    if (!snapshot_) snapshot_ = timeline_.snapshot();
     return *snapshot_;
   }
 
@@ -79,7 +80,7 @@ class Runner {
       if (folder_ != nullptr && every > 0) steps = std::min(steps, every - world_.step() % every);
     }
     const Stopwatch watch;
-    world_.advance(steps);
+    timeline_.advance(steps);
     const double seconds = watch.seconds();
     seconds_ += seconds;
     if (seconds < kBatchSeconds / 2 && steps == batch_) batch_ *= 2;
@@ -101,6 +102,7 @@ class Runner {
   }
 
   World& world_;
+  Timeline& timeline_;
   std::string run_id_;
   RunFolder* folder_;
   RunSettings settings_;

@@ -95,10 +95,12 @@ Simulation resume(Device& device, Origin origin, const Source& source) {
   }
   const bool forked = scene.seed != snapshot.scene.seed;
   if (forked || !source.changes.empty()) simulation.world->retune(scene);
-  if (forked) {
-    snapshot.scene = scene;
-    simulation.run_id = run_id(snapshot);
-  }
+  snapshot.scene = scene;
+  if (forked) simulation.run_id = run_id(snapshot);
+  const auto reschedules = [](const auto& change) { return change.first.starts_with("schedule."); };
+  simulation.timeline = std::make_unique<Timeline>(
+      *simulation.world, std::ranges::any_of(source.changes, reschedules));
+  simulation.start = source.replayable ? std::move(snapshot) : Snapshot{scene};
   return simulation;
 }
 
@@ -145,7 +147,10 @@ Simulation start_simulation(Device& device, Scene scene, const SettingMap& chang
   context.imported = imported ? &*imported : nullptr;
   context.room = static_cast<double>(std::min(device.free_bytes(), free_host_bytes()));
   const Snapshot start = world_type(scene.world).set_up(resolve(scene).scene(), context);
-  return {device.build(start), run_id(start), false, std::move(context.notices)};
+  Simulation simulation{device.build(start), run_id(start), false, std::move(context.notices)};
+  simulation.timeline = std::make_unique<Timeline>(*simulation.world, true);
+  simulation.start = {start.scene};
+  return simulation;
 }
 
 Simulation start_simulation(Device& device, const Source& source) {

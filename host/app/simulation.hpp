@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "host/app/timeline.hpp"
 #include "sim/core/world.hpp"
 
 namespace biotope {
@@ -14,6 +15,7 @@ struct Source {
   std::string name;  ///< A built-in scene, a scene file, a checkpoint or a run's folder.
   SettingMap changes{};
   std::optional<uint64_t> seed{};
+  bool replayable = false;  ///< Whether to keep a checkpoint in memory, for `write_replay`.
 
   /// Takes "KEY=VALUE".
   void set(const std::string& assignment);
@@ -31,11 +33,16 @@ Origin open_origin(const std::string& name);
 /// The resolved scene that a run would have, with every key checked, but without setting it up.
 Scene planned_scene(const Origin& origin, const SettingMap& changes);
 
+/// Step and save it through its timeline: the world alone knows nothing of what is planned.
 struct Simulation {
   std::unique_ptr<World> world;
   std::string run_id;
   bool resumed = false;  ///< Whether it came from a checkpoint.
   std::vector<std::string> notices{};
+  std::unique_ptr<Timeline> timeline{};
+
+  /// The scene before its timeline began and, if it is replayable and was resumed, the state.
+  Snapshot start{};
 };
 
 /// Sets up or resumes `source` on a device, which must outlive the world.

@@ -73,14 +73,21 @@ void append_whole(File& file, const Write& write) {
 
 RunFolder::RunFolder(Path folder, std::string id, const Scene& scene, uint64_t start,
                      RunFolderOptions options)
-    : folder_(std::move(folder)), id_(std::move(id)), options_(options) {
+    : folder_(std::move(folder)), id_(std::move(id)), options_(std::move(options)) {
   lock_folder(folder_, lock_);
-  claim(start);
-  write_file(folder_ / kScene, id_line(id_) + format_scene(scene));
+  Scene recorded = scene;
+  if (claim(start)) {
+    // Its values stay those of the start, and not what a schedule has made of them since.
+    const Scene first = parse_scene(read_text(folder_ / kScene), folder_ / kScene);
+    for (const auto& [key, setting] : first.settings) {
+      if (!options_.changes.contains(key)) recorded.settings[key] = setting;
+    }
+  }
+  write_file(folder_ / kScene, id_line(id_) + format_scene(recorded));
   stats_.emplace(folder_ / kStats, kAppend);
 }
 
-void RunFolder::claim(uint64_t start) {
+bool RunFolder::claim(uint64_t start) {
   const auto present = [&](const char* name) { return fs::exists(folder_ / name); };
   const bool ours =
       options_.resuming && present(kScene) && read_text(folder_ / kScene).starts_with(id_line(id_));
@@ -105,6 +112,7 @@ void RunFolder::claim(uint64_t start) {
     if (Replacement::is_leftover(name) && std::ranges::any_of(kOutputs, names_it))
       fs::remove(entry);
   }
+  return ours;
 }
 
 void RunFolder::remove_output() {

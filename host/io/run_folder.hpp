@@ -14,6 +14,7 @@ struct RunFolderOptions {
   bool resuming = false;  ///< Whether the run comes from a checkpoint.
   bool force = false;     ///< Whether another run's output may be replaced.
   uint64_t keep_checkpoints = 0;
+  SettingMap changes{};  ///< What the command changed in the checkpoint's scene.
 };
 
 class RunFolder {
@@ -31,7 +32,8 @@ class RunFolder {
   void save(const Snapshot& snapshot);
 
  private:
-  void claim(uint64_t start);
+  /// Whether the folder was this run's already.
+  bool claim(uint64_t start);
   void remove_output();
   void keep_numbered_copy(uint64_t step);
 

@@ -77,10 +77,19 @@ std::string toml_key(std::string_view dotted) {
   return fmt::format("{}", fmt::join(parts, "."));
 }
 
+bool reads_well_as_lines(const std::string& text) {
+  const auto unfit = [](unsigned char letter) {
+    return (letter < ' ' && letter != '\n') || letter == 0x7F || letter == '\'';
+  };
+  return text.ends_with('\n') && is_utf8(text) && std::ranges::none_of(text, unfit);
+}
+
 }  // namespace
 
 std::string format_value(const Value& value) {
-  if (const auto* text = std::get_if<std::string>(&value)) return quoted_text(*text);
+  if (const auto* text = std::get_if<std::string>(&value)) {
+    return reads_well_as_lines(*text) ? "'''\n" + *text + "'''" : quoted_text(*text);
+  }
   const std::string text = to_text(value);
   const bool looks_whole = text.find_first_not_of("-0123456789") == std::string::npos;
   return std::holds_alternative<double>(value) && looks_whole ? text + ".0" : text;
@@ -130,6 +139,30 @@ std::string format_scene(const Scene& scene) {
     text += table.empty() ? lines : fmt::format("\n[{}]\n{}", toml_key(table), lines);
   }
   return text;
+}
+
+SettingMap parse_settings(std::string_view text, const std::string& origin) {
+  SettingMap settings;
+  try {
+    const toml::table table = toml::parse("value = " + std::string(text));
+    const toml::table* inner = table.get_as<toml::table>("value");
+    if (inner == nullptr) throw InputError(origin + ": expected { KEY = VALUE, ... }");
+    flatten(*inner, "", origin, settings);
+  } catch (const toml::parse_error& error) {
+    throw InputError(fmt::format("{}: {}", origin, error.description()));
+  }
+  for (auto& [key, setting] : settings) setting.origin = origin;
+  return settings;
+}
+
+std::string format_settings(const SettingMap& settings) {
+  std::vector<std::string> pairs;
+  for (const auto& [key, setting] : settings) {
+    const auto* text = std::get_if<std::string>(&setting.value);
+    pairs.push_back(toml_key(key) + " = " +
+                    (text != nullptr ? quoted_text(*text) : format_value(setting.value)));
+  }
+  return fmt::format("{{ {} }}", fmt::join(pairs, ", "));
 }
 
 std::pair<std::string, Setting> parse_assignment(std::string_view assignment) {

@@ -20,6 +20,10 @@ std::string format_scene(const Scene& scene);
 /// A value in TOML.
 std::string format_value(const Value& value);
 
+/// A TOML table on one line: { KEY = VALUE, ... }
+SettingMap parse_settings(std::string_view text, const std::string& origin);
+std::string format_settings(const SettingMap& settings);
+
 /// "KEY=VALUE", where VALUE is TOML, or else text without its quotes.
 std::pair<std::string, Setting> parse_assignment(std::string_view assignment);
 

@@ -17,11 +17,11 @@ constexpr double kWidestSlider = 1000;
 
 /// They concern `biotope run` alone, or have a place of their own.
 bool is_hidden(const std::string& key) {
-  for (const char* hidden : {"summary", "steps", "log_every", "dump_every", "checkpoint_every",
-                             "look.steps_per_frame"}) {
+  for (const char* hidden : {"summary", "script", "steps", "log_every", "dump_every",
+                             "checkpoint_every", "look.steps_per_frame"}) {
     if (key == hidden) return true;
   }
-  return false;
+  return key.starts_with("schedule.");
 }
 
 void label(const std::string& name) {

@@ -10,7 +10,7 @@
 namespace biotope::ui {
 
 enum class Tool : uint8_t { kSelect, kMove, kBrush, kErase };
-enum class Dialog : uint8_t { kNone, kOpen, kSaveCheckpoint, kSaveScene };
+enum class Dialog : uint8_t { kNone, kOpen, kSaveCheckpoint, kSaveScene, kSaveReplay };
 
 struct Toast {
   Message message;

@@ -13,13 +13,20 @@ namespace {
 namespace fs = std::filesystem;
 
 const char* extension_for(Dialog dialog) {
+  if (dialog == Dialog::kSaveReplay) return ".replay";
   return dialog == Dialog::kSaveScene ? ".toml" : ".ckpt";
 }
 
 const char* title_of(Dialog dialog) {
   if (dialog == Dialog::kOpen) return "Open a scene or a checkpoint";
+  if (dialog == Dialog::kSaveReplay) return "Save the start and all that was done by hand";
   return dialog == Dialog::kSaveScene ? "Save the settings and camera as a scene"
                                       : "Save the world as a checkpoint";
+}
+
+Save::Kind kind_of(Dialog dialog) {
+  if (dialog == Dialog::kSaveReplay) return Save::Kind::kReplay;
+  return dialog == Dialog::kSaveScene ? Save::Kind::kScene : Save::Kind::kCheckpoint;
 }
 
 }  // namespace
@@ -75,7 +82,8 @@ void FileDialog::enter(const fs::path& folder) {
     if (name.string().starts_with('.')) continue;
     if (entry->is_directory(error)) {
       entries_.push_back(name.string() + '/');
-    } else if (name.extension() == ".ckpt" || name.extension() == ".toml") {
+    } else if (name.extension() == ".ckpt" || name.extension() == ".toml" ||
+               name.extension() == ".replay") {
       entries_.push_back(name.string());
     }
   }
@@ -118,8 +126,7 @@ void FileDialog::accept(Desk& desk) {
       wants_focus_ = true;
       return;
     }
-    desk.send(Save{desk.dialog == Dialog::kSaveScene ? Save::Kind::kScene : Save::Kind::kCheckpoint,
-                   path.string(), desk.present_look()});
+    desk.send(Save{kind_of(desk.dialog), path.string(), desk.present_look()});
   }
   desk.dialog = Dialog::kNone;
 }

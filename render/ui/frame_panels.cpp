@@ -55,6 +55,7 @@ void show_file_menu(Desk& desk) {
   if (ImGui::MenuItem("Open...", "Ctrl+O")) desk.dialog = Dialog::kOpen;
   if (ImGui::MenuItem("Save checkpoint...", "Ctrl+S")) desk.dialog = Dialog::kSaveCheckpoint;
   if (ImGui::MenuItem("Save scene...", "Ctrl+E")) desk.dialog = Dialog::kSaveScene;
+  if (ImGui::MenuItem("Save replay...")) desk.dialog = Dialog::kSaveReplay;
   ImGui::Separator();
   if (ImGui::MenuItem("Screenshot", "P")) desk.wants_screenshot = true;
   ImGui::MenuItem("Record a film", "V", &desk.wants_film);

@@ -43,7 +43,7 @@ struct Restart {
 };
 
 struct Save {
-  enum class Kind : bool { kCheckpoint, kScene };
+  enum class Kind : uint8_t { kCheckpoint, kScene, kReplay };
 
   Kind kind = Kind::kCheckpoint;
   std::string path;

@@ -18,6 +18,11 @@ RunSettings RunSettings::declare(Parameters& parameters) {
       run.summary,
       {.key = "summary", .fallback = "", .help = "One line about the scene", .live = true});
   parameters.bind(run.from, {.key = "from", .fallback = "", .help = "A file to start from"});
+  std::string script;
+  parameters.bind(script,
+                  {.key = "script",
+                   .fallback = "",
+                   .help = "Changes and edits, each with its step, as the viewer records them"});
   bind_steps(run.steps, "steps", 1000, "Length of a run that is given no --steps or --until");
   bind_steps(run.log_every, "log_every", 100, "Between rows of stats.csv; 0 for first and last");
   bind_steps(run.dump_every, "dump_every", 0, "Between frames of dump.xyz; 0 for none");

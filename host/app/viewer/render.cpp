@@ -65,35 +65,36 @@ class Studio {
 };
 
 /// In batches short enough for Ctrl-C and the progress bar. False if it was interrupted.
-bool advance(World& world, uint64_t steps, bool with_progress) {
+bool advance(const Simulation& simulation, uint64_t steps, bool with_progress) {
   ProgressBar progress(steps, "steps");
   uint64_t batch = 1;
   for (uint64_t done = 0; done < steps && interrupting_signal() == 0;) {
     const Stopwatch watch;
     const uint64_t now = std::min(batch, steps - done);
-    world.advance(now);
+    simulation.timeline->advance(now);
     done += now;
     if (watch.seconds() < 0.1) batch *= 2;
-    print_notices(world.take_notices());
+    print_notices(simulation.world->take_notices());
     if (with_progress) progress.show(done);
   }
   return interrupting_signal() == 0;
 }
 
-void make_still(World& world, Studio& studio, const RenderOptions& options, bool resumed) {
+void make_still(const Simulation& simulation, Studio& studio, const RenderOptions& options) {
+  const World& world = *simulation.world;
   {
     const Replacement writable(options.to);
   }
   const Look& look = studio.look();
-  const uint64_t steps =
-      options.steps.value_or(resumed ? 0 : read_settings<RunSettings>(world.scene()).steps);
+  const uint64_t steps = options.steps.value_or(
+      simulation.resumed ? 0 : read_settings<RunSettings>(world.scene()).steps);
   // Trails need the frames that lead up to this one, back to where they have faded away.
   const auto fading = static_cast<uint64_t>(look.trails > 0 ? -4 / std::log(look.trails) : 0);
   const uint64_t lead_in = std::min(fading, steps / look.steps_per_frame);
-  if (!advance(world, steps - lead_in * look.steps_per_frame, true)) return;
+  if (!advance(simulation, steps - lead_in * look.steps_per_frame, true)) return;
   for (uint64_t frame = 0; frame < lead_in; ++frame) {
     studio.draw(0);
-    if (!advance(world, look.steps_per_frame, false)) return;
+    if (!advance(simulation, look.steps_per_frame, false)) return;
   }
   studio.draw(0);
   write_picture(options.to, studio.image());
@@ -101,16 +102,17 @@ void make_still(World& world, Studio& studio, const RenderOptions& options, bool
                            gl::renderer_name(), studio.route()));
 }
 
-void make_film(World& world, Studio& studio, const RenderOptions& options, glm::ivec2 size) {
+void make_film(const Simulation& simulation, Studio& studio, const RenderOptions& options,
+               glm::ivec2 size) {
   const auto film = open_film(options.to, {size, options.fps, options.crf});
   const auto fps = static_cast<double>(options.fps);
   const bool has_path = studio.camera().motion == CameraSettings::Motion::kKeyframes;
   const uint64_t frames = options.frames.value_or(
       has_path ? static_cast<uint64_t>(studio.camera().keyframes.back().time * fps) + 1
                : kFilmSeconds * options.fps);
-  if (!advance(world, options.steps.value_or(0), true)) return;
+  if (!advance(simulation, options.steps.value_or(0), true)) return;
 
-  const uint64_t first = world.step();
+  const uint64_t first = simulation.world->step();
   uint64_t made = 0;
   const auto finish = [&] {
     film->finish();
@@ -124,7 +126,7 @@ void make_film(World& world, Studio& studio, const RenderOptions& options, glm::
       film->add(studio.image());
       progress.show(++made);
       try {
-        going_on = made < frames && advance(world, studio.look().steps_per_frame, false);
+        going_on = made < frames && advance(simulation, studio.look().steps_per_frame, false);
       } catch (const RunError&) {
         finish();  // What led up to the failure is worth keeping.
         throw;
@@ -151,9 +153,9 @@ int render_command(const RenderOptions& options) {
 
   catch_interrupts();
   if (still) {
-    make_still(*simulation.world, studio, options, simulation.resumed);
+    make_still(simulation, studio, options);
   } else {
-    make_film(*simulation.world, studio, options, size);
+    make_film(simulation, studio, options, size);
   }
   return interrupt_exit_code();
 }

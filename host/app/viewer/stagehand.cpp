@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "host/app/replay.hpp"
 #include "host/app/viewer/opening.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/scene_file.hpp"
@@ -20,6 +21,12 @@ constexpr double kSecondsBetweenPaintings = 0.1;
 Scene without_worked_out_keys(Scene scene) {
   std::erase_if(scene.settings,
                 [](const auto& entry) { return entry.second.origin.starts_with("following"); });
+  return scene;
+}
+
+Scene with_look(Scene scene, const SettingMap& look) {
+  std::erase_if(scene.settings, [](const auto& entry) { return ui::is_look_key(entry.first); });
+  scene.settings.insert(look.begin(), look.end());
   return scene;
 }
 
@@ -41,6 +48,7 @@ Stagehand::Stagehand(const ViewOptions& options, std::function<void(ui::Message)
       paused_(options.paused),
       batches_left_(options.frames.value_or(~uint64_t{0})) {
   Source source = options.source;
+  source.replayable = true;
   start([&](Device& device) {
     if (source.name.empty()) source = opening_source(std::move(source), device);
     return start_simulation(device, source);
@@ -87,11 +95,8 @@ void Stagehand::publish_facts() {
       running_->reporter->painter().colourings(), device.backend(), device.name());
 }
 
-Scene Stagehand::scene_with(const SettingMap& look) const {
-  Scene scene = world().scene();
-  std::erase_if(scene.settings, [](const auto& entry) { return ui::is_look_key(entry.first); });
-  scene.settings.insert(look.begin(), look.end());
-  return scene;
+Scene Stagehand::starting_scene(const SettingMap& look) const {
+  return without_worked_out_keys(with_look(timeline().rewound(world().scene()), look));
 }
 
 void Stagehand::obey(const std::deque<ui::Command>& commands) {
@@ -112,27 +117,26 @@ void Stagehand::carry_out(const ui::StepOnce& /*step*/) {
 }
 
 void Stagehand::carry_out(const ui::Retune& retune) {
-  world().retune(retuned(world().scene(), retune.changes));
+  timeline().retune(retune.changes);
   publish_facts();
 }
 
 void Stagehand::carry_out(const Edit& edit) {
   // Made with a picture of the world before this one.
-  if (!announced_) return;
-  const bool has_subject = edit.kind == Edit::Kind::kMove || edit.kind == Edit::Kind::kRemove;
-  const auto row = has_subject ? running_->reporter->painter().find(edit.subject) : Index{0};
-  if (row) world().edit(edit, *row);
+  if (announced_) timeline().edit(edit);
 }
 
 void Stagehand::carry_out(const ui::Open& open) {
-  start([&](Device& device) { return start_simulation(device, Source{open.source}); });
+  start([&](Device& device) {
+    return start_simulation(device, Source{.name = open.source, .replayable = true});
+  });
   source_ = Path(open.source).filename();
   ++openings_;
   publish_facts();
 }
 
 void Stagehand::carry_out(const ui::Restart& restart) {
-  Scene scene = without_worked_out_keys(scene_with(restart.look));
+  Scene scene = starting_scene(restart.look);
   scene.seed = restart.seed;
   start([&](Device& device) { return start_simulation(device, scene, restart.changes); });
   publish_facts();
@@ -140,11 +144,13 @@ void Stagehand::carry_out(const ui::Restart& restart) {
 
 void Stagehand::carry_out(const ui::Save& save) {
   if (save.kind == ui::Save::Kind::kScene) {
-    write_file(save.path, format_scene(without_worked_out_keys(scene_with(save.look))));
+    write_file(save.path, format_scene(starting_scene(save.look)));
+  } else if (save.kind == ui::Save::Kind::kReplay) {
+    write_replay(save.path, simulation(), with_look(simulation().start.scene, save.look));
   } else {
     refuse_if_broken();
-    Snapshot snapshot = world().snapshot();
-    snapshot.scene = scene_with(save.look);
+    Snapshot snapshot = timeline().snapshot();
+    snapshot.scene = with_look(snapshot.scene, save.look);
     write_checkpoint(save.path, snapshot, run_id());
   }
   tell_({"Saved " + save.path});
@@ -157,7 +163,7 @@ void Stagehand::refuse_if_broken() const {
 void Stagehand::advance(uint64_t steps) {
   refuse_if_broken();
   try {
-    world().advance(steps);
+    timeline().advance(steps);
   } catch (const RunError&) {
     running_->broken = true;
     throw;

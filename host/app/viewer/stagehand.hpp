@@ -26,6 +26,8 @@ class Stagehand {
   /// Whether a step has failed part of the way, which leaves a state that is only fit to look at.
   [[nodiscard]] bool broken() const { return running_->broken; }
 
+  [[nodiscard]] const Simulation& simulation() const { return running_->simulation; }
+  [[nodiscard]] Timeline& timeline() const { return *running_->simulation.timeline; }
   [[nodiscard]] World& world() const { return *running_->simulation.world; }
   [[nodiscard]] const std::string& run_id() const { return running_->simulation.run_id; }
 
@@ -45,7 +47,7 @@ class Stagehand {
   void publish_facts();
   void refuse_if_broken() const;
   void advance(uint64_t steps);
-  [[nodiscard]] Scene scene_with(const SettingMap& look) const;
+  [[nodiscard]] Scene starting_scene(const SettingMap& look) const;
 
   void carry_out(const ui::Pause& pause);
   void carry_out(const ui::StepOnce& step);

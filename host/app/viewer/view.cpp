@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "host/app/interrupt.hpp"
+#include "host/app/replay.hpp"
 #include "host/app/viewer/drawing_options.hpp"
 #include "host/app/viewer/live_session.hpp"
 #include "host/app/viewer/opening.hpp"
@@ -16,7 +17,7 @@ void save_interrupted(Stagehand& stagehand) {
   World& world = stagehand.world();
   const std::string path = fmt::format("{}-{}-{}.ckpt", world.scene().world,
                                        stagehand.run_id().substr(0, 6), world.step());
-  write_checkpoint(path, world.snapshot(), stagehand.run_id());
+  write_checkpoint(path, stagehand.timeline().snapshot(), stagehand.run_id());
   print_notice(
       fmt::format("stopped at step {}; continue with `biotope view {}`", world.step(), path));
 }
@@ -25,6 +26,7 @@ void save_interrupted(Stagehand& stagehand) {
 
 int view_command(const ViewOptions& options) {
   const glm::ivec2 size = options.drawing.size ? parse_size(*options.drawing.size) : glm::ivec2(0);
+  if (!options.record.empty()) const Replacement writable(options.record);
   LiveSession session(options);
   {
     Window window(size);
@@ -35,6 +37,9 @@ int view_command(const ViewOptions& options) {
         choose_bridges(session.backend(), options.device.device, options.drawing, notify));
   }
   session.finish([&](Stagehand& stagehand) {
+    if (!options.record.empty()) {
+      write_replay(options.record, stagehand.simulation(), stagehand.simulation().start.scene);
+    }
     if (interrupting_signal() != 0) return save_interrupted(stagehand);
     if (!options.frames) return;
     World& world = stagehand.world();

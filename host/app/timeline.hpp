@@ -1,0 +1,55 @@
+// All that happens to a world besides its steps: its schedule, its script, and changes by hand.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "host/io/script.hpp"
+#include "sim/core/schedule.hpp"
+#include "sim/core/surveyor.hpp"
+#include "sim/core/world.hpp"
+
+namespace biotope {
+
+class Timeline {
+ public:
+  /// Refuses a schedule or a script that the world would refuse later, and then does what is due.
+  /// A resumed world has already had its schedule's changes for the step that it is at.
+  Timeline(World& world, bool schedule_due);
+
+  /// Like World::advance, but with what is due done on arriving at each step.
+  void advance(uint64_t steps);
+
+  /// These are for changes by hand, and add them to the history.
+  void retune(const SettingMap& changes);
+  void edit(const Edit& edit);
+
+  /// The world's, with only the part of the script that is still to come.
+  Snapshot snapshot();
+
+  /// A script of all that has been done since the start, and is still to come.
+  [[nodiscard]] std::string history() const { return history_ + pending_script(); }
+
+  /// `scene` with the values that the schedule and the script have changed put back.
+  [[nodiscard]] Scene rewound(Scene scene) const;
+
+ private:
+  void check_ahead() const;
+  void do_what_is_due(bool with_schedule);
+  void carry_out(const Deed& deed);
+  void change(const SettingMap& changes);
+  void remember_start(const SettingMap& changes);
+  [[nodiscard]] std::optional<Index> row_of(const Subject& subject);
+  [[nodiscard]] std::string pending_script() const;
+
+  World& world_;
+  Schedule schedule_;
+  std::deque<Deed> pending_;
+  std::string history_;
+  SettingMap starting_values_;
+  std::unique_ptr<Surveyor> surveyor_;
+};
+
+}  // namespace biotope

@@ -1,0 +1,42 @@
+// Changes to live parameters that a scene plans ahead, in [schedule.NAME] tables.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/parameters.hpp"
+
+namespace biotope {
+
+class Schedule {
+ public:
+  /// Call last, since an entry takes its type and range from the parameter that it changes.
+  static void declare(Parameters& parameters);
+
+  /// Of a resolved scene.
+  explicit Schedule(const Scene& scene);
+
+  /// The first step after `step` at which something changes.
+  [[nodiscard]] std::optional<std::uint64_t> next_after(std::uint64_t step) const;
+
+  [[nodiscard]] SettingMap changes_at(std::uint64_t step) const;
+
+  /// The steps at which an entry begins or ends, in order.
+  [[nodiscard]] std::vector<std::uint64_t> turning_points() const;
+
+ private:
+  /// A ramp, which is a jump if `until` is `at`.
+  struct Entry {
+    std::string key;
+    std::uint64_t at;
+    std::uint64_t until;
+    std::uint64_t every;
+    Value from;
+    Setting to;
+  };
+
+  std::vector<Entry> entries_;  ///< In order of time.
+};
+
+}  // namespace biotope
