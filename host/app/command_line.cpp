@@ -104,6 +104,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& run) {
   add_count(command, "--keep-checkpoints", run.keep_checkpoints,
             "Also keep the last N checkpoints as state-STEP.ckpt")
       ->needs(out);
+  command.add_flag("--phylogeny", run.phylogeny, "Record descent in phylogeny.csv")->needs(out);
   command.add_flag("--json", run.json, "Print the result as JSON");
   command.add_flag("--profile", run.profile, "Report the time spent in each stage");
   add_device_options(command, run.device);

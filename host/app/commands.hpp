@@ -20,6 +20,7 @@ struct RunOptions {
   bool force = false;
   bool json = false;
   bool profile = false;
+  bool phylogeny = false;
 };
 
 struct SweepOptions {

@@ -97,6 +97,7 @@ int run_command(const RunOptions& options) {
   const Simulation simulation = start_simulation(*opened.device, options.source);
   World& world = *simulation.world;
   check_outputs(options, world.scene());
+  if (options.phylogeny) simulation.timeline->follow_descent();
   const uint64_t first = world.step();
   const uint64_t last = last_step(options, world);
 

@@ -99,7 +99,7 @@ Simulation resume(Device& device, Origin origin, const Source& source) {
   if (forked) simulation.run_id = run_id(snapshot);
   const auto reschedules = [](const auto& change) { return change.first.starts_with("schedule."); };
   simulation.timeline = std::make_unique<Timeline>(
-      *simulation.world, std::ranges::any_of(source.changes, reschedules));
+      *simulation.world, snapshot, std::ranges::any_of(source.changes, reschedules));
   simulation.start = source.replayable ? std::move(snapshot) : Snapshot{scene};
   return simulation;
 }
@@ -148,7 +148,7 @@ Simulation start_simulation(Device& device, Scene scene, const SettingMap& chang
   context.room = static_cast<double>(std::min(device.free_bytes(), free_host_bytes()));
   const Snapshot start = world_type(scene.world).set_up(resolve(scene).scene(), context);
   Simulation simulation{device.build(start), run_id(start), false, std::move(context.notices)};
-  simulation.timeline = std::make_unique<Timeline>(*simulation.world, true);
+  simulation.timeline = std::make_unique<Timeline>(*simulation.world, start, true);
   simulation.start = {start.scene};
   return simulation;
 }

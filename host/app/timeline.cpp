@@ -9,7 +9,8 @@
 
 namespace biotope {
 
-Timeline::Timeline(World& world, bool schedule_due) : world_(world), schedule_(world.scene()) {
+Timeline::Timeline(World& world, const Snapshot& start, bool schedule_due)
+    : world_(world), schedule_(world.scene()) {
   const Setting& script = world.scene().settings.at("script");
   const std::string text = to_text(script.value);
   if (!text.empty()) {
@@ -18,7 +19,12 @@ Timeline::Timeline(World& world, bool schedule_due) : world_(world), schedule_(w
     }
   }
   check_ahead();
+  if (start.find(Pedigree::kTable) != nullptr) genealogist_.emplace(world, &start);
   do_what_is_due(schedule_due);
+}
+
+void Timeline::follow_descent() {
+  if (!genealogist_) genealogist_.emplace(world_, nullptr);
 }
 
 void Timeline::check_ahead() const {
@@ -41,7 +47,9 @@ void Timeline::advance(uint64_t steps) {
   while (world_.step() < last) {
     uint64_t stop = std::min(last, schedule_.next_after(world_.step()).value_or(last));
     if (!pending_.empty()) stop = std::min(stop, pending_.front().step);
+    if (genealogist_) stop = std::min(stop, world_.step() + genealogist_->steps_allowed());
     world_.advance(stop - world_.step());
+    if (genealogist_) genealogist_->after_steps();
     try {
       do_what_is_due(true);
     } catch (const InputError& error) {
@@ -89,6 +97,7 @@ void Timeline::carry_out(const Deed& deed) {
   const auto row = moves || edit.kind == Edit::Kind::kRemove ? row_of(edit.subject) : Index{0};
   if (!row) return;
   world_.edit(edit, *row);
+  if (genealogist_) genealogist_->after_edit();
   history_ += format_deed(deed, display.brushes);
 }
 
@@ -122,6 +131,7 @@ std::string Timeline::pending_script() const {
 Snapshot Timeline::snapshot() {
   Snapshot snapshot = world_.snapshot();
   snapshot.scene.settings["script"].value = pending_script();
+  if (genealogist_) genealogist_->save(snapshot);
   return snapshot;
 }
 

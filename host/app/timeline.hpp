@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "host/app/genealogist.hpp"
 #include "host/io/script.hpp"
 #include "sim/core/schedule.hpp"
 #include "sim/core/surveyor.hpp"
@@ -17,7 +18,10 @@ class Timeline {
  public:
   /// Refuses a schedule or a script that the world would refuse later, and then does what is due.
   /// A resumed world has already had its schedule's changes for the step that it is at.
-  Timeline(World& world, bool schedule_due);
+  Timeline(World& world, const Snapshot& start, bool schedule_due);
+
+  /// From now on snapshots hold a pedigree. One that `start` held is continued without asking.
+  void follow_descent();
 
   /// Like World::advance, but with what is due done on arriving at each step.
   void advance(uint64_t steps);
@@ -49,6 +53,7 @@ class Timeline {
   std::deque<Deed> pending_;
   std::string history_;
   SettingMap starting_values_;
+  std::optional<Genealogist> genealogist_;
   std::unique_ptr<Surveyor> surveyor_;
 };
 

@@ -10,6 +10,7 @@
 
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
+#include "host/io/pedigree.hpp"
 #include "host/io/scene_file.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/error.hpp"
@@ -23,7 +24,8 @@ namespace fs = std::filesystem;
 constexpr const char* kScene = "scene.toml";
 constexpr const char* kStats = "stats.csv";
 constexpr const char* kDump = "dump.xyz";
-constexpr const char* kOutputs[] = {kScene, kStats, kDump, "state.ckpt"};
+constexpr const char* kPhylogeny = "phylogeny.csv";
+constexpr const char* kOutputs[] = {kScene, kStats, kDump, kPhylogeny, "state.ckpt"};
 constexpr int kAppend = O_WRONLY | O_CREAT | O_APPEND;
 
 std::string id_line(const std::string& id) { return fmt::format("# run {}\n", id); }
@@ -117,7 +119,7 @@ bool RunFolder::claim(uint64_t start) {
 
 void RunFolder::remove_output() {
   // The latest checkpoint stays until the new one replaces it: the run may be starting from it.
-  for (const char* name : {kStats, kDump}) fs::remove(folder_ / name);
+  for (const char* name : {kStats, kDump, kPhylogeny}) fs::remove(folder_ / name);
   for (const auto& [step, path] : numbered_checkpoints(folder_)) fs::remove(path);
 }
 
@@ -138,6 +140,9 @@ void RunFolder::save(const Snapshot& snapshot) {
   stats_->sync();
   if (dump_) dump_->sync();
   write_checkpoint(checkpoint_path(), snapshot, id_);
+  if (const TableData* pedigree = snapshot.find(Pedigree::kTable)) {
+    write_phylogeny(folder_ / kPhylogeny, *pedigree);
+  }
   if (options_.keep_checkpoints > 0) keep_numbered_copy(snapshot.clock.step);
 }
 

@@ -59,6 +59,7 @@ class Site {
       : Site(grid, cell % grid.width, cell / grid.width) {}
 
   [[nodiscard]] BIOTOPE_HD Word cell() const { return cell_; }
+  [[nodiscard]] Index neighbour(uint32_t direction) const { return beside_[direction]; }
   [[nodiscard]] BIOTOPE_HD bool wall(uint32_t direction) const {
     return (walls_ >> direction & 1U) != 0;
   }

@@ -22,6 +22,13 @@ std::string mean_name(const Species& species, uint32_t tactic) {
   return fmt::format("{}_{}_mean", species.name, trait_name(tactic));
 }
 
+template <class T>
+std::vector<T> download(Device& device, const T* plane, const Grid& grid) {
+  std::vector<T> values(grid.cells());
+  device.download(values.data(), plane, values.size() * sizeof(T));
+  return values;
+}
+
 /// The biomass, a phase plot for each predator and prey, and the chances that evolve.
 std::vector<Chart> charts_of(const Settings& settings) {
   std::vector<Chart> charts{{Chart::Kind::kStacked, "biomass", {}}};
@@ -198,6 +205,29 @@ void JarWorld::edit(const Edit& edit, Index row) {
   settle();
   const Editor editor{settings_, cells_, scene().seed, step()};
   if (auto notice = editor.apply(edit, row)) notify(std::move(*notice));
+}
+
+/// As `Act` has it: a claim holds if it won its cell and nobody won its maker's.
+std::vector<Passage> JarWorld::last_passages() {
+  const std::vector<uint8_t> winner = download(device(), jar_.winner, jar_.grid);
+  const std::vector<uint32_t> intent = download(device(), jar_.intent, jar_.grid);
+  std::vector<Passage> passages;
+  for (Index cell = 0; cell < jar_.grid.cells(); ++cell) {
+    if (winner[cell] == 0) continue;
+    const Index from = Site(jar_.grid, cell).neighbour(source_of<uint32_t>(winner[cell]));
+    if (winner[from] != 0) continue;
+    passages.push_back({from, cell, Intent<uint32_t>{intent[from]}.action() == kCopy});
+  }
+  return passages;
+}
+
+std::vector<uint8_t> JarWorld::occupants() { return download(device(), jar_.species, jar_.grid); }
+
+std::vector<std::string> JarWorld::species_names() const {
+  std::vector<std::string> names;
+  names.reserve(settings_.species.size());
+  for (const Species& species : settings_.species) names.push_back(species.name);
+  return names;
 }
 
 }  // namespace biotope::ecosystem

@@ -1,6 +1,7 @@
 // The part of the world that is the same code on every back end: its memory and what it shows.
 #pragma once
 
+#include "sim/core/descent.hpp"
 #include "sim/core/world.hpp"
 #include "sim/ecosystem/census.hpp"
 #include "sim/ecosystem/picture.hpp"
@@ -8,7 +9,7 @@
 
 namespace biotope::ecosystem {
 
-class JarWorld : public World {
+class JarWorld : public World, public Descent {
  public:
   JarWorld(Device& device, const Snapshot& start);
 
@@ -17,6 +18,11 @@ class JarWorld : public World {
   std::vector<Rows> shown_tables() final;
   Inspection inspect(const Table& table, Index row) final;
   void edit(const Edit& edit, Index row) final;
+
+  [[nodiscard]] uint64_t steps_to_turnover() const override { return 1; }
+  std::vector<Passage> last_passages() override;
+  std::vector<uint8_t> occupants() override;
+  [[nodiscard]] std::vector<std::string> species_names() const override;
 
  protected:
   [[nodiscard]] const Jar& jar() const { return jar_; }

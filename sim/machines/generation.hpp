@@ -107,15 +107,22 @@ struct Breed {
   Course course;
 
   BIOTOPE_HD void operator()(Index row) const {
-    const bool contest = breeding.selection == Selection::kTournament;
-    const bool elite = contest && row < breeding.elite;
-    const Index parent = order[elite ? row : contest ? tournament_winner(row) : 0];
+    const Index parent = order[rank_of_parent(row)];
     trials.genomes.copy(row, parents.genomes, parent);
     trials.lineage[row] = parents.lineage[parent];
-    if (!elite) {
+    if (!is_elite(row)) {
       Mutator(trials.genomes, row, {seed, generation, row, Purpose::kMachineMutation}).mutate();
     }
     trials.start(row, course);
+  }
+
+  [[nodiscard]] BIOTOPE_HD bool is_elite(Index row) const {
+    return breeding.selection == Selection::kTournament && row < breeding.elite;
+  }
+
+  [[nodiscard]] BIOTOPE_HD Index rank_of_parent(Index row) const {
+    if (breeding.selection != Selection::kTournament) return 0;
+    return is_elite(row) ? row : tournament_winner(row);
   }
 
  private:

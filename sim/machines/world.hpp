@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "sim/core/descent.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/world.hpp"
 #include "sim/machines/census.hpp"
@@ -15,7 +16,7 @@
 namespace biotope::machines {
 
 template <class Backend>
-class Machines final : public World {
+class Machines final : public World, public Descent {
  public:
   Machines(Backend& backend, const Snapshot& start)
       : World(backend, start),
@@ -85,6 +86,25 @@ class Machines final : public World {
                          settings_.blind);
   }
 
+  [[nodiscard]] uint64_t steps_to_turnover() const override {
+    return settings_.trial_steps - step() % settings_.trial_steps;
+  }
+
+  /// The elite live on, and all the others make way for children.
+  std::vector<Passage> last_passages() override {
+    if (step() % settings_.trial_steps != 0) return {};
+    const std::vector<Index> order = order_.download();
+    const Breed bred = breed();
+    std::vector<Passage> passages(count());
+    for (Index row = 0; row < count(); ++row) {
+      passages[row] = {order[bred.rank_of_parent(row)], row, !bred.is_elite(row)};
+    }
+    return passages;
+  }
+
+  std::vector<uint8_t> occupants() override { return std::vector<uint8_t>(count(), 1); }
+  [[nodiscard]] std::vector<std::string> species_names() const override { return {"machines"}; }
+
  private:
   static constexpr Index kFirstRoom = 64;
 
@@ -141,11 +161,13 @@ class Machines final : public World {
     course_number_ = settings_.course_number(scene().seed, finished_);
     course_ = settings_.lay_out(course_number_);
 
-    const Parents parents = parents_in(parents_);
-    backend_.for_each("breed", count(), SetAside{trials_, parents});
-    backend_.for_each("breed", count(),
-                      Breed{parents, count(), order_.data(), settings_.breeding, scene().seed,
-                            finished_, trials_, course_});
+    backend_.for_each("breed", count(), SetAside{trials_, parents_in(parents_)});
+    backend_.for_each("breed", count(), breed());
+  }
+
+  [[nodiscard]] Breed breed() const {
+    return {parents_in(parents_), count(),   order_.data(), settings_.breeding,
+            scene().seed,         finished_, trials_,       course_};
   }
 
   /// Until there is a champion, the leader is shown in its place.

@@ -1,0 +1,117 @@
+#include "host/io/pedigree.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "host/io/quoting.hpp"
+#include "sim/core/error.hpp"
+
+namespace biotope {
+namespace {
+
+constexpr size_t kFlushBytes = 1 << 20;
+
+/// Calls `visit(id, life)` for each row.
+template <class Visit>
+void for_each_life(const TableData& table, const Visit& visit) {
+  const ColumnData& parents = table.column("parents");
+  parents.expect(Type::kU64, 2);
+  const auto first = parents.plane<uint64_t>(0);
+  const auto second = parents.plane<uint64_t>(1);
+  const auto ids = table.column("id").plane<uint64_t>();
+  const auto origin = table.column("origin").plane<uint64_t>();
+  const auto destruction = table.column("destruction").plane<uint64_t>();
+  const auto rows = table.column("row").plane<uint32_t>();
+  const auto species = table.column("species").plane<uint8_t>();
+  for (Index i = 0; i < table.rows; ++i) {
+    visit(ids[i],
+          Pedigree::Life{{first[i], second[i]}, origin[i], destruction[i], rows[i], 0, species[i]});
+  }
+}
+
+}  // namespace
+
+Pedigree::Pedigree(const TableData& table) : species_names_(table.column("species").labels) {
+  // Parents come first, since their ids are lower.
+  for_each_life(table, [this](uint64_t id, const Life& life) {
+    const auto unknown = [this](uint64_t parent) {
+      return parent != kNone && !lives_.contains(parent);
+    };
+    if (lives_.contains(id) || std::ranges::any_of(life.parents, unknown) ||
+        life.species >= species_names_.size()) {
+      throw InputError(fmt::format("the stored phylogeny is damaged at the id {}", id));
+    }
+    add(id, life);
+  });
+}
+
+void Pedigree::add(uint64_t id, const Life& life) {
+  for (const uint64_t parent : life.parents) {
+    if (parent != kNone) ++lives_.at(parent).children;
+  }
+  lives_.emplace(id, life);
+}
+
+void Pedigree::end(uint64_t id, uint64_t step) {
+  Life& ended = lives_.at(id);
+  ended.destruction = step;
+  ended.row = 0;
+  if (ended.children > 0) return;
+  // A loop, since a line of descent can be too long for the stack.
+  for (std::vector<uint64_t> extinct{id}; !extinct.empty();) {
+    const auto parents = lives_.extract(extinct.back()).mapped().parents;
+    extinct.pop_back();
+    for (const uint64_t parent : parents) {
+      if (parent == kNone) continue;
+      Life& life = lives_.at(parent);
+      if (--life.children == 0 && life.destruction != kNone) extinct.push_back(parent);
+    }
+  }
+}
+
+TableData Pedigree::table() const {
+  TableData table{kTable, static_cast<Index>(lives_.size())};
+  const auto ids = table.add<uint64_t>("id", 1, Role::kOrder).plane<uint64_t>();
+  ColumnData& parents = table.add<uint64_t>("parents", 2, Role::kOrder);
+  const auto origin = table.add<uint64_t>("origin", 1, Role::kOrder).plane<uint64_t>();
+  const auto destruction = table.add<uint64_t>("destruction", 1, Role::kOrder).plane<uint64_t>();
+  const auto rows = table.add<uint32_t>("row", 1, Role::kOrder).plane<uint32_t>();
+  const auto species =
+      table.add({"species", Type::kU8, 1, Role::kOrder, species_names_}).plane<uint8_t>();
+  std::ranges::transform(lives_, ids.begin(), [](const auto& entry) { return entry.first; });
+  std::ranges::sort(ids);
+  for (Index i = 0; i < table.rows; ++i) {
+    const Life& life = lives_.at(ids[i]);
+    for (const uint32_t k : {0U, 1U}) parents.plane<uint64_t>(k)[i] = life.parents[k];
+    origin[i] = life.origin;
+    destruction[i] = life.destruction;
+    rows[i] = life.row;
+    species[i] = life.species;
+  }
+  return table;
+}
+
+void write_phylogeny(const Path& path, const TableData& table) {
+  std::vector<std::string> names = table.column("species").labels;
+  for (std::string& name : names) name = csv_field(name);
+  Replacement file(path);
+  std::string text = "id,ancestor_list,origin_time,destruction_time,species,row\n";
+  for_each_life(table, [&](uint64_t id, const Pedigree::Life& life) {
+    const auto [first, second] = life.parents;
+    const std::string ancestors = first == Pedigree::kNone ? "[none]"
+                                  : second == Pedigree::kNone
+                                      ? fmt::format("[{}]", first)
+                                      : fmt::format("\"[{},{}]\"", first, second);
+    const bool alive = life.destruction == Pedigree::kNone;
+    text += fmt::format("{},{},{},{},{},{}\n", id, ancestors, life.origin,
+                        alive ? "" : fmt::to_string(life.destruction), names.at(life.species),
+                        alive ? fmt::to_string(life.row) : "");
+    if (text.size() >= kFlushBytes) file.write(std::exchange(text, {}));
+  });
+  file.write(text);
+  file.commit();
+}
+
+}  // namespace biotope
