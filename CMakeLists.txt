@@ -27,6 +27,7 @@ add_subdirectory(host/app)
 if(BIOTOPE_MPI)
   add_subdirectory(host/mpi)
 endif()
+include(Install)
 
 if(BIOTOPE_TESTS)
   enable_testing()

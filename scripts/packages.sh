@@ -15,6 +15,10 @@ test_packages=(
   ffmpeg xvfb xauth xdotool glslang-tools
 )
 
+packaging_packages=(
+  dpkg-dev file git groff-base
+)
+
 lint_packages=(
   clang-format-19 clang-tidy-19 shellcheck python3-venv
 )
@@ -56,5 +60,6 @@ build() {
   local preset=$1
   shift
   cmake --preset "$preset" --log-level=WARNING "$@" >/dev/null
-  cmake --build --preset "$preset" --parallel "$(nproc)" >&2
+  # With paths relative to the root, ccache serves every checkout and clone.
+  CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 cmake --build --preset "$preset" --parallel "$(nproc)" >&2
 }

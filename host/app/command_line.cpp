@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "host/app/commands.hpp"
+#include "host/app/console.hpp"
+#include "host/app/manual.hpp"
 #include "host/cpu/isa.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
@@ -215,6 +217,26 @@ CLI::App* add_listing(CLI::App& app, const std::string& name, const std::string&
   return command;
 }
 
+std::vector<CommandHelp> help_of(const CLI::App& app) {
+  std::vector<CommandHelp> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    commands.push_back({command->get_name(), command->get_description()});
+    for (const CLI::Option* option : command->get_options()) {
+      if (option == command->get_help_ptr()) continue;
+      // Choices come as "TEXT:{auto,cuda,cpu}".
+      std::string value =
+          option->nonpositional() && option->get_expected() > 0 ? option->get_type_name() : "";
+      if (const size_t brace = value.find('{'); brace != std::string::npos) {
+        value = value.substr(brace + 1, value.size() - brace - 2);
+        std::ranges::replace(value, ',', '|');
+      }
+      commands.back().options.push_back(
+          {option->get_name(), value, option->get_description(), option->get_required()});
+    }
+  }
+  return commands;
+}
+
 /// Names an unknown command or flag, with the nearest known one.
 void refuse_extras(const CLI::App& app) {
   const auto chosen = app.get_subcommands();
@@ -247,6 +269,7 @@ int run_command_line(int argc, const char* const* argv) {
   DeviceOptions device;
   std::string world;
   bool json = false;
+  bool markdown = false;
   std::map<const CLI::App*, std::function<int()>> commands;
   commands[add_view(app, view)] = [&] { return view_command(view); };
   commands[add_render(app, render)] = [&] { return render_command(render); };
@@ -258,11 +281,22 @@ int run_command_line(int argc, const char* const* argv) {
     return scenes_command(json);
   };
   CLI::App* params = add_listing(app, "params", "List a world's scene keys", json);
-  params->add_option("WORLD", world, "Such as particles")->required();
-  commands[params] = [&] { return params_command(world, json); };
+  params->add_option("WORLD", world, "Such as particles, or `common` for the keys of all")
+      ->required();
+  params->add_flag("--markdown", markdown, "Print a table, without the keys that every world has")
+      ->excludes("--json");
+  commands[params] = [&] { return params_command(world, json, markdown); };
   CLI::App* info = add_listing(app, "info", "Show this build and the devices it can use", json);
   add_device_options(*info, device);
   commands[info] = [&] { return info_command(device, json); };
+  commands[app.add_subcommand("manual", "Print the manual page, for `man -l -`")] = [&] {
+    print_result(manual_page(help_of(app), BIOTOPE_VERSION));
+    return 0;
+  };
+  commands[app.add_subcommand("completion", "Print completion for bash")] = [&] {
+    print_result(bash_completion(help_of(app)));
+    return 0;
+  };
 
   try {
     app.parse(argc, argv);

@@ -86,7 +86,7 @@ int sweep_command(const SweepOptions& options);
 int plot_command(const PlotOptions& options);
 int export_command(const ExportOptions& options);
 int scenes_command(bool json);
-int params_command(const std::string& world, bool json);
+int params_command(const std::string& world, bool json, bool markdown);
 int info_command(const DeviceOptions& options, bool json);
 
 /// Parses the arguments and runs the command that they name.

@@ -4,6 +4,7 @@
 
 #include "host/app/commands.hpp"
 #include "host/app/json_output.hpp"
+#include "sim/core/text.hpp"
 #include "sim/worlds.hpp"
 
 namespace biotope {
@@ -26,35 +27,69 @@ Json describe(const Parameter& parameter) {
   return json;
 }
 
-std::string format_entry(const Parameter& parameter) {
-  std::vector<std::string> facts;
-  if (!parameter.choices.empty()) {
-    facts.push_back(fmt::format("{}", fmt::join(parameter.choices, " | ")));
-  } else if (std::isfinite(parameter.min)) {
-    facts.push_back(fmt::format("{:.10g} to {:.10g}", parameter.min, parameter.max));
-  }
-  if (!parameter.unit.empty()) facts.push_back(parameter.unit);
-  if (parameter.live) facts.emplace_back("live");
+std::string range_of(const Parameter& parameter, const char* between_choices) {
+  if (!parameter.choices.empty())
+    return fmt::to_string(fmt::join(parameter.choices, between_choices));
+  // The limit of a field's type says nothing about the parameter.
+  constexpr double kNoLimit = 1e14;
+  if (parameter.min < -kNoLimit) return "";
+  if (parameter.max > kNoLimit) return fmt::format("{:.10g} or more", parameter.min);
+  return fmt::format("{:.10g} to {:.10g}", parameter.min, parameter.max);
+}
+
+std::string default_of(const Parameter& parameter) {
   const char* quote = std::holds_alternative<std::string>(parameter.fallback) ? "\"" : "";
-  const std::string fallback = parameter.follows.empty()
-                                   ? fmt::format("= {1}{0}{1}", to_text(parameter.fallback), quote)
+  return parameter.follows.empty() ? fmt::format("{1}{0}{1}", to_text(parameter.fallback), quote)
                                    : "follows " + parameter.follows;
-  return fmt::format("{} {}{}\n    {}\n", parameter.key, fallback,
+}
+
+std::string format_entry(const Parameter& parameter) {
+  std::vector<std::string> facts{range_of(parameter, " | "), parameter.unit,
+                                 parameter.live ? "live" : ""};
+  std::erase(facts, "");
+  return fmt::format("{} {}{}{}\n    {}\n", parameter.key, parameter.follows.empty() ? "= " : "",
+                     default_of(parameter),
                      facts.empty() ? "" : fmt::format("  ({})", fmt::join(facts, "; ")),
                      parameter.help);
 }
 
+std::string format_table(const std::vector<Parameter>& parameters) {
+  std::string text =
+      "| Key | Default | Range | Unit | Live | Meaning |\n|---|---|---|---|---|---|\n";
+  for (const Parameter& parameter : parameters) {
+    text += fmt::format("| `{}` | {} | {} | {} | {} | {} |\n", parameter.key, default_of(parameter),
+                        range_of(parameter, ", "), parameter.unit, parameter.live ? "yes" : "",
+                        fmt::join(split(parameter.help, '|'), "\\|"));
+  }
+  return text;
+}
+
+/// A world's own keys come first in its list, and the common ones after them.
+std::vector<Parameter> choose_parameters(const std::string& name, bool with_common) {
+  const bool common = name == "common";
+  const WorldType& world = common ? *world_types().front() : world_type(name);
+  Parameters own(Scene{std::string(world.name)}, Parameters::Mode::kListing);
+  world.declare(own);
+  if (!common && !with_common) return own.declared();
+  std::vector<Parameter> all = list_parameters(own.scene().world);
+  if (common) all.erase(all.begin(), all.begin() + std::ssize(own.declared()));
+  return all;
+}
+
 }  // namespace
 
-int params_command(const std::string& world, bool json) {
-  const std::vector<Parameter> parameters = list_parameters(world);
+int params_command(const std::string& world, bool json, bool markdown) {
+  const std::vector<Parameter> parameters = choose_parameters(world, !markdown);
   if (json) {
     Json list = Json::array();
     for (const Parameter& parameter : parameters) list.push_back(describe(parameter));
     print_json(list);
+  } else if (markdown) {
+    print_result(format_table(parameters));
   } else {
-    std::string text = fmt::format("{}: {}\nKeys marked live may change in mid-run.\n\n", world,
-                                   world_type(world).summary);
+    std::string text = fmt::format(
+        "{}: {}\nKeys marked live may change in mid-run.\n\n", world,
+        world == "common" ? "The keys that every world has" : world_type(world).summary);
     for (const Parameter& parameter : parameters) text += format_entry(parameter);
     print_result(text);
   }
