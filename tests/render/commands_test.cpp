@@ -135,6 +135,7 @@ TEST_ON_BOTH("view: the window pauses, steps, brushes, deletes, saves and reopen
   CHECK(count("deleted") == count("brushed") - 1);
   CHECK(count("erased") < count("deleted"));
   CHECK(digest_of("reopened.ckpt --steps 0") == digest_of("brushed.ckpt --steps 0"));
+  CHECK(digest_of("session.replay") == digest_of("moved.ckpt --steps 0"));
   CHECK_CONTAINS(read_file(folder / "log"), "error: cannot");
 
   // The window shows 60 units in its 300 pixels, and the drag went 100 right and 50 up from the

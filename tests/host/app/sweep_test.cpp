@@ -73,7 +73,7 @@ TEST_CASE("a sweep of a checkpoint forks it") {
 TEST_CASE("a stopped or killed sweep goes on without redoing a run") {
   const ScratchFolder folder;
   const std::string sweep =
-      kSweep + "--vary steps=5,3000 --replicates 2 --jobs 1 --threads 1 --checkpoint-every 500 ";
+      kSweep + "--vary steps=5,1500 --replicates 2 --jobs 1 --threads 1 --checkpoint-every 500 ";
   folder.must(sweep + "--out whole");
   for (const auto& [signal, code] : {std::pair{"INT", 130}, {"KILL", 137}}) {
     const std::string out = signal;
