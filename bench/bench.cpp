@@ -1,5 +1,7 @@
 #include "bench/bench.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -15,6 +17,11 @@ std::vector<Case>& registry() {
 }
 
 }  // namespace
+
+double heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
 
 bool Figure::met() const {
   if (!target) return true;

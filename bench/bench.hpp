@@ -31,6 +31,9 @@ struct Figure {
   [[nodiscard]] bool met() const;
 };
 
+/// All that the process has allocated on the host.
+double heap_bytes();
+
 /// A world with the device that it runs on.
 struct Running {
   std::unique_ptr<Device> device;
@@ -86,7 +89,7 @@ class Bench {
 
 struct Case {
   enum class Kind : bool {
-    kBenchmark,   ///< Seconds long, and part of the default suite.
+    kBenchmark,   ///< Seconds long, run by name or with --targets.
     kValidation,  ///< Minutes long, run by name or with --validate. A missed target fails it.
   };
 

@@ -77,7 +77,7 @@ def order_figures(emulator: Emulator) -> Iterator[Figure]:
     differing = 0
     for scene in json.loads(listing):
         on_grid = scene["world"] == "ecosystem"
-        keys = ["width=64", "height=48"] if on_grid else ["count=1000"]
+        keys = ["width=64", "height=48"] if on_grid else ["count=1500"]
         arguments = [scene["name"], "--steps", "20", *(f"--set={key}" for key in keys)]
         orders = [(), ("--shuffle", "7")]
         if len({emulator.run(*arguments, options=order)["run"]["digest"] for order in orders}) > 1:

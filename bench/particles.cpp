@@ -1,6 +1,4 @@
 // Benchmarks of the particles world. bench/peers.py compares it with other programs.
-#include <malloc.h>
-
 #include <fmt/format.h>
 
 #include "bench/bench.hpp"
@@ -110,11 +108,6 @@ void time_all_pairs(Bench& bench) {
              {bench.on_cpu() ? "count=4096" : "count=32768", "cutoff=none", "boundary=open"});
   const double time = time_steps(bench, {&run})[0];
   bench.report_timed({"directed pairs", run.particles / time, "billion a second"});
-}
-
-double heap_bytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 void measure_memory(Bench& bench) {

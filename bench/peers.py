@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times Biotope, GROMACS and LAMMPS in turn, on one core, on the same melted plasma.
+"""Times Biotope, GROMACS and LAMMPS in turn, on one core, on the same states.
 
 Each peer's potential energy must match ours before its time counts. A peer that is not installed is
 left out: `lmp` is Debian's lammps, and `gmx` should be conda-forge's gromacs, the faster build.
@@ -21,17 +21,45 @@ REACH = 3.0
 
 
 @dataclass
-class Particle:
-    position: list[float]
-    velocity: list[float]
-    charge: float
+class Workload:
+    name: str
+    scene: str
+    keys: list[str]
+    settling_steps: int
+    lammps_setup: str
+    lammps_law: str
+    for_gromacs: bool = False
+
+
+PLASMA_LAW = """
+    pair_style table linear 2000
+    pair_coeff * * law.table SIGN1
+    pair_coeff 1 2 law.table SIGN-1
+    neighbor 0.6 bin
+    timestep 0.005
+"""
+LIPID_LAW = """
+    special_bonds lj 1 1 1
+    bond_style hybrid fene harmonic
+    bond_coeff 1 fene 30 1.5 0 0
+    bond_coeff 2 harmonic 5 4
+    pair_style cosine/squared 2.8
+    pair_coeff 1 * 1 $(0.95*2^(1/6)) $(0.95*2^(1/6)) wca
+    pair_coeff 2 2 1 $(2^(1/6)) $(2^(1/6)+1.6) wca
+    neighbor 0.6 bin
+    timestep 0.01
+    fix bath all langevin 1.1 1.1 1 1
+"""
+WORKLOADS = [
+    Workload("plasma", "plasma", [], 300, "", PLASMA_LAW, for_gromacs=True),
+    Workload("plasma-2d", "plasma-2d", [], 300, "dimension 2", PLASMA_LAW),
+    Workload("lipids", "membrane", ["count=100002"], 2000, "", LIPID_LAW),
+]
 
 
 @dataclass
 class State:
-    dimensions: int
-    side: float
-    particles: list[Particle]
+    count: int
     potential_energy: float
 
 
@@ -58,26 +86,19 @@ def number_in(text: str, pattern: str) -> float:
     return float(found.group(1))
 
 
-def melt(folder: Path, biotope: str, count: int, dimensions: int) -> State:
-    keys = [f"count={count}", f"dimensions={dimensions}", "integrator=verlet"]
-    options = [word for key in keys for word in ("--set", key)]
-    command = [biotope, "run", "plasma", "--steps", "300", "--out", "melted", "--json", *options]
-    report = json.loads(run(folder, *command, "--backend", "cpu"))
-    run(folder, biotope, "export", "melted/state.ckpt", "--to", "melted.xyz")
-    lines = (folder / "melted.xyz").read_text().splitlines()
-    rows = ([float(word) for word in line.split()[1:11]] for line in lines[2:])
-    return State(
-        dimensions,
-        number_in(lines[1], r'Lattice="(\S+)'),
-        [Particle(row[0:3], row[3:6], row[9]) for row in rows],
-        report["metrics"]["potential_energy"],
-    )
+def settle(folder: Path, biotope: str, workload: Workload) -> State:
+    options = [f"--set={key}" for key in (*workload.keys, "integrator=verlet")]
+    options += f"--steps {workload.settling_steps} --backend cpu --out start --json".split()
+    metrics = json.loads(run(folder, biotope, "run", workload.scene, *options))["metrics"]
+    for name in ("start.xyz", "start.data"):
+        run(folder, biotope, "export", "start/state.ckpt", "--to", name)
+    return State(metrics["particles"], metrics["potential_energy"])
 
 
 def prepare_biotope(folder: Path, biotope: str, state: State, steps: int, isa: str) -> Contestant:
     def time() -> Timing:
         options = f"--backend cpu --threads 1 --isa {isa} --steps {steps} --json".split()
-        report = json.loads(run(folder, biotope, "run", "melted/state.ckpt", *options))
+        report = json.loads(run(folder, biotope, "run", "start/state.ckpt", *options))
         return Timing(report["seconds"] / steps, state.potential_energy)
 
     return time
@@ -94,27 +115,14 @@ def table_section(sign: int) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-def prepare_lammps(folder: Path, lmp: str, state: State, steps: int) -> Contestant:
+def prepare_lammps(folder: Path, lmp: str, workload: Workload, steps: int) -> Contestant:
     (folder / "law.table").write_text(table_section(1) + table_section(-1))
-    depth = f"0 {state.side}" if state.dimensions == 3 else "-0.5 0.5"
-    with (folder / "state.data").open("w") as data:
-        data.write(f"\n{len(state.particles)} atoms\n2 atom types\n")
-        data.write(f"0 {state.side} xlo xhi\n0 {state.side} ylo yhi\n{depth} zlo zhi\n\nAtoms\n\n")
-        for number, particle in enumerate(state.particles, 1):
-            print(number, 1 if particle.charge > 0 else 2, *particle.position, file=data)
-        data.write("\nVelocities\n\n")
-        for number, particle in enumerate(state.particles, 1):
-            print(number, *particle.velocity, file=data)
     (folder / "in.lmp").write_text(f"""
-        dimension {state.dimensions}
-        read_data state.data
-        mass * 1
-        pair_style table linear 2000
-        pair_coeff * * law.table SIGN1
-        pair_coeff 1 2 law.table SIGN-1
-        neighbor 0.6 bin
+        {workload.lammps_setup}
+        atom_style full
+        read_data start.data
+        {workload.lammps_law}
         neigh_modify every 1 delay 0 check yes
-        timestep 0.005
         fix motion all nve
         thermo_style custom step pe
         thermo_modify norm no
@@ -129,9 +137,11 @@ def prepare_lammps(folder: Path, lmp: str, state: State, steps: int) -> Contesta
     return time
 
 
-def prepare_gromacs(folder: Path, gmx: str, state: State, steps: int) -> Contestant:
-    ordered = sorted(state.particles, key=lambda particle: particle.charge)
-    negative = sum(particle.charge < 0 for particle in ordered)
+def prepare_gromacs(folder: Path, gmx: str, steps: int) -> Contestant:
+    lines = (folder / "start.xyz").read_text().splitlines()
+    side = number_in(lines[1], r'Lattice="(\S+)')
+    ordered = sorted((line.split() for line in lines[2:]), key=lambda words: words[-1])
+    negative = sum(words[-1] == "minus" for words in ordered)
     kinds = [("minus", -1, negative), ("plus", 1, len(ordered) - negative)]
     topology = "[ defaults ]\n1 1\n[ atomtypes ]\nion 1 0 A 0 1\n"
     for name, charge, _ in kinds:
@@ -141,10 +151,10 @@ def prepare_gromacs(folder: Path, gmx: str, state: State, steps: int) -> Contest
     (folder / "topol.top").write_text(topology)
     with (folder / "conf.gro").open("w") as conf:
         conf.write(f"plasma\n{len(ordered)}\n")
-        for particle in ordered:
-            values = "".join(f"{x:12.7f}" for x in particle.position + particle.velocity)
+        for words in ordered:
+            values = "".join(f"{float(word):12.7f}" for word in words[1:7])
             conf.write(f"    1ION      X    1{values}\n")
-        conf.write(f"{state.side} {state.side} {state.side}\n")
+        conf.write(f"{side} {side} {side}\n")
     # A reaction field of infinite permittivity is our smooth cutoff. The first half warms up.
     (folder / "grompp.mdp").write_text(f"""
         dt = 0.005
@@ -174,31 +184,33 @@ def prepare_gromacs(folder: Path, gmx: str, state: State, steps: int) -> Contest
     return time
 
 
-def compare(arguments: argparse.Namespace, dimensions: int, folder: Path) -> None:
+def compare(arguments: argparse.Namespace, workload: Workload, folder: Path) -> None:
     biotope = str(arguments.biotope.resolve())
-    state = melt(folder, biotope, arguments.count, dimensions)
+    state = settle(folder, biotope, workload)
     steps = arguments.steps
     contestants = {"Biotope": prepare_biotope(folder, biotope, state, 2 * steps, arguments.isa)}
-    if dimensions == 3 and (gmx := shutil.which(arguments.gmx)):
-        contestants["GROMACS"] = prepare_gromacs(folder, gmx, state, steps)
+    if workload.for_gromacs and (gmx := shutil.which(arguments.gmx)):
+        contestants["GROMACS"] = prepare_gromacs(folder, gmx, steps)
     if lmp := shutil.which(arguments.lmp):
-        contestants["LAMMPS"] = prepare_lammps(folder, lmp, state, steps)
+        contestants["LAMMPS"] = prepare_lammps(folder, lmp, workload, steps)
     if len(contestants) == 1:
-        print(f"{dimensions}D: no peer was found; see --gmx and --lmp", file=sys.stderr)
+        print(f"{workload.name}: no peer was found; see --gmx and --lmp", file=sys.stderr)
 
     times: dict[str, list[float]] = {name: [] for name in contestants}
     for _ in range(arguments.turns):
         for name, time in contestants.items():
             timing = time()
-            if abs(timing.potential_energy - state.potential_energy) > 1e-3 * arguments.count:
+            if abs(timing.potential_energy - state.potential_energy) > 1e-3 * state.count:
                 sys.exit(
                     f"{name} has energy {timing.potential_energy}, not {state.potential_energy}"
                 )
-            times[name].append(timing.seconds_a_step * 1e9 / arguments.count)
+            times[name].append(timing.seconds_a_step * 1e9 / state.count)
     ours = statistics.median(times["Biotope"])
     for name, samples in times.items():
         theirs = statistics.median(samples)
-        print(f"{dimensions}D  {name:8} {theirs:7.1f} ns a particle-step  {theirs / ours:5.2f}x")
+        print(
+            f"{workload.name:10} {name:8} {theirs:7.1f} ns a particle-step  {theirs / ours:5.2f}x"
+        )
 
 
 def main() -> None:
@@ -207,15 +219,16 @@ def main() -> None:
     parser.add_argument("--gmx", default="gmx")
     parser.add_argument("--lmp", default="lmp")
     parser.add_argument("--isa", default="avx512", help="the most that Biotope may use")
-    parser.add_argument("--count", type=int, default=262144)
+    parser.add_argument("--only", choices=[workload.name for workload in WORKLOADS])
     parser.add_argument("--steps", type=int, default=100)
     parser.add_argument("--turns", type=int, default=3)
     arguments = parser.parse_args()
     if not arguments.biotope.is_file():
         parser.error(f"{arguments.biotope} is not built; run scripts/run info, or give --biotope")
-    for dimensions in (3, 2):
-        with tempfile.TemporaryDirectory() as folder:
-            compare(arguments, dimensions, Path(folder))
+    for workload in WORKLOADS:
+        if arguments.only in (None, workload.name):
+            with tempfile.TemporaryDirectory() as folder:
+                compare(arguments, workload, Path(folder))
 
 
 if __name__ == "__main__":

@@ -72,6 +72,8 @@ struct ReadPart {
 
 class CudaBackend final : public CudaDevice {
  public:
+  static constexpr bool kOnHost = false;
+
   using CudaDevice::CudaDevice;
 
   template <class Rule>

@@ -89,6 +89,18 @@ void CudaDevice::wait() {
   queued_ = false;
 }
 
+double CudaDevice::time(const std::function<void()>& queue) {
+  const Event start = make_event();
+  const Event end = make_event();
+  check(cudaEventRecord(start.get(), stream()));
+  queue();
+  check(cudaEventRecord(end.get(), stream()));
+  check(cudaEventSynchronize(end.get()));
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start.get(), end.get()));
+  return 1e-3 * milliseconds;
+}
+
 void CudaDevice::replay(uint64_t key, const std::function<void()>& work) {
   if (profiling()) return work();
   if (!graphs_.contains(key)) {

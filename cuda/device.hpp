@@ -31,6 +31,9 @@ class CudaDevice : public Device {
   void fill(void* to, uint8_t byte, size_t bytes) override;
   void wait() override;
 
+  /// The seconds that the GPU takes over the work that `queue` gives it.
+  double time(const std::function<void()>& queue);
+
   void replay(uint64_t key, const std::function<void()>& work) override;
   void forget_replays() noexcept override { graphs_.clear(); }
 

@@ -26,9 +26,10 @@ __device__ __forceinline__ void sweep_tiles(const Sweep<Pairs>& sweep, Index i, 
                                             const TileDone& tile_done) {
   __shared__ Point points[kTile];
   __shared__ float diameters[kTile];
+  __shared__ float kinds[kTile];
   const State& state = sweep.state;
   const Vec3 own = state.at(state.probe, i);
-  const Traits<float> ours = state.traits(i);
+  const Traits<float> ours = state.traits<Pairs>(i, state.root[i]);
   for (Index first = sweep.begin; first < sweep.end; first += kTile) {
     const Index size = lesser(kTile, sweep.end - first);
     if (threadIdx.x < size) {
@@ -36,6 +37,7 @@ __device__ __forceinline__ void sweep_tiles(const Sweep<Pairs>& sweep, Index i, 
       const Vec3 at = state.at(state.probe, j);
       points[threadIdx.x] = {at.x, at.y, at.z, state.root[j]};
       diameters[threadIdx.x] = state.diameter[j];
+      if (Pairs::kContacts) kinds[threadIdx.x] = state.kind[j];
     }
     __syncthreads();
 #pragma unroll 8
@@ -44,7 +46,7 @@ __device__ __forceinline__ void sweep_tiles(const Sweep<Pairs>& sweep, Index i, 
       const Vec3 apart = own - other.position();
       float r2 = mul_add(apart.y, apart.y, apart.x * apart.x);
       if (kDimensions == 3) r2 = mul_add(apart.z, apart.z, r2);
-      pair(first + k, sweep.pairs.terms(ours, {other.w, diameters[k]}), apart, r2);
+      pair(first + k, sweep.pairs.terms(ours, {other.w, diameters[k], kinds[k]}), apart, r2);
     }
     tile_done();
     __syncthreads();
@@ -59,7 +61,7 @@ __global__ void __launch_bounds__(kTile)
   Vec3 tile(0);
   sweep_tiles<kDimensions>(
       sweep, i,
-      [&](Index, const PairTerms<float>& terms, Vec3 apart, float r2) {
+      [&](Index, const auto& terms, Vec3 apart, float r2) {
         const float push = force_over_distance(terms, r2);
 #pragma unroll
         for (int axis = 0; axis < kDimensions; ++axis) {
@@ -81,7 +83,7 @@ __global__ void __launch_bounds__(kTile)
   float tile = 0;
   sweep_tiles<kDimensions>(
       sweep, i,
-      [&](Index j, const PairTerms<float>& terms, Vec3, float r2) {
+      [&](Index j, const auto& terms, Vec3, float r2) {
         if (j > i) tile += potential(terms, r2);
       },
       [&] {
@@ -104,8 +106,9 @@ struct MoveBy {
   const Vec3* forces;
 
   BIOTOPE_HD void operator()(Index i) const {
-    const Vec3 force = forces[i];
-    static_cast<void>(stage.move<kDimensions>(stage.phase, i, {force.x, force.y, force.z}));
+    float force[3] = {forces[i].x, forces[i].y, forces[i].z};
+    add_bonded_force<kDimensions>(stage.state, i, force);
+    static_cast<void>(stage.move<kDimensions>(stage.phase, i, force));
   }
 };
 

@@ -40,14 +40,13 @@ class ListEngine final : public PairEngine {
 
   void build(const Stage& next, float skin) override {
     const State& state = next.state;
-    with_law(state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
-      using Search = ListSearch<kDimensions, Pairs>;
-      Search search{state,        next.gate, pairs,          {state.box, skin},
-                    hash_.view(), lists(),   hash_.levels(), {}};
-      for (uint32_t level = 0; level < search.levels; ++level) {
-        search.most[level] = census_.of_level[level].most;
+    with_reach(state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+      if (state.topology.exclusion == Exclusion::kNone) {
+        fill_lists<ListSearch<kDimensions, Pairs, false>>(next, pairs, skin);
+      } else {
+        fill_lists<ListSearch<kDimensions, MixedPairs, true>>(next, MixedPairs{census_.levels.law},
+                                                              skin);
       }
-      backend_.launch("neighbours", list_kernel<Search>, seating_.threads(), kBlock, search);
       backend_.for_each("neighbours", state.count,
                         PackPoints<kDimensions>{state, next.gate, lists().room, points_[0].data(),
                                                 points_[1].data()});
@@ -69,11 +68,21 @@ class ListEngine final : public PairEngine {
     });
   }
 
+  void tune(const Stage& next) override {
+    const Buffer<Point> forces(backend_, next.state.count);
+    const auto rehearse = [&](uint32_t block) {
+      return backend_.time([&] { launch_forces(next, block, forces.data(), true); });
+    };
+    rehearse(block_);  // Loads the kernel and warms the cache.
+    double quickest = INFINITY;
+    for (const uint32_t block : {128U, 64U, 256U}) {
+      const double seconds = rehearse(block);
+      if (seconds < quickest) std::tie(quickest, block_) = std::pair{seconds, block};
+    }
+  }
+
   void evaluate(const Stage& stage) override {
-    with_law(stage.state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
-      backend_.launch("forces", force_kernel<kDimensions, Pairs>, seating_.threads(), kForceBlock,
-                      pass<kDimensions>(stage, pairs), points_[1 - stage.parity].data());
-    });
+    launch_forces(stage, block_, points_[1 - stage.parity].data(), false);
   }
 
   PairTotals measure(const Stage& next) override {
@@ -86,7 +95,24 @@ class ListEngine final : public PairEngine {
   }
 
  private:
-  static constexpr ListCosts kCosts{.rebuild = 6, .blur = 0, .halts_are_free = false};
+  static constexpr ListCosts kCosts{.rebuild = 4, .blur = 0, .halts_are_free = false};
+
+  void launch_forces(const Stage& stage, uint32_t block, Point* moved, bool rehearsal) {
+    with_law(stage.state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+      backend_.launch("forces", force_kernel<kDimensions, Pairs>, seating_.threads(), block,
+                      pass<kDimensions>(stage, pairs), moved, rehearsal);
+    });
+  }
+
+  template <class Search, class Pairs>
+  void fill_lists(const Stage& next, const Pairs& pairs, float skin) {
+    const Margin margin(next.state.box, skin);
+    Search search{next.state, next.gate, pairs, margin, hash_.view(), lists(), hash_.levels(), {}};
+    for (uint32_t level = 0; level < search.levels; ++level) {
+      search.most[level] = census_.of_level[level].most;
+    }
+    backend_.launch("neighbours", list_kernel<Search>, seating_.threads(), kBlock, search);
+  }
 
   [[nodiscard]] Lists lists() const {
     return {seating_, slices_.data(), entries_.data(),
@@ -106,6 +132,7 @@ class ListEngine final : public PairEngine {
   Buffer<Index> entries_;
   Buffer<Point> points_[2];
   Totals totals_;
+  uint32_t block_ = 128;
 };
 
 }  // namespace

@@ -33,8 +33,13 @@ struct ListPass {
   Lists lists;
   const Point* points;
 
-  [[nodiscard]] BIOTOPE_HD Viewpoint<kDimensions> view_from(Point own, Traits<float> ours) const {
+  [[nodiscard]] BIOTOPE_HD Traits<float> traits(Index i, Point point) const {
+    return stage.state.traits<Pairs>(i, point.w);
+  }
+
+  [[nodiscard]] BIOTOPE_HD Viewpoint<kDimensions> view_from(Index i, Point own) const {
     const Box& box = stage.state.box;
+    const Traits<float> ours{own.w, Pairs::kMixed ? stage.state.extent[i] : 0};
     return {box, own, mul_add(1.00001F, pairs.reach(ours, most), box.wrapping_error())};
   }
 };
@@ -56,7 +61,7 @@ __device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& p
       const auto other = __builtin_bit_cast(Point, __ldg(points + j));
       float along[3];
       const float r2 = view.template separation<kWraps>(other, along);
-      const Traits<float> theirs = traits_of<Pairs>(pass.stage.state, j, other);
+      const Traits<float> theirs = pass.traits(j, other);
       const float push = force_over_distance(pass.pairs.terms(ours, theirs), r2);
 #pragma unroll
       for (int axis = 0; axis < kDimensions; ++axis) {
@@ -66,17 +71,18 @@ __device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& p
   }
 }
 
-inline constexpr uint32_t kForceBlock = 128;
-
+/// No warp depends on another, so the size of a block cannot change a result. With `rehearsal` set,
+/// the forces go to `moved` and nothing moves.
 template <int kDimensions, class Pairs>
-__global__ void __launch_bounds__(kForceBlock)
-    force_kernel(const __grid_constant__ ListPass<kDimensions, Pairs> pass, Point* moved) {
+__global__ void __launch_bounds__(kBlock)
+    force_kernel(const __grid_constant__ ListPass<kDimensions, Pairs> pass, Point* moved,
+                 bool rehearsal) {
   const Index thread = thread_index();
   if (thread >= pass.lists.seating.threads() || pass.stage.gate.closed()) return;
   const Seat seat = pass.lists.seating.seat(thread);
   const Point own = pass.points[seat.particle];
-  const Traits<float> ours = traits_of<Pairs>(pass.stage.state, seat.particle, own);
-  const Viewpoint<kDimensions> view = pass.view_from(own, ours);
+  const Traits<float> ours = pass.traits(seat.particle, own);
+  const Viewpoint<kDimensions> view = pass.view_from(seat.particle, own);
 
   float force[3] = {};
   if (__any_sync(kWholeWarp, view.near_edge)) {
@@ -93,7 +99,13 @@ __global__ void __launch_bounds__(kForceBlock)
     }
     if (thread % kWarp != 0) return;
   }
-  if (seat.taken) move_point<kDimensions>(pass.stage, seat.particle, force, own.w, moved);
+  if (!seat.taken) return;
+  if (rehearsal) {
+    moved[seat.particle] = {force[0], force[1], force[2], 0};
+    return;
+  }
+  add_bonded_force<kDimensions>(pass.stage.state, seat.particle, force);
+  move_point<kDimensions>(pass.stage, seat.particle, force, own.w, moved);
 }
 
 /// Of the pairs in a thread's list whose other particle comes later.
@@ -103,8 +115,8 @@ struct EnergyOfList {
 
   BIOTOPE_HD PairTotals operator()(Index thread) const {
     const Index i = pass.lists.seating.seat(thread).particle;
-    const Traits<float> ours = traits_of<Pairs>(pass.stage.state, i, pass.points[i]);
-    const Viewpoint<kDimensions> view = pass.view_from(pass.points[i], ours);
+    const Traits<float> ours = pass.traits(i, pass.points[i]);
+    const Viewpoint<kDimensions> view = pass.view_from(i, pass.points[i]);
     const Slice slice = pass.lists.slices[thread / kWarp];
     const Index* column = pass.lists.column(slice, thread);
     float energy = 0;
@@ -115,7 +127,7 @@ struct EnergyOfList {
       const Point other = pass.points[j];
       float along[3];
       const float r2 = view.template separation<true>(other, along);
-      const auto terms = pass.pairs.terms(ours, traits_of<Pairs>(pass.stage.state, j, other));
+      const auto terms = pass.pairs.terms(ours, pass.traits(j, other));
       energy += potential(terms, r2);
       in_range += r2 < terms.reach2 ? 1 : 0;
     }

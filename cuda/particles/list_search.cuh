@@ -6,7 +6,7 @@
 
 namespace biotope::particles {
 
-template <int kDimensions, class Pairs>
+template <int kDimensions, class Pairs, bool kExcludes>
 struct ListSearch {
   State state;
   Gate gate;
@@ -22,30 +22,44 @@ struct ListSearch {
     if (!seat.taken) return 0;
     const Index i = seat.particle;
     const Point own = hash.points[i];
-    const Traits<float> ours = state.traits(i);
-    // Rounding is allowed for here, so the nearer way round is good enough.
-    float side[kDimensions];
-    for (int axis = 0; axis < kDimensions; ++axis) {
-      side[axis] = state.box.periodic(axis) ? state.box.length[axis] : INFINITY;
-    }
+    const Traits<float> ours = state.reach_traits(i);
     uint32_t found = 0;
-    const auto consider = [&](Index j, Point other) {
-      const Vec3 apart = own.position() - other.position();
-      float r2 = 0;
-#pragma unroll
-      for (int axis = 0; axis < kDimensions; ++axis) {
-        const float along = fminf(fabsf(apart[axis]), side[axis] - fabsf(apart[axis]));
-        r2 = mul_add(along, along, r2);
-      }
-      const float limit2 = margin.limit2(pairs.reach(ours, traits_of<Pairs>(state, j, other)));
-      const bool close = r2 <= limit2 && j != i;
+    const auto consider = [&](Index j, Point other, Vec3 apart) {
+      float r2 = mul_add(apart.y, apart.y, apart.x * apart.x);
+      if (kDimensions == 3) r2 = mul_add(apart.z, apart.z, r2);
+      const Traits<float> theirs{other.w, Pairs::kMixed ? state.extent[j] : 0};
+      bool close = r2 <= margin.limit2(pairs.reach(ours, theirs)) && j != i;
+      if (kExcludes && close) close = !state.topology.is_within(state.topology.exclusion, i, j);
       if (close && found < rows) column[size_t{found} * kWarp] = j;
       found += close ? 1 : 0;
     };
-    const Turn turn = seat.shared ? Turn{threadIdx.x % kWarp, kWarp} : Turn{};
+    // The lanes of a warp that shares one particle take the points in turn.
+    const Index turn = seat.shared ? threadIdx.x % kWarp : 0;
+    const Index stride = seat.shared ? kWarp : 1;
+    const Vec3 sides(state.box.length[0], state.box.length[1], state.box.length[2]);
+    const auto point = [&](Index j) {
+      return __builtin_bit_cast(Point, __ldg(reinterpret_cast<const float4*>(hash.points) + j));
+    };
     for (uint32_t level = 0; level < levels; ++level) {
+      const HashGrid grid = hash.grids[level];
       const float limit = sqrtf(margin.limit2(pairs.reach(ours, most[level])));
-      hash.for_each_near(level, own.position(), limit, consider, turn);
+      hash.for_each_run(grid, own.position(), limit, [&](const Run& run) {
+        if (run.placed && !run.shared && !seat.shared) {
+          const Vec3 from = own.position() - Vec3(run.laps) * sides;
+#pragma unroll 2
+          for (Index j = run.begin; j < run.end; ++j) {
+            const Point other = point(j);
+            consider(j, other, from - other.position());
+          }
+          return;
+        }
+#pragma unroll 1
+        for (Index j = run.begin + turn; j < run.end; j += stride) {
+          const Point other = point(j);
+          if (run.holds(grid, other))
+            consider(j, other, state.box.between(other.position(), own.position()));
+        }
+      });
     }
     return found;
   }

@@ -111,10 +111,4 @@ struct Viewpoint {
   }
 };
 
-/// The diameter is fetched only if it can differ.
-template <class Pairs>
-BIOTOPE_HD Traits<float> traits_of(const State& state, Index i, Point point) {
-  return {point.w, Pairs::kMixed ? state.diameter[i] : 0};
-}
-
 }  // namespace biotope::particles

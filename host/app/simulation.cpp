@@ -9,6 +9,7 @@
 #include "host/io/checkpoint.hpp"
 #include "host/io/digest.hpp"
 #include "host/io/formats.hpp"
+#include "host/io/molecule_file.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 
 Scene read_scene_file(const Path& path) {
   Scene scene = parse_scene(read_text(path), path.string());
+  include_molecule_files(path.parent_path(), scene);
   // A scene names its `from` file as seen from the scene's own folder.
   const auto from = scene.settings.find("from");
   if (from != scene.settings.end() && !to_text(from->second.value).empty()) {
@@ -57,11 +59,12 @@ std::optional<Snapshot> complete(Scene& scene, const SettingMap& changes,
                                  std::vector<std::string>& notices) {
   check_new_entries(scene, changes, notices);
   overlay(changes, scene);
+  include_molecule_files({}, scene);
   const auto from = scene.settings.find("from");
   if (from == scene.settings.end() || to_text(from->second.value).empty()) return std::nullopt;
 
   const Path path = to_text(from->second.value);
-  Snapshot imported = import_file(path, scene);
+  Snapshot imported = import_file(path, scene, notices);
   // A file on the command line wins over the scene; a scene wins over the file that it names.
   const SettingMap& stronger = changes.contains("from") ? changes : scene.settings;
   SettingMap from_file = imported.scene.settings;
@@ -151,6 +154,10 @@ Simulation start_simulation(Device& device, Scene scene, const SettingMap& chang
   simulation.timeline = std::make_unique<Timeline>(*simulation.world, start, true);
   simulation.start = {start.scene};
   return simulation;
+}
+
+Simulation resume_simulation(Device& device, Origin origin) {
+  return resume(device, std::move(origin), {.name = "", .replayable = true});
 }
 
 Simulation start_simulation(Device& device, const Source& source) {

@@ -48,6 +48,9 @@ struct Simulation {
 /// Sets up or resumes `source` on a device, which must outlive the world.
 Simulation start_simulation(Device& device, const Source& source);
 
+/// Goes on, replayably, from a state that is already in memory.
+Simulation resume_simulation(Device& device, Origin origin);
+
 /// Starts a scene that is already in memory. `changes` win over the scene's `from` file.
 Simulation start_simulation(Device& device, Scene scene, const SettingMap& changes = {});
 

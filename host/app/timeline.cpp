@@ -8,6 +8,19 @@
 #include "sim/worlds.hpp"
 
 namespace biotope {
+namespace {
+
+bool offers(const Display& display, const Edit& edit) {
+  if (edit.whole && !display.can_bond) return false;
+  switch (edit.kind) {
+    case Edit::Kind::kBrush: return edit.brush < display.brushes.size();
+    case Edit::Kind::kMove: return display.can_move;
+    case Edit::Kind::kBond: return display.can_bond;
+    default: return display.can_erase;
+  }
+}
+
+}  // namespace
 
 Timeline::Timeline(World& world, const Snapshot& start, bool schedule_due)
     : world_(world), schedule_(world.scene()) {
@@ -88,13 +101,11 @@ void Timeline::carry_out(const Deed& deed) {
   }
   const Edit& edit = std::get<Edit>(deed.what);
   const Display display = world_.display();
-  const bool moves = edit.kind == Edit::Kind::kMove;
-  if (edit.kind == Edit::Kind::kBrush ? edit.brush >= display.brushes.size()
-      : moves                         ? !display.can_move
-                                      : !display.can_erase) {
+  if (!offers(display, edit)) {
     throw InputError(fmt::format("the {} world has no such tool", world_.scene().world));
   }
-  const auto row = moves || edit.kind == Edit::Kind::kRemove ? row_of(edit.subject) : Index{0};
+  const bool has_subject = edit.kind != Edit::Kind::kBrush && edit.kind != Edit::Kind::kErase;
+  const auto row = has_subject ? row_of(edit.subject) : Index{0};
   if (!row) return;
   world_.edit(edit, *row);
   if (genealogist_) genealogist_->after_edit();

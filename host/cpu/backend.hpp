@@ -28,6 +28,9 @@ template <class Rule>
 
 class CpuBackend final : public Device {
  public:
+  /// Whether the host may read what rules write, as soon as they have run.
+  static constexpr bool kOnHost = true;
+
   explicit CpuBackend(int threads = 0);
   CpuBackend(const CpuBackend&) = delete;
   CpuBackend& operator=(const CpuBackend&) = delete;

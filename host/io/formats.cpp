@@ -8,6 +8,7 @@
 #include "host/io/champion.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
+#include "host/io/lammps_data.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -19,6 +20,13 @@ std::string extension_of(const Path& path) { return lower_case(path.extension().
 
 bool is_xyz(const Path& path) {
   return extension_of(path) == ".xyz" || extension_of(path) == ".extxyz";
+}
+
+/// LAMMPS's own examples are called data.NAME.
+bool is_lammps_data(const Path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".data" || extension == ".lmp" || extension == ".lammps" ||
+         (path.stem() == "data" && extension != ".csv");
 }
 
 const TableData& choose_table(const Snapshot& snapshot, const std::string& name) {
@@ -46,9 +54,12 @@ Snapshot import_brains(const Path& path) {
 
 }  // namespace
 
-Snapshot import_file(const Path& path, const Scene& scene) {
+Snapshot import_file(const Path& path, const Scene& scene, std::vector<std::string>& notices) {
   if (scene.world == "foragers") return import_brains(path);
   if (scene.world == "particles" && is_xyz(path)) return parse_xyz(read_text(path), path.string());
+  if (scene.world == "particles" && is_lammps_data(path)) {
+    return parse_lammps_data(read_text(path), path.string(), scene, notices);
+  }
   if (scene.world == "machines" && extension_of(path) == ".toml") return read_champion(path);
   throw InputError(fmt::format("{}: the {} world cannot start from a '{}' file", path.string(),
                                scene.world, extension_of(path)));
@@ -57,12 +68,13 @@ Snapshot import_file(const Path& path, const Scene& scene) {
 void export_file(const Path& path, const Snapshot& snapshot, const std::string& table) {
   const std::string extension = extension_of(path);
   if (extension == ".csv") return write_csv(path, choose_table(snapshot, table));
-  if (is_xyz(path)) {
+  if (is_xyz(path) || is_lammps_data(path)) {
     Replacement file(path);
-    write_xyz(snapshot, [&](std::string_view text) { file.write(text); });
+    (is_xyz(path) ? write_xyz : write_lammps_data)(
+        snapshot, [&](std::string_view text) { file.write(text); });
     return file.commit();
   }
-  throw InputError(fmt::format("{}: --to must end in .xyz, .csv or .toml", path.string()));
+  throw InputError(fmt::format("{}: --to must end in .xyz, .data, .csv or .toml", path.string()));
 }
 
 }  // namespace biotope

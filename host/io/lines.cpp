@@ -12,17 +12,6 @@
 
 namespace biotope {
 
-std::vector<std::string_view> words_of(std::string_view line) {
-  const auto blank = [](char letter) { return letter == ' ' || letter == '\t'; };
-  std::vector<std::string_view> words;
-  for (const auto* at = line.begin();;) {
-    const auto* begin = std::find_if_not(at, line.end(), blank);
-    if (begin == line.end()) return words;
-    at = std::find_if(begin, line.end(), blank);
-    words.emplace_back(begin, at);
-  }
-}
-
 std::string excerpt(std::string_view text) {
   constexpr size_t kMost = 40;
   return quoted_text(text.substr(0, kMost)) + (text.size() > kMost ? "..." : "");

@@ -3,12 +3,8 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace biotope {
-
-/// The parts of a line between spaces and tabs.
-std::vector<std::string_view> words_of(std::string_view line);
 
 /// A piece of a file, cut short and made printable, in quotes.
 std::string excerpt(std::string_view text);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "host/io/molecule_file.hpp"
 #include "host/io/quoting.hpp"
 #include "sim/core/embedded.hpp"
 #include "sim/core/error.hpp"
@@ -57,6 +58,12 @@ void flatten(const toml::table& table, const std::string& prefix, const std::str
         throw InputError(fmt::format("{}: [{}] is empty; give it at least one key", origin, key));
       }
       flatten(*inner, key + '.', file, settings);
+    } else if (node.is_array_of_tables()) {
+      for (size_t number = 0; const toml::node& item : *node.as_array()) {
+        if (item.as_table()->empty())
+          throw InputError(origin + ": an entry of " + key + " is empty");
+        flatten(*item.as_table(), fmt::format("{}.{}.", key, ++number), file, settings);
+      }
     } else if (auto value = value_of(node)) {
       settings[key] = {std::move(*value), origin};
     } else {
@@ -101,10 +108,10 @@ uint64_t parse_seed(std::string_view text, const std::string& origin) {
                                text, std::numeric_limits<uint64_t>::max()));
 }
 
-Scene parse_scene(std::string_view text, const std::string& name) {
-  Scene scene;
+SettingMap parse_toml(std::string_view text, const std::string& name) {
+  SettingMap settings;
   try {
-    flatten(toml::parse(text), "", name, scene.settings);
+    flatten(toml::parse(text), "", name, settings);
   } catch (const toml::parse_error& error) {
     const size_t line = error.source().begin.line;
     const auto lines = split(text, '\n');
@@ -112,6 +119,11 @@ Scene parse_scene(std::string_view text, const std::string& name) {
     throw InputError(fmt::format("{}:{}: {}{}", name, line, error.description(),
                                  in_seed ? " (write a seed of 2^63 or more in quotes)" : ""));
   }
+  return settings;
+}
+
+Scene parse_scene(std::string_view text, const std::string& name) {
+  Scene scene{.world = "", .settings = parse_toml(text, name)};
   const auto world = scene.settings.extract("world");
   if (world.empty()) {
     throw InputError(fmt::format(
@@ -124,17 +136,14 @@ Scene parse_scene(std::string_view text, const std::string& name) {
   return scene;
 }
 
-std::string format_scene(const Scene& scene) {
+std::string format_toml(const SettingMap& settings) {
   std::map<std::string, std::string> tables;
-  for (const auto& [key, setting] : scene.settings) {
+  for (const auto& [key, setting] : settings) {
     const size_t dot = key.rfind('.');
     tables[dot == std::string::npos ? "" : key.substr(0, dot)] +=
         fmt::format("{} = {}\n", toml_key(key.substr(dot + 1)), format_value(setting.value));
   }
-  // TOML's integers are signed.
-  const char* quote = scene.seed > std::numeric_limits<int64_t>::max() ? "\"" : "";
-  std::string text =
-      fmt::format("world = {0}\nseed = {2}{1}{2}\n", quoted_text(scene.world), scene.seed, quote);
+  std::string text;
   for (const auto& [table, lines] : tables) {
     text += table.empty() ? lines : fmt::format("\n[{}]\n{}", toml_key(table), lines);
   }
@@ -163,6 +172,14 @@ std::string format_settings(const SettingMap& settings) {
                     (text != nullptr ? quoted_text(*text) : format_value(setting.value)));
   }
   return fmt::format("{{ {} }}", fmt::join(pairs, ", "));
+}
+
+std::string format_scene(const Scene& scene) {
+  // TOML's integers are signed.
+  const char* quote = scene.seed > std::numeric_limits<int64_t>::max() ? "\"" : "";
+  return fmt::format("world = {0}\nseed = {2}{1}{2}\n", quoted_text(scene.world), scene.seed,
+                     quote) +
+         format_toml(scene.settings);
 }
 
 std::pair<std::string, Setting> parse_assignment(std::string_view assignment) {
@@ -202,7 +219,10 @@ std::vector<std::string> built_in_scene_names() {
 std::optional<Scene> built_in_scene(const std::string& name) {
   const std::string file_name = name + std::string(kExtension);
   for (const EmbeddedFile& file : embedded_scenes()) {
-    if (file.name == file_name) return parse_scene(file.text, "scenes/" + file_name);
+    if (file.name != file_name) continue;
+    Scene scene = parse_scene(file.text, "scenes/" + file_name);
+    include_molecule_files({}, scene);
+    return scene;
   }
   return std::nullopt;
 }

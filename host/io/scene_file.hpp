@@ -11,11 +11,15 @@
 
 namespace biotope {
 
+/// Any TOML, by flat key. The entries of a list of tables are named 1, 2, 3...
+SettingMap parse_toml(std::string_view text, const std::string& name);
+
 /// Reads the keys as they are; `resolve` checks them. `name` is for messages.
 Scene parse_scene(std::string_view text, const std::string& name);
 
 /// TOML that `parse_scene` reads back to the same values.
 std::string format_scene(const Scene& scene);
+std::string format_toml(const SettingMap& settings);
 
 /// A value in TOML.
 std::string format_value(const Value& value);

@@ -14,7 +14,7 @@ namespace biotope {
 namespace {
 
 /// In the order of Edit::Kind.
-constexpr std::string_view kVerbs[] = {"brush", "erase", "move", "remove"};
+constexpr std::string_view kVerbs[] = {"brush", "erase", "move", "remove", "bond"};
 
 /// The double with the fewest digits that still gives this float.
 double shortest(float value) {
@@ -43,6 +43,9 @@ Edit read_edit(Edit::Kind kind, const SettingMap& fields, const std::vector<Brus
   } else if (kind != Edit::Kind::kErase) {
     parameters.bind(edit.subject.table, {.key = "table", .fallback = ""});
     parameters.bind(edit.subject.id, {.key = "id", .fallback = 0});
+    parameters.bind(edit.whole, {.key = "whole", .fallback = false});
+    parameters.bind(edit.other, {.key = "other", .fallback = 0});
+    if (kind == Edit::Kind::kBond && !fields.contains("other")) lines.refuse("give the other id");
     if (!fields.contains("table") || !fields.contains("id")) lines.refuse("give a table and an id");
   }
   const std::vector<Parameter>& known = parameters.declared();
@@ -74,11 +77,12 @@ std::vector<Deed> parse_script(std::string_view text, const std::vector<Brush>& 
     }
     if (!deeds.empty() && *step < deeds.back().step) lines.refuse("steps must not go back");
     SettingMap fields = parse_settings(line.substr(brace), lines.place());
+    deeds.emplace_back().step = *step;
     if (verb == std::end(kVerbs)) {
-      deeds.push_back({*step, std::move(fields)});
+      deeds.back().what = std::move(fields);
     } else {
       const auto kind = static_cast<Edit::Kind>(verb - std::begin(kVerbs));
-      deeds.push_back({*step, read_edit(kind, fields, brushes, lines)});
+      deeds.back().what = read_edit(kind, fields, brushes, lines);
     }
   }
   return deeds;
@@ -99,6 +103,8 @@ std::string format_deed(const Deed& deed, const std::vector<Brush>& brushes) {
   } else if (edit.kind != Edit::Kind::kErase) {
     fields["table"] = {edit.subject.table};
     fields["id"] = {static_cast<int64_t>(edit.subject.id)};
+    if (edit.whole) fields["whole"] = {true};
+    if (edit.kind == Edit::Kind::kBond) fields["other"] = {static_cast<int64_t>(edit.other)};
   }
   return fmt::format("{} {} {}\n", deed.step, kVerbs[static_cast<size_t>(edit.kind)],
                      format_settings(fields));

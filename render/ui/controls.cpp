@@ -144,6 +144,7 @@ void show_world_keys(Desk& desk, bool live) {
 
 bool suits(const std::string& key, Display::Space space) {
   if (key.starts_with("look.sun")) return space == Display::Space::kOutdoors;
+  if (key.starts_with("look.cut")) return space == Display::Space::kVolume;
   if (key == "look.haze" || key == "camera.field_of_view" || key == "camera.orbit_speed") {
     return space != Display::Space::kFlat;
   }

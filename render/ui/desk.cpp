@@ -58,6 +58,11 @@ void Desk::receive(Report news) {
   }
   if (selection || report.answers_click) selection = report.selection;
   if (!selection) follows = false;
+  if (const auto from = report.answers_click ? std::exchange(bond_from, {}) : std::nullopt) {
+    if (selection)
+      edit({.kind = Edit::Kind::kBond, .subject = *from, .other = selection->subject.id});
+    deselect();
+  }
   if (!can_use(tool)) tool = Tool::kSelect;
   if (brush >= report.display.brushes.size()) brush = 0;
 }
@@ -96,6 +101,8 @@ void Desk::restart(uint64_t seed) { send(Restart{seed, at_restart, look_settings
 
 void Desk::edit(Edit edit) {
   edit.serial = ++edits_;
+  const bool takes_subject = edit.kind == Edit::Kind::kMove || edit.kind == Edit::Kind::kRemove;
+  edit.whole = takes_subject && whole_molecule && report.display.can_bond;
   send(std::move(edit));
 }
 
@@ -115,6 +122,7 @@ bool Desk::can_use(Tool wanted) const {
     case Tool::kMove: return report.display.can_move;
     case Tool::kBrush: return !report.display.brushes.empty();
     case Tool::kErase: return report.display.can_erase;
+    case Tool::kBond: return report.display.can_bond;
     default: return true;
   }
 }

@@ -9,8 +9,15 @@
 
 namespace biotope::ui {
 
-enum class Tool : uint8_t { kSelect, kMove, kBrush, kErase };
-enum class Dialog : uint8_t { kNone, kOpen, kSaveCheckpoint, kSaveScene, kSaveReplay };
+enum class Tool : uint8_t { kSelect, kMove, kBrush, kErase, kBond };
+enum class Dialog : uint8_t {
+  kNone,
+  kOpen,
+  kSaveCheckpoint,
+  kSaveScene,
+  kSaveReplay,
+  kSaveMolecule
+};
 
 struct Toast {
   Message message;
@@ -61,7 +68,9 @@ class Desk {
   float brush_pixels = 36;
   int brush_amount = 8;
   std::optional<Selection> selection;
-  std::optional<Probe> click;  ///< Until it has been answered.
+  bool whole_molecule = false;       ///< Whether moving and deleting take all of it.
+  std::optional<Subject> bond_from;  ///< What was selected before the click in hand.
+  std::optional<Probe> click;        ///< Until it has been answered.
 
   bool shows_panels = true;
   bool shows_help = false;

@@ -14,11 +14,12 @@ namespace fs = std::filesystem;
 
 const char* extension_for(Dialog dialog) {
   if (dialog == Dialog::kSaveReplay) return ".replay";
-  return dialog == Dialog::kSaveScene ? ".toml" : ".ckpt";
+  return dialog == Dialog::kSaveCheckpoint ? ".ckpt" : ".toml";
 }
 
 const char* title_of(Dialog dialog) {
-  if (dialog == Dialog::kOpen) return "Open a scene or a checkpoint";
+  if (dialog == Dialog::kOpen) return "Open a scene, a checkpoint or a molecule";
+  if (dialog == Dialog::kSaveMolecule) return "Save the selected molecule";
   if (dialog == Dialog::kSaveReplay) return "Save the start and all that was done by hand";
   return dialog == Dialog::kSaveScene ? "Save the settings and camera as a scene"
                                       : "Save the world as a checkpoint";
@@ -126,7 +127,11 @@ void FileDialog::accept(Desk& desk) {
       wants_focus_ = true;
       return;
     }
-    desk.send(Save{kind_of(desk.dialog), path.string(), desk.present_look()});
+    if (desk.dialog != Dialog::kSaveMolecule) {
+      desk.send(Save{kind_of(desk.dialog), path.string(), desk.present_look()});
+    } else if (desk.selection) {
+      desk.send(SaveMolecule{path.string(), desk.selection->subject.id});
+    }
   }
   desk.dialog = Dialog::kNone;
 }

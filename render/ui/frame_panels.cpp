@@ -17,11 +17,12 @@ struct ToolButton {
   const char* help;
 };
 
-constexpr std::array<ToolButton, 4> kTools{{
+constexpr std::array<ToolButton, 5> kTools{{
     {Tool::kSelect, "Select", "Click to inspect, and drag to move the camera (1)"},
     {Tool::kMove, "Move", "Drag something to a new place (2)"},
     {Tool::kBrush, "Brush", "Add to the world (3)"},
     {Tool::kErase, "Erase", "Take away what is under the brush (4)"},
+    {Tool::kBond, "Bond", "Click two atoms to join them, or to cut their bond (5)"},
 }};
 
 void next_group() { ImGui::SameLine(0, 1.2F * em()); }

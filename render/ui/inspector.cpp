@@ -96,6 +96,13 @@ void show_inspector(Desk& desk, const Area& picture) {
   }
   ImGui::SameLine();
   if (ImGui::Button("Close")) desk.deselect();
+  if (desk.report.display.can_bond) {
+    ImGui::Checkbox("Whole molecule", &desk.whole_molecule);
+    tooltip("Move and delete all that is bonded to this atom (M)");
+    ImGui::SameLine();
+    if (ImGui::Button("Save...")) desk.dialog = Dialog::kSaveMolecule;
+    tooltip("Save the molecule (Ctrl+M). Open the file in any world of particles to stamp copies");
+  }
 
   if (inspection.network.size() > 1) draw_network(inspection.network);
   for (const auto& [name, value] : inspection.facts) {

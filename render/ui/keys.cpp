@@ -87,6 +87,9 @@ const std::array<Section, 4>& sections() {
         {"2", "Move", GLFW_KEY_2, choose_tool<Tool::kMove>},
         {"3", "Brush; again for the next kind", GLFW_KEY_3, choose_tool<Tool::kBrush>},
         {"4", "Erase", GLFW_KEY_4, choose_tool<Tool::kErase>},
+        {"5", "Bond: join or cut two atoms", GLFW_KEY_5, choose_tool<Tool::kBond>},
+        {"M", "Select atoms, or whole molecules", GLFW_KEY_M,
+         [](Desk& desk) { desk.whole_molecule = !desk.whole_molecule; }},
         {"[  ]", "A smaller or larger brush", GLFW_KEY_LEFT_BRACKET,
          [](Desk& desk) { scale_brush(desk, 0.8F); }},
         {"", nullptr, GLFW_KEY_RIGHT_BRACKET, [](Desk& desk) { scale_brush(desk, 1.25F); }},
@@ -111,6 +114,11 @@ const std::array<Section, 4>& sections() {
          [](Desk& desk) { desk.dialog = Dialog::kSaveCheckpoint; }, kControl},
         {"Ctrl+E", "Save the settings as a scene", GLFW_KEY_E,
          [](Desk& desk) { desk.dialog = Dialog::kSaveScene; }, kControl},
+        {"Ctrl+M", "Save the selected molecule", GLFW_KEY_M,
+         [](Desk& desk) {
+           if (desk.selection && desk.report.display.can_bond) desk.dialog = Dialog::kSaveMolecule;
+         },
+         kControl},
         {"Ctrl+Q", "Quit", GLFW_KEY_Q, [](Desk& desk) { desk.wants_quit = true; }, kControl}}},
   }};
   return all;

@@ -60,6 +60,7 @@ void Pointer::update(Desk& desk, const Window::Input& input, const Area& picture
   dragged_ |= !pressed && ImGui::IsMouseDragging(button_, 3);
   const bool picks = desk.tool == Tool::kMove ? pressed : !dabs && released && !dragged_;
   if (uses_tool && picks) {
+    if (desk.tool == Tool::kBond && desk.selection) desk.bond_from = desk.selection->subject;
     desk.deselect();
     desk.click = desk.camera.probe(pixel, kClickSlack * pixels_per_unit_);
     desk.click->ball_scale = desk.look().size;
@@ -137,13 +138,18 @@ void Pointer::dab(Desk& desk, Vec2 pixel, const Renderer& renderer, bool pressed
 
 void mark_selection(const Desk& desk, const Area& picture) {
   if (!desk.selection || !desk.selection->shape) return;
-  const Ball& ball = *desk.selection->shape;
-  const auto pixel = desk.camera.pixel_of(ball.centre);
-  if (!pixel) return;
-  const float units_per_pixel = picture.size.y / desk.camera.size.y;
-  const float radius = ball.radius * desk.look().size / desk.camera.pixel_size_at(ball.centre);
-  draw_ring(picture, picture.low + *pixel * units_per_pixel, radius * units_per_pixel + 0.4F * em(),
-            rgb(0xFFFFFF));
+  const auto ring = [&](const Ball& ball, float gap, Colour colour) {
+    const auto pixel = desk.camera.pixel_of(ball.centre);
+    if (!pixel) return;
+    const float units_per_pixel = picture.size.y / desk.camera.size.y;
+    const float radius = ball.radius * desk.look().size / desk.camera.pixel_size_at(ball.centre);
+    draw_ring(picture, picture.low + *pixel * units_per_pixel, radius * units_per_pixel + gap,
+              colour);
+  };
+  if (desk.whole_molecule) {
+    for (const Ball& mark : desk.selection->inspection.marks) ring(mark, 0, kAccent);
+  }
+  ring(*desk.selection->shape, 0.4F * em(), rgb(0xFFFFFF));
 }
 
 }  // namespace biotope::ui

@@ -42,6 +42,7 @@ Inspection inspect_row(World& world, const Table& table, Index row) {
   Inspection own = world.inspect(table, row);
   inspection.facts.insert(inspection.facts.end(), own.facts.begin(), own.facts.end());
   inspection.network = std::move(own.network);
+  inspection.marks = std::move(own.marks);
   return inspection;
 }
 

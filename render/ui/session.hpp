@@ -50,7 +50,12 @@ struct Save {
   SettingMap look;
 };
 
-using Command = std::variant<Pause, StepOnce, Retune, Edit, Open, Restart, Save>;
+struct SaveMolecule {
+  std::string path;
+  uint64_t atom;
+};
+
+using Command = std::variant<Pause, StepOnce, Retune, Edit, Open, Restart, Save, SaveMolecule>;
 
 inline bool is_look_key(const std::string& key) {
   return key.starts_with("look.") || key.starts_with("camera.");

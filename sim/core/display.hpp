@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/core/colour.hpp"
+#include "sim/core/shapes.hpp"
 
 namespace biotope {
 
@@ -57,6 +58,7 @@ struct Display {
   std::vector<Brush> brushes{};
   bool can_erase = false;  ///< Whether it heeds kErase and kRemove.
   bool can_move = false;   ///< Whether it heeds kMove.
+  bool can_bond = false;   ///< Whether it heeds kBond and `Edit::whole`.
   std::vector<Chart> charts{};
 };
 
@@ -69,6 +71,7 @@ struct Edit {
     kErase,   ///< Takes away what is within `radius` of `at`.
     kMove,    ///< Puts `subject` at `at`, at rest.
     kRemove,  ///< Takes `subject` away.
+    kBond,    ///< Joins `subject` to `other`, or cuts the bond that they have.
   };
 
   Kind kind = Kind::kBrush;
@@ -81,6 +84,9 @@ struct Edit {
   /// Differs from dab to dab. Thing k of a dab draws its random numbers from
   /// `Random(seed, step, serial << 20 | k, Purpose::kBrush)`.
   uint64_t serial = 0;
+
+  uint64_t other = 0;  ///< An id in the subject's table.
+  bool whole = false;  ///< Whether kMove and kRemove take the subject's whole molecule.
 };
 
 /// A network as it is now, layer by layer from the inputs.
@@ -94,6 +100,7 @@ struct NetworkLayer {
 struct Inspection {
   std::vector<std::pair<std::string, std::string>> facts;
   std::vector<NetworkLayer> network;
+  std::vector<Ball> marks{};  ///< What belongs with the row, to be ringed.
 };
 
 }  // namespace biotope

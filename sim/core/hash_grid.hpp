@@ -13,6 +13,8 @@ struct CellRange {
   int last;
   float centre;  ///< In cells.
   float slack;   ///< In cells: covers the rounding of positions and of cell edges.
+  bool whole =
+      false;  ///< Whether it is all of a periodic axis, each cell near through either side.
 
   [[nodiscard]] BIOTOPE_HD float size() const { return static_cast<float>(last - first + 1); }
 };
@@ -45,8 +47,7 @@ struct HashAxis {
     const float last = floorf(centre + half);
     if (last - first < cells)
       return {static_cast<int>(first), static_cast<int>(last), centre, slack};
-    // Every cell, once, each of which may be near through either side.
-    return {0, highest, 0, cells};
+    return {0, highest, 0, cells, true};
   }
 
   /// No point of the cell is nearer than this to the query's centre.

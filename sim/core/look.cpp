@@ -94,6 +94,12 @@ Look Look::declare(Parameters& parameters) {
   bind(look.haze, "haze", 0.5, 0, 3, "How much things fade with distance, in 3D");
   bind(look.sun_azimuth, "sun_azimuth", 95.0, -360, 360, "Where the sun is, outdoors", "degrees");
   bind(look.sun_elevation, "sun_elevation", 28.0, 2, 89, "How high the sun is", "degrees");
+  bind_live(parameters, look.cut_axis,
+            {.key = "look.cut_axis",
+             .fallback = "none",
+             .choices = {"none", "x", "y", "z"},
+             .help = "Across which a plane cuts particles away, to show the inside"});
+  bind(look.cut, "cut", 0.5, 0, 1, "The share of the box, from its low side, that is cut away");
   bind_live(parameters, look.hash,
             {.key = "look.hash",
              .fallback = false,

@@ -11,6 +11,8 @@ namespace biotope {
 struct Look {
   enum class Map : std::uint8_t { kAuto, kViridis, kMagma, kDiverging };
 
+  enum class Axis : std::uint8_t { kNone, kX, kY, kZ };
+
   std::string colour;  ///< One of the world's own colourings, or a column. Empty for the default.
   Map map = Map::kAuto;
   Numbers range;
@@ -22,6 +24,8 @@ struct Look {
   float haze = 0;
   float sun_azimuth = 0;
   float sun_elevation = 0;
+  Axis cut_axis = Axis::kNone;
+  float cut = 0;
   bool hash = false;
   int hash_level = -1;
   std::uint32_t steps_per_frame = 1;

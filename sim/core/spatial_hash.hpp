@@ -28,10 +28,25 @@ struct Located {
   uint32_t grid = 0;
 };
 
-/// Lets several threads share one query: this one takes every `stride`th point from `first`.
-struct Turn {
-  Index first = 0;
-  Index stride = 1;
+/// Points that lie together in memory, and that a query has to look at.
+struct Run {
+  Index begin;
+  Index end;
+
+  /// How many box lengths to add to these points to bring them beside the query. Unless `placed`,
+  /// that differs from point to point.
+  glm::ivec3 laps{};
+  bool placed = false;
+
+  /// In a folded table other cells share the buckets, and `holds` must be asked about each point.
+  bool shared = false;
+  glm::ivec3 first_cell{};
+  int cells = 0;
+
+  [[nodiscard]] BIOTOPE_HD bool holds(const HashGrid& grid, Point point) const {
+    return !shared ||
+           grid.in_run(point.position(), first_cell.x, cells, first_cell.y, first_cell.z);
+  }
 };
 
 struct HashView {
@@ -43,19 +58,28 @@ struct HashView {
   /// Calls `visit(k, points[k])` once for every point of a grid within `reach` of `centre`, and for
   /// some that are further. On a periodic axis `centre` must be inside the box.
   template <class Visit>
-  BIOTOPE_HD void for_each_near(uint32_t grid_index, Vec3 centre, float reach, Visit&& visit,
-                                Turn turn = {}) const {
+  BIOTOPE_HD void for_each_near(uint32_t grid_index, Vec3 centre, float reach,
+                                Visit&& visit) const {
     const HashGrid grid = grids[grid_index];
-    const Index first = starts[grid.first_bucket];
-    const Index last = starts[grid.first_bucket + grid.buckets];
+    for_each_run(grid, centre, reach, [&](const Run& run) {
+      for (Index k = run.begin; k < run.end; ++k) {
+        if (run.holds(grid, points[k])) visit(k, points[k]);
+      }
+    });
+  }
+
+  /// The same points, a run at a time.
+  template <class Visit>
+  BIOTOPE_HD void for_each_run(const HashGrid& grid, Vec3 centre, float reach,
+                               Visit&& visit) const {
+    const Run all{starts[grid.first_bucket], starts[grid.first_bucket + grid.buckets]};
     const CellRange ys = grid.y.around(centre.y, reach);
     const CellRange zs = grid.z.around(centre.z, reach);
 
     // When a long reach meets few items, looking at them all is less work than looking them up.
-    const bool few = static_cast<float>(last - first) <= 2 * ys.size() * zs.size();
+    const bool few = static_cast<float>(all.end - all.begin) <= 2 * ys.size() * zs.size();
     if (few || grid.x.around(centre.x, reach).size() > static_cast<float>(grid.buckets)) {
-      for (Index k = first + turn.first; k < last; k += turn.stride) visit(k, points[k]);
-      return;
+      return visit(all);
     }
     for (int z = zs.first; z <= zs.last; ++z) {
       const float gap_z = grid.z.gap(zs, z);
@@ -63,8 +87,7 @@ struct HashView {
         const float gap_y = grid.y.gap(ys, y);
         const float left = reach * reach - gap_y * gap_y - gap_z * gap_z;
         if (left < 0) continue;
-        visit_row(grid, grid.x.around(centre.x, sqrtf(left)), grid.y.wrap(y), grid.z.wrap(z), turn,
-                  visit);
+        visit_row(grid, grid.x.around(centre.x, sqrtf(left)), y, z, !ys.whole && !zs.whole, visit);
       }
     }
   }
@@ -72,21 +95,18 @@ struct HashView {
  private:
   /// A row is one run of buckets, or more where it passes the end of the box or of a folded table.
   template <class Visit>
-  BIOTOPE_HD void visit_row(const HashGrid& grid, CellRange xs, int y, int z, Turn turn,
+  BIOTOPE_HD void visit_row(const HashGrid& grid, CellRange xs, int y, int z, bool placed,
                             Visit& visit) const {
     for (int x = xs.first; x <= xs.last;) {
-      const int wrapped = grid.x.wrap(x);
-      const uint32_t bucket = grid.bucket(wrapped, y, z);
-      const int run = lesser(lesser(xs.last - x, grid.x.highest - wrapped) + 1,
-                             static_cast<int>(grid.first_bucket + grid.buckets - bucket));
-      const Index end = starts[bucket + static_cast<uint32_t>(run)];
-      for (Index k = starts[bucket] + turn.first; k < end; k += turn.stride) {
-        const Point point = points[k];
-        // In a folded table other cells share these buckets, and may be in the same query.
-        if (grid.folded() && !grid.in_run(point.position(), wrapped, run, y, z)) continue;
-        visit(k, point);
-      }
-      x += run;
+      const glm::ivec3 cell(grid.x.wrap(x), grid.y.wrap(y), grid.z.wrap(z));
+      const uint32_t bucket = grid.bucket(cell.x, cell.y, cell.z);
+      const int cells = lesser(lesser(xs.last - x, grid.x.highest - cell.x) + 1,
+                               static_cast<int>(grid.first_bucket + grid.buckets - bucket));
+      const glm::ivec3 laps(clamped(x - cell.x, -1, 1), clamped(y - cell.y, -1, 1),
+                            clamped(z - cell.z, -1, 1));
+      visit(Run{starts[bucket], starts[bucket + static_cast<uint32_t>(cells)], laps,
+                placed && !xs.whole, grid.folded(), cell, cells});
+      x += cells;
     }
   }
 };

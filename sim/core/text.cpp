@@ -76,6 +76,17 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::vector<std::string_view> words_of(std::string_view line) {
+  const auto blank = [](char letter) { return letter == ' ' || letter == '\t'; };
+  std::vector<std::string_view> words;
+  for (const auto* at = line.begin();;) {
+    const auto* begin = std::find_if_not(at, line.end(), blank);
+    if (begin == line.end()) return words;
+    at = std::find_if(begin, line.end(), blank);
+    words.emplace_back(begin, at);
+  }
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (size_t end = text.find(separator); end != std::string_view::npos;

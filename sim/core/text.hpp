@@ -25,6 +25,9 @@ std::string lower_case(std::string_view text);
 /// The parts between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// The parts of a line between spaces and tabs.
+std::vector<std::string_view> words_of(std::string_view line);
+
 /// The whole of `text` as a number, which may start with a plus sign.
 template <class Number>
 std::optional<Number> parse_number(std::string_view text) {

@@ -31,6 +31,22 @@ struct Box {
     const float image = rest < 0 ? rest + side : rest;
     return image == side ? 0 : image;
   }
+
+  [[nodiscard]] BIOTOPE_HD Vec3 wrap(Vec3 at) const {
+    return {wrap(0, at.x), wrap(1, at.y), wrap(2, at.z)};
+  }
+
+  /// The shorter way between two coordinates that are in or near the box. Across an edge the high
+  /// one is moved down, which does not round.
+  [[nodiscard]] BIOTOPE_HD float between(int axis, float from, float to) const {
+    const float side = length[axis];
+    if (!periodic(axis) || fabsf(to - from) <= side / 2) return to - from;
+    return to > from ? (to - side) - from : to - (from - side);
+  }
+
+  [[nodiscard]] BIOTOPE_HD Vec3 between(Vec3 from, Vec3 to) const {
+    return {between(0, from.x, to.x), between(1, from.y, to.y), between(2, from.z, to.z)};
+  }
 };
 
 /// Calls `visit.operator()<2>()` or `<3>()`.

@@ -2,6 +2,9 @@
 // make everyone look far. Nothing here depends on the order of the particles.
 #pragma once
 
+#include <optional>
+
+#include "sim/particles/contact.hpp"
 #include "sim/particles/state.hpp"
 
 namespace biotope::particles {
@@ -45,7 +48,7 @@ struct SpreadOfLevel {
   uint32_t level;
 
   BIOTOPE_HD Spread operator()(Index i) const {
-    const Traits<float> one{fabsf(state.root[i]), state.diameter[i]};
+    const Traits<float> one{fabsf(state.root[i]), state.extent[i]};
     if (level != kAll && levels.level_of(one) != level) return {};
     return {1, one, one, levels.reach_of(one)};
   }
@@ -53,12 +56,22 @@ struct SpreadOfLevel {
 
 struct Census {
   ReachLevels levels;
+  std::optional<ContactPairs> contacts{};
   Spread all{};
   Spread of_level[ReachLevels::kMost]{};
 
   /// Whether `AlikePairs` serves.
   [[nodiscard]] bool alike() const {
     return all.least.root == all.most.root && all.least.diameter == all.most.diameter;
+  }
+
+  /// Makes it hold whatever reactions do, up to charges of this size: all are in one level.
+  void allow_for_charge(float most_charge) {
+    all.least.root = 0;
+    all.most.root = greater(all.most.root, sqrtf(most_charge));
+    levels.shortest = longest_reach();
+    for (Spread& level : of_level) level = {};
+    of_level[0] = all;
   }
 
   [[nodiscard]] float longest_reach() const { return levels.reach_of(all.most); }
@@ -73,10 +86,10 @@ struct Census {
   [[nodiscard]] float typical_reach() const { return levels.reach_of(typical()); }
 };
 
-/// Calls `visit.operator()<dimensions>(pairs)` with the quickest form of the law that is right for
-/// these particles.
+/// Calls `visit.operator()<dimensions>(pairs)` with the quickest form of the law that gives these
+/// particles' reach.
 template <class Visit>
-void with_law(const Box& box, const Census& census, const Visit& visit) {
+void with_reach(const Box& box, const Census& census, const Visit& visit) {
   with_dimensions(box, [&]<int kDimensions>() {
     if (census.alike()) {
       visit.template operator()<kDimensions>(AlikePairs(census.levels.law, census.all.most));
@@ -84,6 +97,14 @@ void with_law(const Box& box, const Census& census, const Visit& visit) {
       visit.template operator()<kDimensions>(MixedPairs{census.levels.law});
     }
   });
+}
+
+/// The same, for their forces.
+template <class Visit>
+void with_law(const Box& box, const Census& census, const Visit& visit) {
+  if (!census.contacts) return with_reach(box, census, visit);
+  with_dimensions(
+      box, [&]<int kDimensions>() { visit.template operator()<kDimensions>(*census.contacts); });
 }
 
 }  // namespace biotope::particles

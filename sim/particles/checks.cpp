@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/particles/structure.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -46,6 +47,10 @@ const TableData& checked(const TableData& particles, const Settings& settings) {
   }
   for (const uint32_t species : particles.column("species").plane<uint32_t>()) {
     if (species >= settings.species.size()) throw InputError("a particle has an unknown species");
+  }
+  if (settings.bond_slots() > 0) {
+    check_values(particles, "formal_charge", 0, -kMostCharge, kMostCharge);
+    structure_of(particles, settings);
   }
   return particles;
 }

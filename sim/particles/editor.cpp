@@ -1,63 +1,84 @@
 #include "sim/particles/editor.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
 #include "sim/core/random.hpp"
 #include "sim/particles/checks.hpp"
+#include "sim/particles/layouts.hpp"
+#include "sim/particles/rows.hpp"
+#include "sim/particles/structure.hpp"
 
 namespace biotope::particles {
 
-void Dab::scatter(const Edit& edit, uint64_t seed, uint64_t step) {
-  const Box& box = settings.box;
-  const float contact = std::max(settings.species[species].diameter, settings.law.min_distance);
-  for (uint32_t k = 0; k < edit.amount; ++k) {
-    Random random(seed, step, edit.serial << 20 | k, Purpose::kBrush);
-    Vec3 offset{};
-    do {
-      for (int axis = 0; axis < box.dimensions; ++axis) offset[axis] = random.uniform(-1, 1);
-    } while (glm::length(offset) > 1);
-    const Vec3 place = edit.at + edit.radius * offset;
-    const auto touches = [&](Vec3 other) { return distance_in(box, place, other) < contact; };
-    if (is_in_box(box, place) && std::ranges::none_of(places, touches)) places.push_back(place);
-  }
-}
+Dab::Dab(const Settings& settings, uint32_t brush)
+    : settings_(settings),
+      stamp_(brush < settings.species.size()
+                 ? Atoms{{brush}, {Vec3(0)}, {}}
+                 : settings.molecules.at(brush - settings.species.size()).atoms) {}
 
 void Dab::check(const Census& census) const {
-  if (census.all.count >= settings.capacity) {
+  if (census.all.count + stamp_.count() > settings_.capacity) {
     throw InputError(
         fmt::format("there is no room for more than {} particles; erase some, or restart with a "
                     "larger capacity",
-                    settings.capacity));
+                    settings_.capacity));
   }
-  const Species& kind = settings.species.at(species);
   Census with_it = census;
-  with_it.all.merge({.most = {std::sqrt(std::abs(kind.charge)), kind.diameter}});
-  check_box(settings.box, with_it);
+  for (const uint32_t code : stamp_.species) {
+    const Species& kind = settings_.species[code];
+    const float charge = std::abs(kind.charge) + settings_.most_charge_moved().value_or(0);
+    with_it.all.merge(
+        {.most = {std::sqrt(charge), std::max(kind.diameter, kind.element.contact_extent)}});
+  }
+  check_box(settings_.box, with_it);
 }
 
-TableData Dab::rows(uint32_t first_id) const {
-  const auto dimensions = static_cast<uint32_t>(settings.box.dimensions);
-  const Species& kind = settings.species[species];
-  TableData table{"particles", static_cast<Index>(places.size())};
-  const auto ids = table.add<uint32_t>("id").plane<uint32_t>();
-  std::iota(ids.begin(), ids.end(), first_id);
-  std::ranges::fill(table.add<uint32_t>("species").plane<uint32_t>(), species);
-  std::ranges::fill(table.add<float>("charge").plane<float>(), kind.charge);
-  std::ranges::fill(table.add<float>("mass").plane<float>(), kind.mass);
-  std::ranges::fill(table.add<float>("diameter").plane<float>(), kind.diameter);
-  for (const char* name : {"velocity", "force"}) table.add<float>(name, dimensions);
-  for (const char* name : {"position", "anchor"}) {
-    ColumnData& column = table.add<float>(name, dimensions);
-    for (uint32_t axis = 0; axis < dimensions; ++axis) {
-      std::ranges::transform(places, column.plane<float>(axis).begin(),
-                             [axis](Vec3 place) { return place[static_cast<int>(axis)]; });
+void Dab::scatter(const Edit& edit, uint64_t seed, uint64_t step) {
+  const Box& box = settings_.box;
+  const auto is_clear = [&](const Point& place) {
+    return is_in_box(box, place.position()) &&
+           std::ranges::none_of(places_, [&](const Point& other) {
+             const float contact = std::max((place.w + other.w) / 2, settings_.law.min_distance);
+             return distance_in(box, place.position(), other.position()) < contact;
+           });
+  };
+  for (uint32_t k = 0; k < edit.amount; ++k) {
+    Random random(seed, step, edit.serial << 20 | k, Purpose::kBrush);
+    const Vec3 centre = edit.at + edit.radius * point_in_ball(box.dimensions, random);
+    std::vector<Point> copy;
+    for (const Vec3 at : turned_at_random(stamp_, centre, box.dimensions, random)) {
+      copy.push_back({at.x, at.y, at.z, settings_.species[stamp_.species[copy.size()]].diameter});
     }
+    if (std::ranges::all_of(copy, is_clear))
+      places_.insert(places_.end(), copy.begin(), copy.end());
   }
+}
+
+TableData Dab::rows(std::span<const uint32_t> taken, Index most, uint32_t first_id) const {
+  const Index size = stamp_.count();
+  Atoms atoms;
+  std::vector<Vec3> positions(size);
+  for (size_t first = 0; first < places_.size() && atoms.count() + size <= most; first += size) {
+    if (std::ranges::count(taken.subspan(first, size), 0U) < size) continue;
+    std::ranges::transform(std::span(places_).subspan(first, size), positions.begin(),
+                           &Point::position);
+    atoms.append(stamp_, positions);
+  }
+  TableData table = blank_particles(settings_, atoms.count(), first_id);
+  put_atoms(settings_, atoms, table);
+  if (settings_.bond_slots() > 0) add_structure(atoms.structure, settings_, table);
   return table;
+}
+
+void explain(Bonding outcome) {
+  if (outcome == Bonding::kNoValence) {
+    throw InputError("both atoms need a free valence; cut one of their bonds first");
+  }
+  if (outcome == Bonding::kTooFar)
+    throw InputError("these atoms are too far apart; move them closer");
 }
 
 }  // namespace biotope::particles

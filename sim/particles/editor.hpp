@@ -1,4 +1,4 @@
-// Adding, moving and taking away particles. Only a dab's few new rows cross from the host.
+// Adding, moving, bonding and taking away particles. Only a dab's few new rows cross from the host.
 #pragma once
 
 #include <glm/geometric.hpp>
@@ -6,6 +6,7 @@
 #include "sim/core/atomics.hpp"
 #include "sim/core/display.hpp"
 #include "sim/core/reduction.hpp"
+#include "sim/core/spatial_hash.hpp"
 #include "sim/particles/census.hpp"
 #include "sim/particles/settings.hpp"
 
@@ -29,38 +30,57 @@ BIOTOPE_HD bool is_in_box(const Box& box, Vec3 point) {
   return true;
 }
 
-/// The particles of one dab, before they are in the table.
-struct Dab {
-  const Settings& settings;
-  uint32_t species;
-  std::vector<Vec3> places{};
-
-  /// Random places under the brush and in the box, none touching another.
-  void scatter(const Edit& edit, uint64_t seed, uint64_t step);
+/// The particles of one dab, before they are in the table: copies of a molecule, or of one atom.
+class Dab {
+ public:
+  /// The brushes are the species, and then the molecules.
+  Dab(const Settings& settings, uint32_t brush);
 
   /// Refuses a dab that there is no capacity for, or that would reach round a periodic box.
   void check(const Census& census) const;
 
-  [[nodiscard]] TableData rows(uint32_t first_id) const;
+  /// At random under the brush and in the box, none touching another.
+  void scatter(const Edit& edit, uint64_t seed, uint64_t step);
+
+  /// Each atom of each copy, with its diameter.
+  [[nodiscard]] const std::vector<Point>& places() const { return places_; }
+
+  /// At most `most` rows, of the copies that have no place `taken`.
+  [[nodiscard]] TableData rows(std::span<const uint32_t> taken, Index most,
+                               uint32_t first_id) const;
+
+ private:
+  const Settings& settings_;
+  Atoms stamp_;
+  std::vector<Point> places_;
 };
 
 struct FindTakenPlaces {
   State state;
   Vec3 centre;
-  float radius;
-  float diameter;
+  float radius;  ///< Round every place and its atom.
   float least_gap;
-  const Vec3* places;
+  const Point* places;
   Index count;
   uint32_t* taken;
 
   BIOTOPE_HD void operator()(Index i) const {
     const Vec3 at = state.at(state.position, i);
-    const float contact = greater((diameter + state.diameter[i]) / 2, least_gap);
-    if (distance_in(state.box, at, centre) > radius + contact) return;
+    if (distance_in(state.box, at, centre) > radius + state.diameter[i] + least_gap) return;
     for (Index k = 0; k < count; ++k) {
-      if (distance_in(state.box, at, places[k]) < contact) atomic_max(taken + k, 1U);
+      const float contact = greater((places[k].w + state.diameter[i]) / 2, least_gap);
+      if (distance_in(state.box, at, places[k].position()) < contact) atomic_max(taken + k, 1U);
     }
+  }
+};
+
+/// One row, or its whole molecule.
+struct Chosen {
+  Index row = kNoAtom;
+  const uint32_t* molecule = nullptr;
+
+  [[nodiscard]] BIOTOPE_HD bool has(Index i) const {
+    return molecule != nullptr ? molecule[i] == molecule[row] : i == row;
   }
 };
 
@@ -80,7 +100,7 @@ struct MarkKept {
   State state;
   Vec3 centre;
   float radius;
-  Index removed_row;
+  Chosen removed;
   uint8_t* kept;
 
   BIOTOPE_HD void operator()(Index i) const {
@@ -89,24 +109,68 @@ struct MarkKept {
     for (int axis = 0; axis < state.box.dimensions; ++axis) {
       gap[axis] = state.box.wrap(axis, state.position[axis][i]) - centre[axis];
     }
-    kept[i] = i == removed_row || glm::length(gap) < radius ? 0 : 1;
+    kept[i] = removed.has(i) || glm::length(gap) < radius ? 0 : 1;
   }
 };
 
+/// The chosen row goes to `to`, and the rest of its molecule with it.
 struct PutAtRest {
   State state;
-  Index row;
+  Chosen chosen;
   Vec3 to;
 
-  BIOTOPE_HD void operator()(Index /*only*/) const {
+  BIOTOPE_HD void operator()(Index i) const {
+    if (!chosen.has(i)) return;
+    // From the anchors' copy of the positions, since the chosen row's own is changing.
+    const Vec3 at = to + (state.at(state.anchor, i) - state.at(state.anchor, chosen.row));
     for (int axis = 0; axis < state.box.dimensions; ++axis) {
       const bool walled = state.box.boundary[axis] == Boundary::kWalls;
-      state.position[axis][row] =
-          walled ? clamped(to[axis], 0.0F, state.box.length[axis]) : state.box.wrap(axis, to[axis]);
-      state.velocity[axis][row] = 0;
+      state.position[axis][i] =
+          walled ? clamped(at[axis], 0.0F, state.box.length[axis]) : state.box.wrap(axis, at[axis]);
+      state.velocity[axis][i] = 0;
     }
   }
 };
+
+enum class Bonding : uint32_t { kNoSuchAtom, kDone, kNoValence, kTooFar };
+
+/// Cuts the bond between a row and the atom with an id or, if they have none, makes one: of the
+/// type that they would react to form, or else of the first.
+struct ToggleBond {
+  State state;
+  Index row;
+  uint64_t other_id;
+  const uint32_t* joins;  ///< May be null.
+  uint32_t species;
+  Bonding* outcome;
+
+  BIOTOPE_HD void operator()(Index other) const {
+    if (state.id[other] == other_id && other != row) *outcome = toggle(other);
+  }
+
+ private:
+  [[nodiscard]] BIOTOPE_HD Bonding toggle(Index other) const {
+    const Topology& topology = state.topology;
+    if (const uint32_t slot = topology.slot_of(row, other); slot < topology.slots) {
+      topology.detach(row, slot);
+      topology.detach(other, topology.slot_of(other, row));
+      return Bonding::kDone;
+    }
+    if (!state.has_free_valence(row) || !state.has_free_valence(other)) return Bonding::kNoValence;
+    const uint32_t join =
+        joins != nullptr ? joins[state.species[row] * species + state.species[other]] : 0;
+    const uint32_t type = greater(join, 1U) - 1;
+    const BondLaw& law = topology.bond_laws[type];
+    const float most = law.style == BondStyle::kFene ? law.length : 2 * law.length + 1;
+    if (glm::length(state.between(row, other)) >= most) return Bonding::kTooFar;
+    topology.attach(row, other, state.id[other], type, state.element(row).angle);
+    topology.attach(other, row, state.id[row], type, state.element(other).angle);
+    return Bonding::kDone;
+  }
+};
+
+/// Throws unless it was done, or there was nothing to do.
+void explain(Bonding outcome);
 
 template <class Backend>
 class Editor {
@@ -118,49 +182,63 @@ class Editor {
   /// Returns whether anything changed. If so, the lists and forces must be made afresh.
   bool apply(const Edit& edit, Index row, uint64_t seed, uint64_t step) {
     if (!std::isfinite(edit.at.x + edit.at.y + edit.at.z + edit.radius)) return false;
+    const Chosen chosen{row, edit.whole ? table_.column<uint32_t>("molecule") : nullptr};
     switch (edit.kind) {
       case Edit::Kind::kBrush: return add(edit, seed, step);
-      case Edit::Kind::kErase: return remove(edit.at, edit.radius, ~0U);
-      case Edit::Kind::kRemove: return remove({}, 0, row);
-      case Edit::Kind::kMove: backend_.for_each("edit", 1, PutAtRest{state_, row, edit.at});
+      case Edit::Kind::kErase: return remove(edit.at, edit.radius, {});
+      case Edit::Kind::kRemove: return remove({}, 0, chosen);
+      case Edit::Kind::kBond: return toggle_bond(row, edit.other);
+      case Edit::Kind::kMove: move(chosen, edit.at);
     }
     return true;
   }
 
  private:
   bool add(const Edit& edit, uint64_t seed, uint64_t step) {
-    Dab dab{settings_, edit.brush};
+    Dab dab(settings_, edit.brush);
     dab.check(census_);
     dab.scatter(edit, seed, step);
-    const auto tried = static_cast<Index>(dab.places.size());
-    if (tried == 0) return false;
-
-    const Buffer<Vec3> places(backend_, dab.places);
-    const Buffer<uint32_t> taken(backend_, tried);
-    backend_.for_each(
-        "edit", state_.count,
-        FindTakenPlaces{state_, edit.at, edit.radius, settings_.species[edit.brush].diameter,
-                        settings_.law.min_distance, places.data(), tried, taken.data()});
-    const std::vector<uint32_t> is_taken = taken.download();
-    Index free = 0;
-    for (Index k = 0; k < tried; ++k) {
-      if (is_taken[k] == 0) dab.places[free++] = dab.places[k];
+    const auto tried = static_cast<Index>(dab.places().size());
+    float radius = 0;
+    for (const Point& place : dab.places()) {
+      radius = greater(radius, distance_in(state_.box, place.position(), edit.at) + place.w);
     }
-    dab.places.resize(lesser(free, table_.capacity() - state_.count));
-    if (dab.places.empty()) return false;
-
+    const Buffer<Point> places(backend_, dab.places());
+    const Buffer<uint32_t> taken(backend_, tried);
+    backend_.for_each("edit", state_.count,
+                      FindTakenPlaces{state_, edit.at, radius, settings_.law.min_distance,
+                                      places.data(), tried, taken.data()});
     const NextId next = Totals(backend_)(backend_, state_.count, IdAfter{state_.id});
-    table_.upload(dab.rows(next.id), state_.count);
-    state_.count += static_cast<Index>(dab.places.size());
-    return true;
+    const TableData rows = dab.rows(taken.download(), table_.capacity() - state_.count, next.id);
+    table_.upload(rows, state_.count);
+    state_.count += rows.rows;
+    return rows.rows > 0;
   }
 
-  bool remove(Vec3 centre, float radius, Index row) {
+  void move(Chosen chosen, Vec3 to) {
+    for (int axis = 0; axis < state_.box.dimensions; ++axis) {
+      backend_.copy(state_.anchor[axis], state_.position[axis], state_.count * sizeof(float));
+    }
+    backend_.for_each("edit", state_.count, PutAtRest{state_, chosen, to});
+  }
+
+  bool toggle_bond(Index row, uint64_t other_id) {
+    const Buffer<uint32_t> joins(backend_, settings_.joins);
+    const Buffer<Bonding> outcome(backend_, 1);
+    backend_.for_each(
+        "edit", state_.count,
+        ToggleBond{state_, row, other_id, settings_.joins.empty() ? nullptr : joins.data(),
+                   static_cast<uint32_t>(settings_.species.size()), outcome.data()});
+    explain(outcome.read());
+    return outcome.read() == Bonding::kDone;
+  }
+
+  bool remove(Vec3 centre, float radius, Chosen chosen) {
     if (state_.count == 0) return false;
     const Buffer<uint8_t> kept(backend_, state_.count);
     const Buffer<Index> order(backend_, state_.count);
     const Buffer<Index> left(backend_, 1);
-    backend_.for_each("edit", state_.count, MarkKept{state_, centre, radius, row, kept.data()});
+    backend_.for_each("edit", state_.count, MarkKept{state_, centre, radius, chosen, kept.data()});
     backend_.select(kept.data(), order.data(), left.data(), state_.count);
     const Index count = left.read();
     if (count == state_.count) return false;

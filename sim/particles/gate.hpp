@@ -53,6 +53,16 @@ struct Gate {
   }
 };
 
+template <class Rule>
+struct Gated {
+  Gate gate;
+  Rule rule;
+
+  BIOTOPE_HD void operator()(Index i) const {
+    if (!gate.closed()) rule(i);
+  }
+};
+
 /// A pass that was halted for stale lists may go ahead after all if they are rebuilt just before
 /// it.
 struct Reopen {

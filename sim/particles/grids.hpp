@@ -6,6 +6,17 @@
 
 namespace biotope::particles {
 
+inline std::array<Extent, 3> extents_of(const Box& box, float cell_along_x, float cell) {
+  constexpr Extent::Kind kKinds[] = {Extent::Kind::kPeriodic, Extent::Kind::kBounded,
+                                     Extent::Kind::kUnbounded};
+  std::array<Extent, 3> extents{};
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    extents[axis] = {kKinds[static_cast<int>(box.boundary[axis])], box.length[axis],
+                     axis == 0 ? cell_along_x : cell};
+  }
+  return extents;
+}
+
 /// A grid for each level, sized for the typical particle that looks into it. Cells are short along
 /// x, where a run of them costs no more than one.
 inline std::vector<HashGrid> grids_for(const Box& box, const Census& census) {
@@ -15,14 +26,8 @@ inline std::vector<HashGrid> grids_for(const Box& box, const Census& census) {
     const Spread& spread = census.of_level[level];
     const PairLaw& law = census.levels.law;
     const float reach = greater(law.reach(spread.most, census.typical()), law.min_distance);
-    std::array<Extent, 3> extents{};
-    for (int axis = 0; axis < box.dimensions; ++axis) {
-      constexpr Extent::Kind kKinds[] = {Extent::Kind::kPeriodic, Extent::Kind::kBounded,
-                                         Extent::Kind::kUnbounded};
-      extents[axis] = {kKinds[static_cast<int>(box.boundary[axis])], box.length[axis],
-                       kUsualSkin * reach / (axis == 0 ? 4.0F : 1.0F)};
-    }
-    grids.push_back(HashGrid::over(extents, 4 * size_t{spread.count}));
+    const float cell = kUsualSkin * reach;
+    grids.push_back(HashGrid::over(extents_of(box, cell / 4, cell), 4 * size_t{spread.count}));
   }
   return grids;
 }
@@ -34,7 +39,7 @@ struct LocateAnchor {
 
   BIOTOPE_HD Located operator()(Index i) const {
     const Vec3 at = state.at(state.anchor, i);
-    return {{at.x, at.y, at.z, state.root[i]}, levels.level_of(state.traits(i))};
+    return {{at.x, at.y, at.z, state.root[i]}, levels.level_of(state.reach_traits(i))};
   }
 };
 

@@ -36,6 +36,10 @@ constexpr Phase opening_phase(Integrator integrator) {
   return integrator == Integrator::kRk4 ? Phase::kRk4Open : Phase::kVerletOpen;
 }
 
+constexpr bool is_opening(Phase phase) {
+  return phase == Phase::kRk4Open || phase == Phase::kVerletOpen;
+}
+
 constexpr Phase phase_of_pass(Integrator integrator, uint32_t pass, bool opens_next) {
   if (integrator == Integrator::kVerlet) {
     return opens_next ? Phase::kVerletEndAndOpen : Phase::kVerletEnd;
@@ -130,10 +134,8 @@ struct Stage {
 /// Starts a rebuild: brings the probe into the box, and makes it the anchor.
 struct DropAnchor {
   State state;
-  Gate gate;
 
   BIOTOPE_HD void operator()(Index i) const {
-    if (gate.closed()) return;
     for (int axis = 0; axis < state.box.dimensions; ++axis) {
       const float probe = state.probe[axis][i];
       const float inside = state.box.wrap(axis, probe);

@@ -1,20 +1,56 @@
 #include "sim/particles/measures.hpp"
 
-namespace biotope::particles {
+#include <algorithm>
 
-Metrics list_metrics(const State& state, const Kinetics& kinetics, const PairTotals& pairs) {
+#include <glm/matrix.hpp>
+
+namespace biotope::particles {
+namespace {
+
+/// 0 if the axes point every way alike and 1 if they are parallel, from the largest eigenvalue of
+/// the mean of u u^T. That of a symmetric 3 x 3 matrix has a closed form.
+double nematic_order(const Sums<double, 7>& axes, int dimensions) {
+  const double* sum = axes.of;
+  if (sum[0] == 0) return 0;
+  const glm::dmat3 mean(sum[1], sum[4], sum[5], sum[4], sum[2], sum[6], sum[5], sum[6], sum[3]);
+  const glm::dmat3 traceless = mean / sum[0] - glm::dmat3(1.0 / 3);
+  double squares = 0;
+  for (int k = 0; k < 3; ++k) squares += glm::dot(traceless[k], traceless[k]);
+  const double size = std::max(std::sqrt(squares / 6), 1e-12);
+  const double cosine = std::clamp(glm::determinant(traceless / size) / 2, -1.0, 1.0);
+  const double largest = 1.0 / 3 + 2 * size * std::cos(std::acos(cosine) / 3);
+  return (dimensions * largest - 1) / (dimensions - 1);
+}
+
+}  // namespace
+
+Metrics list_metrics(const State& state, const Kinetics& kinetics, const PairTotals& pairs,
+                     double released) {
   const double kinetic = kinetics.of[3];
   const double freedom = double{1} * state.count * state.box.dimensions;
   Metrics metrics{{"particles", int64_t{state.count}},
                   {"kinetic_energy", kinetic},
                   {"potential_energy", pairs.energy},
-                  {"total_energy", kinetic + pairs.energy},
+                  {"total_energy", kinetic + pairs.energy + released},
                   {"temperature", state.count > 0 ? 2 * kinetic / freedom : 0.0}};
   for (int axis = 0; axis < state.box.dimensions; ++axis) {
     metrics.push_back({std::string("momentum_") + "xyz"[axis], kinetics.of[axis]});
   }
   metrics.push_back({"pairs", pairs.pairs});
   return metrics;
+}
+
+void add_chemistry_metrics(const Settings& settings, const MoleculeTotals& totals,
+                           const Ledger& ledger, Metrics& metrics) {
+  metrics.insert(metrics.end(), {{"bonds", static_cast<int64_t>(totals.bond_ends / 2)},
+                                 {"molecules", int64_t{totals.molecules}},
+                                 {"largest_molecule", int64_t{totals.largest}},
+                                 {"bonds_formed", static_cast<int64_t>(ledger.formed)},
+                                 {"bonds_broken", static_cast<int64_t>(ledger.broken)},
+                                 {"reaction_energy", ledger.released}});
+  if (settings.has_axes()) {
+    metrics.push_back({"nematic_order", nematic_order(totals.axes, settings.box.dimensions)});
+  }
 }
 
 }  // namespace biotope::particles

@@ -2,7 +2,10 @@
 
 #include "sim/core/reduction.hpp"
 #include "sim/core/world.hpp"
+#include "sim/particles/components.hpp"
+#include "sim/particles/formulas.hpp"
 #include "sim/particles/pair_engine.hpp"
+#include "sim/particles/settings.hpp"
 
 namespace biotope::particles {
 
@@ -33,6 +36,24 @@ struct KineticsOf {
   }
 };
 
-Metrics list_metrics(const State& state, const Kinetics& kinetics, const PairTotals& pairs);
+/// The size of the largest of the particles' charges.
+struct LargestCharge {
+  float size = 0;
+
+  BIOTOPE_HD void merge(const LargestCharge& other) { size = greater(size, other.size); }
+};
+
+struct FormalChargeOf {
+  State state;
+
+  BIOTOPE_HD LargestCharge operator()(Index i) const { return {fabsf(state.formal_charge[i])}; }
+};
+
+/// `pairs.energy` is all the potential energy, and `released` what reactions have let go.
+Metrics list_metrics(const State& state, const Kinetics& kinetics, const PairTotals& pairs,
+                     double released);
+
+void add_chemistry_metrics(const Settings& settings, const MoleculeTotals& totals,
+                           const Ledger& ledger, Metrics& metrics);
 
 }  // namespace biotope::particles

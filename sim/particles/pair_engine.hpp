@@ -48,17 +48,20 @@ class PairEngine {
   /// How to sort the particles, by their anchors alone. Sorting them again must change nothing.
   virtual const Index* order(const State& /*state*/) { return nullptr; }
 
-  /// Lists each pair of the sorted particles whose anchors are within `skin` of their reach, and
-  /// gets ready for `next`. If it lacks room, it halts that stage.
+  /// Lists each pair of the sorted particles whose anchors are within `skin` of their reach, unless
+  /// it is excluded, and gets ready for `next`. If it lacks room, it halts that stage.
   virtual void build(const Stage& /*next*/, float /*skin*/) {}
 
   /// After a halt: grows to the `list_room` that was needed.
   virtual void make_room(uint64_t /*list_room*/) {}
 
+  /// Once lists exist: tries out whatever changes the speed and never the result.
+  virtual void tune(const Stage& /*next*/) {}
+
   /// Moves every particle by a phase that needs no new forces.
   virtual void open(const Stage& stage) = 0;
 
-  /// Evaluates the forces at the probes, and moves every particle by them.
+  /// Evaluates the pair forces at the probes, adds any bonded ones, and moves every particle.
   virtual void evaluate(const Stage& stage) = 0;
 
   /// At the positions that `next` would open from.

@@ -40,6 +40,7 @@ template <class V>
 struct Traits {
   V root;
   V diameter;
+  V kind{};  ///< See contact.hpp.
 };
 
 /// What the law needs of a pair, besides its distance.
@@ -71,24 +72,33 @@ struct PairLaw {
     return at_least(magnitude(V(range) * a.root * b.root), a.diameter + b.diameter);
   }
 
+  /// `both` is 2 s, `core_end` the least that R may be, and `core` the square root of 12 e,
+  /// over 64.
+  template <class V>
+  [[nodiscard]] BIOTOPE_HD PairTerms<V> terms(const V& root_a, const V& root_b, const V& both,
+                                              const V& core_end, const V& core) const {
+    const V both2 = both * both;
+    const V least = V(cutoff == Cutoff::kNone ? kEndless : 1e-9F);
+    const V far = at_least(at_least(magnitude(V(range) * root_a * root_b), core_end), least);
+    const V far2 = far * far;
+    const V per_far = inverse_root(far2);
+    return {V(coulomb_constant) * root_a * magnitude(root_a) * (root_b * magnitude(root_b)),
+            core * both2 * (both2 * both2), far2,
+            at_least(V(0.35F * 0.35F) * both2, V(min_distance * min_distance)),
+            V(cutoff == Cutoff::kSmooth ? 1.0F : 0.0F) * per_far * (per_far * per_far)};
+  }
+
   template <class V>
   [[nodiscard]] BIOTOPE_HD PairTerms<V> terms(const Traits<V>& a, const Traits<V>& b) const {
     const V both = a.diameter + b.diameter;
-    const V both2 = both * both;
-    const V least = V(cutoff == Cutoff::kNone ? kEndless : 1e-9F);
-    const V far = at_least(reach(a, b), least);
-    const V far2 = far * far;
-    const V per_far = inverse_root(far2);
-    return {V(coulomb_constant) * a.root * magnitude(a.root) * (b.root * magnitude(b.root)),
-            V(core_root / 64) * both2 * (both2 * both2), far2,
-            at_least(V(0.35F * 0.35F) * both2, V(min_distance * min_distance)),
-            V(cutoff == Cutoff::kSmooth ? 1.0F : 0.0F) * per_far * (per_far * per_far)};
+    return terms(a.root, b.root, both, both, V(core_root / 64));
   }
 };
 
 /// The terms of any two particles.
 struct MixedPairs {
   static constexpr bool kMixed = true;
+  static constexpr bool kContacts = false;
 
   PairLaw law;
 
@@ -106,6 +116,7 @@ struct MixedPairs {
 /// When all particles have one diameter and one size of charge, only a sign differs between pairs.
 struct AlikePairs {
   static constexpr bool kMixed = false;
+  static constexpr bool kContacts = false;
 
   PairTerms<float> common;  ///< With `coulomb` still to be multiplied by the two roots.
   float common_reach;
@@ -137,20 +148,23 @@ BIOTOPE_HD V force_over_distance(const PairTerms<V>& pair, const V& r2) {
   return only_below(r2, pair.reach2, mul_add(core, core, pair.coulomb * (inverse3 - pair.taper)));
 }
 
-/// U at a squared distance.
+/// U at a squared distance, but for a constant, in range or not.
 template <class V>
-BIOTOPE_HD V potential(const PairTerms<V>& pair, const V& r2) {
-  const auto unshifted = [&](const V& at2) __attribute__((always_inline)) {
-    const V held2 = at_least(at2, pair.floor2);
-    const V inverse = inverse_root(held2);
-    const V inverse3 = inverse * inverse * inverse;
-    const V core = pair.core * inverse3 * inverse3;
-    const V core2 = core * core;
-    const V slope = pair.coulomb * (inverse3 - pair.taper) + core2 * inverse * inverse;
-    return pair.coulomb * (inverse + V(0.5F) * held2 * pair.taper) + V(1.0F / 12) * core2 +
-           V(0.5F) * slope * (held2 - at2);
-  };
-  return only_below(r2, pair.reach2, unshifted(r2) - unshifted(pair.reach2));
+BIOTOPE_HD V unshifted_potential(const PairTerms<V>& pair, const V& r2) {
+  const V held2 = at_least(r2, pair.floor2);
+  const V inverse = inverse_root(held2);
+  const V inverse3 = inverse * inverse * inverse;
+  const V core = pair.core * inverse3 * inverse3;
+  const V core2 = core * core;
+  const V slope = pair.coulomb * (inverse3 - pair.taper) + core2 * inverse * inverse;
+  return pair.coulomb * (inverse + V(0.5F) * held2 * pair.taper) + V(1.0F / 12) * core2 +
+         V(0.5F) * slope * (held2 - r2);
+}
+
+template <class Terms, class V>
+BIOTOPE_HD V potential(const Terms& pair, const V& r2) {
+  return only_below(r2, pair.reach2,
+                    unshifted_potential(pair, r2) - unshifted_potential(pair, pair.reach2));
 }
 
 }  // namespace biotope::particles

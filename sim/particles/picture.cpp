@@ -24,6 +24,23 @@ Display describe(const Settings& settings) {
                      species.charge, species.mass, species.diameter),
          palette(code)});
   }
+  for (const Molecule& molecule : settings.molecules) {
+    // A script names its brush, so no two may have one name.
+    const bool taken = std::ranges::count(settings.species, molecule.name, &Species::name) > 0;
+    display.brushes.push_back(
+        {molecule.name + (taken ? "-molecule" : ""),
+         fmt::format("Stamps molecules of {} atoms, where there is room", molecule.atoms.count()),
+         palette(molecule.atoms.species.front())});
+  }
+  if (settings.bond_slots() > 0) {
+    display.can_bond = true;
+    display.colourings.emplace_back("molecule");
+    display.charts.push_back({Chart::Kind::kLines, "Molecules", {"molecules", "bonds"}});
+  }
+  if (settings.has_axes()) {
+    display.charts.insert(display.charts.begin(),
+                          {Chart::Kind::kLines, "Order", {"nematic_order"}});
+  }
   return display;
 }
 

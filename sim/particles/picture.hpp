@@ -13,18 +13,53 @@ namespace biotope::particles {
 
 /// Where a particle is seen: inside a periodic box, though its position may have strayed out.
 BIOTOPE_HD Vec3 seen_at(const State& state, Index i) {
-  const Vec3 at = state.at(state.position, i);
-  return {state.box.wrap(0, at.x), state.box.wrap(1, at.y), state.box.wrap(2, at.z)};
+  return state.box.wrap(state.at(state.position, i));
 }
 
-struct DrawParticle {
+/// What is shown of each particle, and in which colour.
+struct Showing {
   State state;
+  int cut_axis;  ///< -1 for no cutting plane.
+  float cut_at;
+  const uint32_t* molecule;  ///< Null to colour by species.
+
+  [[nodiscard]] BIOTOPE_HD bool is_cut_away(Vec3 at) const {
+    return cut_axis >= 0 && (cut_axis == 0 ? at.x : cut_axis == 1 ? at.y : at.z) < cut_at;
+  }
+
+  [[nodiscard]] BIOTOPE_HD Colour colour(Index i) const {
+    return molecule != nullptr ? colour_of_id(molecule[i]) : palette(state.species[i]);
+  }
+};
+
+struct DrawParticle {
+  Showing showing;
   float radius_of_a_point;
 
   BIOTOPE_HD Ball operator()(Index i) const {
-    const float diameter = state.diameter[i];
-    return {seen_at(state, i), diameter > 0 ? diameter / 2 : radius_of_a_point,
-            palette(state.species[i])};
+    const Vec3 at = seen_at(showing.state, i);
+    if (showing.is_cut_away(at)) return {};
+    // Atoms are drawn small enough to show the sticks between them.
+    const float radius =
+        showing.state.diameter[i] * (showing.state.topology.slots > 0 ? 0.33F : 0.5F);
+    return {at, radius > 0 ? radius : radius_of_a_point, showing.colour(i)};
+  }
+};
+
+/// Each end draws its half of a bond, so one across a periodic edge shows at both edges.
+struct DrawHalfBond {
+  Showing showing;
+
+  BIOTOPE_HD Line operator()(Index k) const {
+    const State& state = showing.state;
+    const Index i = k % state.count;
+    const uint32_t slot = k / state.count;
+    const Index j = state.topology.link[slot][i];
+    const Vec3 at = seen_at(state, i);
+    if (j == kNoAtom || showing.is_cut_away(at)) return {};
+    if (state.topology.bond_laws[state.topology.bond_type[slot][i]].is_axis) return {};
+    const float width = 0.25F * lesser(state.diameter[i], state.diameter[j]);
+    return {at, at + state.between(i, j) / 2.0F, width, showing.colour(i)};
   }
 };
 
@@ -82,8 +117,15 @@ class Picture {
     if (!is_open()) canvas.add_frame({}, {box.length[0], box.length[1], flat ? 0 : box.length[2]});
 
     const Rows rows{&table, state_.count};
+    const bool by_molecule = canvas.colouring() == "molecule";
+    const int cut_axis = flat ? -1 : static_cast<int>(canvas.look().cut_axis) - 1;
+    const Showing showing{state_, cut_axis, canvas.look().cut * box.length[std::max(cut_axis, 0)],
+                          by_molecule ? table.column<uint32_t>("molecule") : nullptr};
+    if (const uint32_t slots = state_.topology.slots; slots > 0) {
+      paint(backend_, canvas, Batch{{nullptr, slots * state_.count}}, DrawHalfBond{showing});
+    }
     paint(backend_, canvas, Batch{rows, flat ? Finish::kGlowing : Finish::kSolid},
-          DrawParticle{state_, greater(settings.law.min_distance, 0.25F)});
+          DrawParticle{showing, greater(settings.law.min_distance, 0.25F)});
     const float usual = census.typical().root;
     if (flat && usual > 0 && census.all.most.root >= DrawHalo::kLeastRatio * usual) {
       paint(backend_, canvas, Batch{rows, Finish::kGlowing, true}, DrawHalo{state_, usual});
@@ -94,8 +136,8 @@ class Picture {
       paint_hash(backend_, canvas, *hash_, state_.count, box.dimensions);
     }
 
-    Legend legend{"species"};
-    for (uint32_t code = 0; code < settings.species.size(); ++code) {
+    Legend legend{canvas.colouring()};
+    for (uint32_t code = 0; !by_molecule && code < settings.species.size(); ++code) {
       legend.swatches.push_back({settings.species[code].name, palette(code)});
     }
     canvas.explain(std::move(legend));

@@ -7,15 +7,19 @@
 #include "sim/core/error.hpp"
 #include "sim/core/random.hpp"
 #include "sim/particles/checks.hpp"
+#include "sim/particles/formulas.hpp"
 #include "sim/particles/kind.hpp"
 #include "sim/particles/layouts.hpp"
+#include "sim/particles/rows.hpp"
 #include "sim/particles/schedule.hpp"
+#include "sim/particles/structure.hpp"
 
 namespace biotope::particles {
 namespace {
 
 /// Columns and sorting, and a copy on the host while saving.
 constexpr double kBytesPerParticle = 230;
+constexpr double kBytesPerBondSlot = 50;
 constexpr double kBytesPerPair = 2;
 
 /// For a typical particle of a generated layout.
@@ -27,19 +31,6 @@ double expected_pairs(const Settings& settings) {
   const double half_volume =
       std::numbers::pi * reach * reach * (settings.box.dimensions == 3 ? 2 * reach / 3 : 0.5);
   return std::min(settings.density * half_volume, static_cast<double>(settings.count) / 2);
-}
-
-TableData& add_particles(Snapshot& snapshot, const Settings& settings) {
-  const auto dimensions = static_cast<uint32_t>(settings.box.dimensions);
-  TableData& table = snapshot.add("particles", static_cast<Index>(settings.count));
-  const auto ids = table.add<uint32_t>("id").plane<uint32_t>();
-  std::iota(ids.begin(), ids.end(), 0);
-  auto& names = table.add<uint32_t>("species").labels;
-  for (const Species& species : settings.species) names.push_back(species.name);
-  for (const char* name : {"position", "velocity", "force"}) table.add<float>(name, dimensions);
-  for (const char* name : {"charge", "mass", "diameter"}) table.add<float>(name);
-  table.add<float>("anchor", dimensions, Role::kOrder);
-  return table;
 }
 
 /// Fixed counts first, then shares, rounded so that they add up; then shuffled.
@@ -67,16 +58,6 @@ void deal_species(const Settings& settings, uint64_t seed, std::span<uint32_t> s
   }
   for (auto i = static_cast<Index>(species.size()); i > 1; --i) {
     std::swap(species[i - 1], species[Random(seed, 0, i, Purpose::kParticleSpecies).below(i)]);
-  }
-}
-
-void give_traits(const Settings& settings, TableData& table) {
-  const auto codes = table.column("species").plane<uint32_t>();
-  for (const auto& [name, trait] : {std::pair{"charge", &Species::charge},
-                                    {"mass", &Species::mass},
-                                    {"diameter", &Species::diameter}}) {
-    std::ranges::transform(codes, table.column(name).plane<float>().begin(),
-                           [&, of = trait](uint32_t code) { return settings.species[code].*of; });
   }
 }
 
@@ -112,15 +93,49 @@ void give_velocities(const Settings& settings, uint64_t seed, TableData& table) 
   }
 }
 
-void generate(const Settings& settings, uint64_t seed, TableData& table) {
-  deal_species(settings, seed, table.column("species").plane<uint32_t>());
-  give_traits(settings, table);
-  const std::vector<Vec3> places = lay_out(settings, table.column("diameter").plane<float>(), seed);
-  for (int axis = 0; axis < settings.box.dimensions; ++axis) {
-    std::ranges::transform(places, table.column("position").plane<float>(axis).begin(),
-                           [&](Vec3 place) { return place[axis]; });
+Atoms lay_out_free_atoms(const Settings& settings, uint64_t seed) {
+  Atoms atoms{std::vector<uint32_t>(settings.count), {}, {}};
+  deal_species(settings, seed, atoms.species);
+  std::vector<float> diameters(atoms.count());
+  std::ranges::transform(atoms.species, diameters.begin(),
+                         [&](uint32_t code) { return settings.species[code].diameter; });
+  atoms.positions = lay_out(settings, diameters, seed);
+  return atoms;
+}
+
+/// An import's tables "bonds" and "angles" have the columns "atoms", by row, and "type", by name.
+Structure imported_structure(const Settings& settings, const Snapshot& imported) {
+  Structure structure;
+  const auto type_of = [](const auto& types, const TableData& table, Index row) {
+    const ColumnData& type = table.column("type");
+    const auto found = std::ranges::find(types, type.labels[type.plane<uint32_t>()[row]],
+                                         [](const auto& one) { return one.name; });
+    return static_cast<uint32_t>(found - types.begin());
+  };
+  for (const TableData& table : imported.tables) {
+    for (Index row = 0; table.name != "particles" && row < table.rows; ++row) {
+      const auto atom = [&](uint32_t k) { return table.column("atoms").plane<Index>(k)[row]; };
+      if (table.name == "bonds") {
+        structure.bonds.push_back({atom(0), atom(1), type_of(settings.bonds, table, row)});
+      } else {
+        structure.angles.push_back(
+            {atom(0), atom(1), atom(2), type_of(settings.angles, table, row)});
+      }
+    }
   }
-  give_velocities(settings, seed, table);
+  return structure;
+}
+
+/// A file's charges are partial ones already.
+void take_back_shared_charge(const Settings& settings, const Structure& structure,
+                             TableData& table) {
+  const auto formal = table.column("formal_charge").plane<float>();
+  const auto species = table.column("species").plane<uint32_t>();
+  const auto pull = [&](Index atom) { return settings.species[species[atom]].element.pull; };
+  for (const Bond& bond : structure.bonds) {
+    formal[bond.from] -= pull(bond.to) - pull(bond.from);
+    formal[bond.to] += pull(bond.to) - pull(bond.from);
+  }
 }
 
 /// The scene, with a species for each that only the file has.
@@ -174,17 +189,34 @@ Snapshot set_up(const Scene& given, SetUp& context) {
                                  settings.count, imported->rows));
   }
   const double pairs = imported != nullptr ? 0 : expected_pairs(settings);
-  context.require_room(static_cast<double>(settings.capacity) * kBytesPerParticle +
+  const double bytes_each = kBytesPerParticle + settings.bond_slots() * kBytesPerBondSlot;
+  context.require_room(static_cast<double>(settings.capacity) * bytes_each +
                            static_cast<double>(settings.count) * pairs * kBytesPerPair,
                        fmt::format("{} particles", settings.count));
 
-  TableData& table = add_particles(snapshot, checked_capacity(settings));
+  checked_capacity(settings);
+
+  Atoms atoms;
   if (imported != nullptr) {
-    copy_imported(settings, *imported, table);
+    copy_imported(settings, *imported,
+                  snapshot.tables.emplace_back(blank_particles(settings, imported->rows)));
+    atoms.structure = imported_structure(settings, *context.imported);
   } else {
-    generate(settings, given.seed, table);
+    atoms =
+        (settings.molecules.empty() ? lay_out_free_atoms : lay_out_molecules)(settings, given.seed);
+    put_atoms(settings, atoms,
+              snapshot.tables.emplace_back(blank_particles(settings, atoms.count())));
+    give_velocities(settings, given.seed, snapshot.tables.front());
   }
+  TableData& table = snapshot.tables.front();
   snapshot.tables.push_back(Schedule{}.table());
+  if (settings.bond_slots() > 0) {
+    add_structure(atoms.structure, settings, table);
+    if (imported != nullptr && imported->find("charge") != nullptr) {
+      take_back_shared_charge(settings, atoms.structure, table);
+    }
+    snapshot.tables.push_back(Ledger{}.table());
+  }
   return snapshot;
 }
 

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "sim/core/snapshot.hpp"
+#include "sim/particles/chemistry_keys.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -13,6 +14,7 @@ void declare_species(Parameters& parameters, Settings& settings) {
     parameters.preset("species.minus.charge", -1.0);
     parameters.preset("species.plus.charge", 1.0);
   }
+  const bool free_atoms = parameters.is_listing() || parameters.entries("molecule").empty();
   for (const std::string& name : parameters.entries("species")) {
     Species& species = settings.species.emplace_back(Species{name});
     const std::string table = "species." + name + '.';
@@ -39,12 +41,15 @@ void declare_species(Parameters& parameters, Settings& settings) {
                      .fallback = 0,
                      .max = kMostParticles,
                      .help = "A fixed number of the particles, taken before shares"});
-    parameters.bind(species.share, {.key = table + "share",
-                                    .fallback = species.count > 0 ? 0 : 1,
-                                    .min = 0,
-                                    .max = 1e12,
-                                    .help = "Its weight in sharing out the other particles",
-                                    .follows = "its count: 1 if that is 0, else 0"});
+    parameters.bind(species.share,
+                    {.key = table + "share",
+                     .fallback = species.count == 0 && free_atoms ? 1 : 0,
+                     .min = 0,
+                     .max = 1e12,
+                     .help = "Its weight in sharing out the other particles",
+                     .follows = "its count: 1 if that is 0 and there are no molecules, else 0"});
+    if (settings.species.size() <= kMostSpecies) continue;
+    parameters.refuse(table + "charge", "is of a species beyond the 1024 that a scene may have");
   }
 }
 
@@ -132,7 +137,8 @@ void declare_box(Parameters& parameters, Settings& settings) {
   double reach = settings.law.min_distance;
   for (const Species& species : settings.species) {
     const double of_charge = double{settings.law.range} * std::abs(species.charge);
-    reach = std::max({reach, of_charge, 2.0 * species.diameter});
+    reach =
+        std::max({reach, of_charge, 2.0 * species.diameter, 2.0 * species.element.contact_extent});
   }
   Box& box = settings.box;
   for (int axis = 0; axis < 3; ++axis) {
@@ -220,6 +226,39 @@ double Settings::cloud_size() const {
   return box.dimensions == 3 ? std::cbrt(volume) : std::sqrt(volume);
 }
 
+std::vector<Element> Settings::elements() const {
+  std::vector<Element> all(species.size());
+  std::ranges::transform(species, all.begin(), &Species::element);
+  return all;
+}
+
+bool Settings::has_axes() const {
+  return std::ranges::any_of(bonds, [](const BondType& bond) { return bond.law.is_axis; });
+}
+
+uint32_t Settings::bond_slots() const {
+  uint32_t slots = 1;
+  for (const Species& one : species) slots = std::max(slots, one.element.valence);
+  return bonds.empty() ? 0 : slots;
+}
+
+uint32_t Settings::angle_planes() const {
+  return angles.empty() || bonds.empty() ? 0 : Topology::angle_planes(bond_slots());
+}
+
+std::optional<float> Settings::most_charge_moved() const {
+  const auto breaks = [](const BondType& bond) { return bond.law.breaks_at > 0; };
+  if (joins.empty() && std::ranges::none_of(bonds, breaks)) return std::nullopt;
+  float most = 0;
+  for (const Species& one : species) {
+    for (const Species& other : species) {
+      const auto ends = static_cast<float>(other.element.valence > 0 ? one.element.valence : 0);
+      most = std::max(most, ends * std::abs(one.element.pull - other.element.pull));
+    }
+  }
+  return most;
+}
+
 Settings Settings::declare(Parameters& parameters) {
   Settings settings;
   parameters.bind(settings.box.dimensions,
@@ -237,9 +276,12 @@ Settings Settings::declare(Parameters& parameters) {
   if (settings.capacity < settings.count) parameters.refuse("capacity", "must be at least count");
   declare_species(parameters, settings);
   declare_law(parameters, settings.law);
+  declare_contacts(parameters, settings);
   declare_layout(parameters, settings);
   declare_box(parameters, settings);
   declare_motion(parameters, settings);
+  declare_bonds(parameters, settings);
+  declare_molecules(parameters, settings);
   return settings;
 }
 

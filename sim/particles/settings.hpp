@@ -1,10 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "sim/core/parameters.hpp"
+#include "sim/particles/contact.hpp"
 #include "sim/particles/integrators.hpp"
+#include "sim/particles/recipe.hpp"
 #include "sim/particles/thermostat.hpp"
 
 namespace biotope::particles {
@@ -32,6 +35,7 @@ struct Species {
   float diameter = 1;
   double share = 1;
   uint64_t count = 0;
+  Element element{};
 };
 
 struct Settings {
@@ -54,7 +58,33 @@ struct Settings {
   Bath bath;
   float friction = 0;
 
+  std::optional<ContactPairs> contacts;
+  std::vector<BondType> bonds;
+  std::vector<AngleType> angles;
+  std::vector<uint32_t> joins;  ///< See `bond_between`. Empty if no bond can form.
+  Exclusion exclusion = Exclusion::kNone;
+  uint64_t reaction_every = 0;
+  std::vector<Molecule> molecules;
+  double shell_area = 0;
+
   static Settings declare(Parameters& parameters);
+
+  /// One more than the type of the bond that two species react to form; 0 for none.
+  [[nodiscard]] uint32_t bond_between(uint32_t a, uint32_t b) const {
+    return joins.empty() ? 0 : joins[a * species.size() + b];
+  }
+
+  [[nodiscard]] std::vector<Element> elements() const;
+
+  /// Whether any bond type counts toward the nematic order.
+  [[nodiscard]] bool has_axes() const;
+
+  /// In each atom; 0 in a scene without bonds.
+  [[nodiscard]] uint32_t bond_slots() const;
+  [[nodiscard]] uint32_t angle_planes() const;
+
+  /// The most charge that reactions can move to or from an atom; empty if there can be none.
+  [[nodiscard]] std::optional<float> most_charge_moved() const;
 
   /// The side of the cube, or the diameter of each ball, that the layout fills at this density.
   [[nodiscard]] double cloud_size() const;

@@ -5,7 +5,9 @@
 #include <bit>
 #include <cmath>
 
+#include "sim/particles/bonded.hpp"
 #include "sim/particles/checks.hpp"
+#include "sim/particles/links.hpp"
 #include "sim/particles/measures.hpp"
 
 namespace biotope::particles {
@@ -22,7 +24,8 @@ class Stepper {
         state_(state),
         settings_(settings),
         schedule_(schedule),
-        progress_(backend, 1) {}
+        progress_(backend, 1),
+        moved_to_(backend) {}
 
   /// Takes on particles whose forces were saved with them, and builds the lists that they had then.
   void resume(uint64_t step, const Census& census) {
@@ -31,12 +34,23 @@ class Stepper {
                        std::bit_cast<float>(motion_.strayed2) <= leash2();
     if (!sound) return start_afresh();
     until_unhalted([&] { sort_and_list(pass_stage(0, 0, Phase::kStoreForce)); });
+    engine_->tune(pass_stage(0, 0, Phase::kStoreForce));
   }
 
   /// Takes on particles that are new, or edited, or under a new law.
   void restart(uint64_t step, const Census& census) {
     adopt(step, census);
     start_afresh();
+  }
+
+  /// Takes on new bonds and charges, which the census must have allowed for.
+  void refresh() {
+    schedule_.built_at = step_;
+    until_unhalted([&] {
+      const Stage stage = pass_stage(0, 0, Phase::kStoreForce);
+      rebuild(stage);
+      evaluate(stage);
+    });
   }
 
   void advance(uint64_t steps, uint64_t seed) {
@@ -58,6 +72,7 @@ class Stepper {
   void adopt(uint64_t step, const Census& census) {
     step_ = step;
     reach_ = census.typical_reach();
+    if (bonded()) moved_to_.reserve(state_.count);
     engine_.reset();
     engine_ = make_pair_engine(backend_, state_, census);
     backend_.forget_replays();
@@ -67,13 +82,10 @@ class Stepper {
   }
 
   void start_afresh() {
-    schedule_ = {.built_at = step_};
+    schedule_ = {};
     review();
-    until_unhalted([&] {
-      const Stage stage = pass_stage(0, 0, Phase::kStoreForce);
-      rebuild(stage);
-      engine_->evaluate(stage);
-    });
+    refresh();
+    engine_->tune(pass_stage(0, 0, Phase::kStoreForce));
   }
 
   template <class Work>
@@ -114,7 +126,7 @@ class Stepper {
         next.closes = step_ + next.steps == end;
         backend_.replay(next.key(), [&] { queue(next); });
         step_ += next.steps;
-        next = {.opens = heated()};
+        next = Segment{.opens = heated()};
       }
       if (step_ == end) look_at_motion();
       const Progress seen = progress_.read();
@@ -126,8 +138,8 @@ class Stepper {
       engine_->make_room(seen.list_room);
       step_ = seen.halted_at / Gate::kPerStep;
       progress_.write({step_});
-      next = {.first_pass = static_cast<uint32_t>(seen.halted_at % Gate::kPerStep / 2),
-              .rebuilds = true};
+      next = Segment{.first_pass = static_cast<uint32_t>(seen.halted_at % Gate::kPerStep / 2),
+                     .rebuilds = true};
     }
   }
 
@@ -140,7 +152,7 @@ class Stepper {
         const Stage stage =
             pass_stage(step, pass, phase_of_pass(settings_.integrator, pass, opens_next));
         if (first && pass == segment.first_pass && segment.rebuilds) rebuild(stage);
-        engine_->evaluate(stage);
+        evaluate(stage);
       }
       if (heated()) heat(opening_stage(step + 1).gate);
     }
@@ -150,13 +162,24 @@ class Stepper {
   /// Behind a halt the anchors stay as they are, so the sort changes nothing.
   void rebuild(const Stage& next) {
     backend_.for_each("bookkeeping", 1, Reopen{next.gate});
-    backend_.for_each("anchor", state_.count, DropAnchor{state_, next.gate});
+    unless_halted("anchor", next.gate, DropAnchor{state_});
     sort_and_list(next);
   }
 
   void sort_and_list(const Stage& next) {
-    if (const Index* order = engine_->order(state_)) table_.permute(order, state_.count);
+    if (const Index* order = engine_->order(state_)) {
+      table_.permute(order, state_.count);
+      if (bonded()) {
+        backend_.for_each("permute", state_.count, InvertOrder{order, moved_to_.data()});
+        backend_.for_each("permute", state_.count, FollowMoves{state_.topology, moved_to_.data()});
+      }
+    }
     engine_->build(next, schedule_.skin);
+  }
+
+  void evaluate(const Stage& stage) {
+    if (bonded()) unless_halted("bonds", stage.gate, SumBondedForces{state_});
+    engine_->evaluate(stage);
   }
 
   void heat(const Gate& gate) {
@@ -164,9 +187,19 @@ class Stepper {
     const auto kept = static_cast<float>(std::exp(-rate));
     const auto lost = static_cast<float>(-std::expm1(-2 * rate));
     with_dimensions(state_.box, [&]<int kDimensions>() {
-      backend_.for_each("thermostat", state_.count,
-                        Langevin<kDimensions>{state_, gate, seed_, settings_.bath, kept, lost});
+      unless_halted("thermostat", gate,
+                    Langevin<kDimensions>{state_, gate, seed_, settings_.bath, kept, lost});
     });
+  }
+
+  /// On the host the gate is looked at once, which leaves the loop free to vectorise.
+  template <class Rule>
+  void unless_halted(const char* stage_name, const Gate& gate, const Rule& rule) {
+    if constexpr (Backend::kOnHost) {
+      if (!gate.closed()) backend_.for_each(stage_name, state_.count, rule);
+    } else {
+      backend_.for_each(stage_name, state_.count, Gated<Rule>{gate, rule});
+    }
   }
 
   void look_at_motion() {
@@ -196,6 +229,7 @@ class Stepper {
   }
 
   [[nodiscard]] uint32_t passes() const { return passes_per_step(settings_.integrator); }
+  [[nodiscard]] bool bonded() const { return state_.topology.slots > 0; }
   [[nodiscard]] bool heated() const { return settings_.thermostat != ThermostatKind::kNone; }
 
   Backend& backend_;
@@ -204,6 +238,7 @@ class Stepper {
   const Settings& settings_;
   Schedule schedule_;
   Buffer<Progress> progress_;
+  Buffer<Index> moved_to_;
   std::unique_ptr<PairEngine> engine_;
   uint64_t step_ = 0;
   uint64_t seed_ = 0;

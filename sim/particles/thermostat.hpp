@@ -34,7 +34,6 @@ struct Langevin {
   float lost;  ///< 1 - c^2
 
   BIOTOPE_HD void operator()(Index i) const {
-    if (gate.closed()) return;
     const uint64_t step = gate.now() / Gate::kPerStep;
     Random random(seed, step, state.id[i], Purpose::kThermostat);
     constexpr float kToUnitVariance = 2.4494897F / 65536;  // sqrt(6) / 2^16

@@ -11,7 +11,7 @@ TEST_ON_BOTH("every scene steps at a small size, with finite metrics") {
     INFO(name);
     const bool on_grid = built_in_scene(name)->world == "ecosystem";
     const Trial trial(backend, set_up(name, on_grid ? Changes{"width=40", "height=30"}
-                                                    : Changes{"count=600"}));
+                                                    : Changes{"count=1500"}));
     const std::string before = trial.digest();
     trial->advance(6);
     CHECK(trial.digest() != before);

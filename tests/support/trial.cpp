@@ -4,6 +4,7 @@
 
 #include "host/io/checkpoint.hpp"
 #include "host/io/digest.hpp"
+#include "host/io/molecule_file.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
 #include "sim/worlds.hpp"
@@ -26,6 +27,7 @@ Snapshot set_up(const std::string& scene, const Changes& changes) {
   const Source source = source_with(changes);
   for (const auto& [key, setting] : source.changes) chosen.settings.insert_or_assign(key, setting);
   chosen.seed = source.seed.value_or(chosen.seed);
+  include_molecule_files({}, chosen);
   SetUp context;
   return world_type(chosen.world).set_up(resolve(chosen).scene(), context);
 }

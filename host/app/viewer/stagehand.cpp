@@ -7,6 +7,7 @@
 #include "host/app/replay.hpp"
 #include "host/app/viewer/opening.hpp"
 #include "host/io/checkpoint.hpp"
+#include "host/io/molecule_file.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
 #include "sim/worlds.hpp"
@@ -127,6 +128,7 @@ void Stagehand::carry_out(const Edit& edit) {
 }
 
 void Stagehand::carry_out(const ui::Open& open) {
+  if (is_molecule_file(open.source)) return take_in_molecule(open.source);
   start([&](Device& device) {
     return start_simulation(device, Source{.name = open.source, .replayable = true});
   });
@@ -168,6 +170,18 @@ void Stagehand::advance(uint64_t steps) {
     running_->broken = true;
     throw;
   }
+}
+
+void Stagehand::carry_out(const ui::SaveMolecule& save) {
+  write_file(save.path, format_molecule(world().snapshot(), save.atom));
+  tell_({"Saved " + save.path});
+}
+
+void Stagehand::take_in_molecule(const Path& path) {
+  const Origin wider{with_molecule(timeline().snapshot(), path), path.string(), run_id()};
+  start([&](Device& device) { return resume_simulation(device, wider); });
+  publish_facts();
+  tell_({fmt::format("Loaded {}: the last brushes stamp molecules", path.filename().string())});
 }
 
 void Stagehand::take_some_steps() {

@@ -56,6 +56,8 @@ class Stagehand {
   void carry_out(const ui::Open& open);
   void carry_out(const ui::Restart& restart);
   void carry_out(const ui::Save& save);
+  void carry_out(const ui::SaveMolecule& save);
+  void take_in_molecule(const Path& path);
 
   std::function<void(ui::Message)> tell_;
   DeviceOptions device_options_;

@@ -18,6 +18,7 @@ constexpr Index kRun = 256;
 template <int kDimensions>
 HWY_INLINE Bodies<kDimensions> bodies_from(const State& state, Index i) {
   Bodies<kDimensions> bodies{{}, {Lanes::load(state.root + i), Lanes::load(state.diameter + i)}};
+  if (state.kind != nullptr) bodies.traits.kind = Lanes::load(state.kind + i);
   for (int axis = 0; axis < kDimensions; ++axis) {
     bodies.position[axis] = Lanes::load(state.probe[axis] + i);
   }
@@ -27,6 +28,7 @@ HWY_INLINE Bodies<kDimensions> bodies_from(const State& state, Index i) {
 template <int kDimensions>
 HWY_INLINE Bodies<kDimensions> in_every_lane(const State& state, Index j) {
   Bodies<kDimensions> bodies{{}, {Lanes(state.root[j]), Lanes(state.diameter[j])}};
+  if (state.kind != nullptr) bodies.traits.kind = Lanes(state.kind[j]);
   for (int axis = 0; axis < kDimensions; ++axis) {
     bodies.position[axis] = Lanes(state.probe[axis][j]);
   }
@@ -63,8 +65,8 @@ HWY_FLATTEN PairTotals sum_energy(const State& state, const Pairs pairs, Index i
     LaneTotals run;
     for (Index j = first; j < lesser(first + kRun, state.count); ++j) {
       const auto theirs = in_every_lane<kDimensions>(state, j);
-      run.add(pairs.terms(ours.traits, theirs.traits), Separation(ours, theirs).squared, lane,
-              Lanes(static_cast<float>(j - i)));
+      run.add(pairs.terms(ours.traits, theirs.traits), Separation(ours, theirs).squared,
+              Lanes(static_cast<float>(j - i)) - lane);
     }
     totals.merge({run.energy.sum(), static_cast<int64_t>(run.pairs.sum())});
   }

@@ -27,7 +27,7 @@ void fit_whole_group(const State& state, Index first, BoxNode& node) {
     pick_in_clusters(state.anchor[axis] + first, -INFINITY, node.high[axis], highest);
   }
   pick_in_clusters(state.root + first, 0, node.root, most);
-  pick_in_clusters(state.diameter + first, 0, node.diameter, most);
+  pick_in_clusters(state.extent + first, 0, node.diameter, most);
 }
 
 void fit_last_group(const State& state, Index first, BoxNode& node) {

@@ -17,7 +17,7 @@ struct Bounds {
 
   static Bounds of(const State& state, Index i) {
     const Vec3 at = state.at(state.anchor, i);
-    return {{at.x, at.y, at.z}, {at.x, at.y, at.z}, {fabsf(state.root[i]), state.diameter[i]}};
+    return {{at.x, at.y, at.z}, {at.x, at.y, at.z}, {fabsf(state.root[i]), state.extent[i]}};
   }
 
   void merge(const Bounds& other) {

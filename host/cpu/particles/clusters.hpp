@@ -34,6 +34,16 @@ struct Row {
   bool inner;  ///< Whether the row also holds the pairs inside its own cluster.
 };
 
+/// A tile of which only some pairs count, because others are excluded.
+struct PartialTile {
+  static constexpr uint32_t kAll = 0xFFFF;
+  static constexpr uint32_t kEachInnerPair = 0b0000'1000'1100'1110;
+
+  uint32_t first;
+  uint32_t second;
+  uint32_t lanes;  ///< A bit for each pair that counts.
+};
+
 /// A force on one of a block's clusters that lies in some block's `forces`.
 struct Share {
   uint32_t block;
@@ -46,7 +56,8 @@ struct Block {
 
   std::vector<Image> images;  ///< The block's own clusters, unmoved, and then the rest.
   std::vector<Row> rows;
-  std::vector<uint32_t> partners;    ///< The slots of one row after another.
+  std::vector<uint32_t> partners;  ///< The slots of one row after another.
+  std::vector<PartialTile> partial_tiles;
   std::vector<ClusterForce> forces;  ///< On each image.
   std::vector<Share> shares;
 };
@@ -73,7 +84,7 @@ class Workspace {
 
 class BoxTree;
 
-/// Fills in a block's images, rows and partners from the anchors.
+/// Fills in a block's images and tiles from the anchors.
 void list_tiles(const State& state, const Census& census, const BoxTree& tree, Margin margin,
                 Block& block);
 

@@ -122,7 +122,7 @@ struct FindKey {
     for (int axis = 0; axis < kDimensions; ++axis) {
       cell[axis] = cube.cell_of(axis, state.anchor[axis][i]);
     }
-    const uint64_t above = has_tiers ? tier(reach_levels.level_of(state.traits(i))) : 0;
+    const uint64_t above = has_tiers ? tier(reach_levels.level_of(state.reach_traits(i))) : 0;
     keys[i] = above << cube.levels * kDimensions | kCurve.place(cell, cube.levels);
   }
 };

@@ -9,7 +9,7 @@
 
 #include <hwy/highway.h>
 
-#include "sim/particles/pair_law.hpp"
+#include "sim/particles/contact.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace biotope::particles::HWY_NAMESPACE {
@@ -53,6 +53,10 @@ inline Lanes at_least(const Lanes& value, const Lanes& least) {
   return Lanes(hn::Max(value.raw, least.raw));
 }
 
+inline Lanes at_most(const Lanes& value, const Lanes& most) {
+  return Lanes(hn::Min(value.raw, most.raw));
+}
+
 inline Lanes magnitude(const Lanes& value) { return Lanes(hn::Abs(value.raw)); }
 
 inline Lanes only_below(const Lanes& test, const Lanes& limit, const Lanes& value) {
@@ -67,6 +71,31 @@ inline Lanes inverse_root(const Lanes& value) {
 #else
   return Lanes(hn::Div(hn::Set(kFloats, 1), hn::Sqrt(value.raw)));
 #endif
+}
+
+struct LaneIndices {
+  hn::Vec<IndexTag> raw;
+};
+
+template <class Tag>
+inline hn::Vec<Tag> pick(Tag tag, const hn::TFromD<Tag>* table, const LaneIndices& indices) {
+  if constexpr (kLanes >= kMostContacts) {
+    return hn::TableLookupLanes(hn::LoadU(tag, table), hn::IndicesFromVec(tag, indices.raw));
+  } else {
+    return hn::GatherIndex(tag, table, indices.raw);
+  }
+}
+
+inline LaneIndices contact_between(const SmallTable<uint32_t>& rows, const Lanes& a,
+                                   const Lanes& b) {
+  const hn::RebindToUnsigned<FloatTag> words;
+  const auto row = pick(words, rows, {hn::NearestInt(a.raw)});
+  const auto shift = hn::BitCast(words, hn::ShiftLeft<2>(hn::NearestInt(b.raw)));
+  return {hn::BitCast(kIndices, hn::And(hn::Shr(row, shift), hn::Set(words, 15)))};
+}
+
+inline Lanes look_up(const SmallTable<float>& table, const LaneIndices& indices) {
+  return Lanes(pick(kFloats, table, indices));
 }
 
 /// A particle in each lane.
@@ -97,11 +126,11 @@ struct LaneTotals {
   Lanes energy;
   Lanes pairs;
 
-  /// Counts the lanes in which `first` is below `second`.
-  HWY_INLINE void add(const PairTerms<Lanes>& terms, const Lanes& r2, const Lanes& first,
-                      const Lanes& second) {
-    energy = energy + only_below(first, second, potential(terms, r2));
-    pairs = pairs + only_below(first, second, only_below(r2, terms.reach2, Lanes(1.0F)));
+  /// Counts the lanes in which `counted` is positive.
+  template <class Terms>
+  HWY_INLINE void add(const Terms& terms, const Lanes& r2, const Lanes& counted) {
+    energy = energy + only_below(Lanes(), counted, potential(terms, r2));
+    pairs = pairs + only_below(Lanes(), counted, only_below(r2, terms.reach2, Lanes(1.0F)));
   }
 };
 

@@ -36,6 +36,12 @@ auto mover(Phase phase, std::integer_sequence<int, kPhase...> /*all*/) {
 }  // namespace
 
 void move_range(Isa isa, const Stage& stage, Index begin, Index end, Planes<float> force) {
+  const State& state = stage.state;
+  const bool adds_bonds = state.bonded.data != nullptr && !is_opening(stage.phase);
+  for (int axis = 0; adds_bonds && axis < state.box.dimensions; ++axis) {
+    std::transform(state.bonded[axis] + begin, state.bonded[axis] + end, force[axis], force[axis],
+                   std::plus{});
+  }
   with_dimensions(stage.state.box, [&]<int kDimensions>() {
     const auto move = mover<kDimensions>(stage.phase, std::make_integer_sequence<int, kPhases>{});
     if (move(isa, stage, begin, end, force)) stage.gate.halt_next_pass();

@@ -25,6 +25,12 @@ struct TilePart {
     return hn::And(lane(), hn::Set(kIndices, 3));
   }
 
+  /// 1 in the lanes whose bit is set, and 0 in the others.
+  [[nodiscard]] HWY_INLINE Lanes chosen(uint32_t bits) const {
+    const auto shifted = hn::Shr(hn::Set(kIndices, static_cast<int32_t>(bits)), lane());
+    return Lanes(hn::ConvertTo(kFloats, hn::And(shifted, hn::Set(kIndices, 1))));
+  }
+
 #if HWY_TARGET == HWY_SCALAR
   [[nodiscard]] Lanes as_first(const float* four) const { return Lanes(four[first / 4]); }
   [[nodiscard]] Lanes as_second(const float* four) const { return Lanes(four[first % 4]); }

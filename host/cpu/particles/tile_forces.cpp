@@ -15,14 +15,14 @@ namespace {
 
 /// An image's particles, and the forces on them. Those stay a vector wide until the block is done,
 /// so that a tile adds to them with no sum across lanes.
-template <int kDimensions>
+template <int kDimensions, class Pairs>
 struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
   static constexpr uint32_t kSums = greater(kLanes, kClusterSize);
+  static constexpr int kTraits = 1 + (Pairs::kMixed ? 1 : 0) + (Pairs::kContacts ? 1 : 0);
 
   float sums[kDimensions][kSums];
   float position[kDimensions][kClusterSize];
-  float root[kClusterSize];
-  float diameter[kClusterSize];
+  float traits[kTraits][kClusterSize];  ///< Root, diameter and kind, as far as they can differ.
 
   HWY_INLINE void fill(const State& state, Image image) {
     const size_t first = size_t{image.cluster()} * kClusterSize;
@@ -34,8 +34,8 @@ struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
       std::memcpy(four, state.probe[axis] + first, sizeof four);
       for (uint32_t k = 0; k < kClusterSize; ++k) position[axis][k] = four[k] - lowered;
     }
-    std::memcpy(root, state.root + first, sizeof root);
-    std::memcpy(diameter, state.diameter + first, sizeof diameter);
+    const float* columns[] = {state.root, state.diameter, state.kind};
+    for (int k = 0; k < kTraits; ++k) std::memcpy(traits[k], columns[k] + first, sizeof traits[k]);
     if (HWY_UNLIKELY(first + kClusterSize > state.count)) pad(state.count % kClusterSize, image);
   }
 
@@ -44,25 +44,21 @@ struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
     for (uint32_t k = used; k < kClusterSize; ++k) {
       for (auto& along : position) along[k] = 0;
       position[0][k] = 1e17F * static_cast<float>(k + kClusterSize * image.lowered_axes());
-      root[k] = diameter[k] = 0;
+      for (auto& trait : traits) trait[k] = 0;
     }
   }
 
-  [[nodiscard]] HWY_INLINE Bodies<kDimensions> as_first(TilePart part) const {
-    Bodies<kDimensions> bodies{{}, {part.as_first(root), part.as_first(diameter)}};
+  /// As the tile's first cluster, or else its second.
+  template <bool kFirst>
+  [[nodiscard]] HWY_INLINE Bodies<kDimensions> bodies(TilePart part) const {
+    const auto spread = [&](const float* four) HWY_ATTR {
+      return kFirst ? part.as_first(four) : part.as_second(four);
+    };
+    Bodies<kDimensions> bodies{{}, {spread(traits[0]), Lanes()}};
+    if constexpr (Pairs::kMixed) bodies.traits.diameter = spread(traits[1]);
+    if constexpr (Pairs::kContacts) bodies.traits.kind = spread(traits[2]);
     BIOTOPE_UNROLL
-    for (int axis = 0; axis < kDimensions; ++axis) {
-      bodies.position[axis] = part.as_first(position[axis]);
-    }
-    return bodies;
-  }
-
-  [[nodiscard]] HWY_INLINE Bodies<kDimensions> as_second(TilePart part) const {
-    Bodies<kDimensions> bodies{{}, {part.as_second(root), part.as_second(diameter)}};
-    BIOTOPE_UNROLL
-    for (int axis = 0; axis < kDimensions; ++axis) {
-      bodies.position[axis] = part.as_second(position[axis]);
-    }
+    for (int axis = 0; axis < kDimensions; ++axis) bodies.position[axis] = spread(position[axis]);
     return bodies;
   }
 
@@ -81,10 +77,10 @@ struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
   }
 };
 
-template <int kDimensions>
-Slot<kDimensions>* gather(const State& shared, const Block& block, Workspace& workspace) {
+template <int kDimensions, class Pairs>
+Slot<kDimensions, Pairs>* gather(const State& shared, const Block& block, Workspace& workspace) {
   const State state = shared;  // A copy, whose fields no store can alias.
-  auto* slots = workspace.as<Slot<kDimensions>>(block.images.size());
+  auto* slots = workspace.as<Slot<kDimensions, Pairs>>(block.images.size());
   auto* slot = slots;
   for (const Image image : block.images) (slot++)->fill(state, image);
   return slots;
@@ -94,8 +90,8 @@ Slot<kDimensions>* gather(const State& shared, const Block& block, Workspace& wo
 template <int kDimensions, class Pairs>
 class RowForces {
  public:
-  HWY_INLINE RowForces(const Pairs& pairs, Slot<kDimensions>& own, TilePart part)
-      : pairs_(pairs), own_(own), part_(part), ours_(own.as_first(part)) {}
+  HWY_INLINE RowForces(const Pairs& pairs, Slot<kDimensions, Pairs>& own, TilePart part)
+      : pairs_(pairs), own_(own), part_(part), ours_(own.template bodies<true>(part)) {}
 
   /// A cluster's tile with itself holds each pair both ways round, so needs no reaction.
   HWY_INLINE void add_inner() { act(between(own_)); }
@@ -106,6 +102,12 @@ class RowForces {
     const Push pushes[] = {between(others)...};
     const Push* push = pushes;
     (react(act(*push++), others), ...);
+  }
+
+  HWY_INLINE void add_some(Slot<kDimensions, Pairs>& other, uint32_t lanes) {
+    Push push = between(other);
+    push.over_distance = push.over_distance * part_.chosen(lanes);
+    react(act(push), other);
   }
 
   HWY_INLINE void finish() const {
@@ -121,8 +123,8 @@ class RowForces {
     Lanes over_distance;
   };
 
-  [[nodiscard]] HWY_INLINE Push between(const Slot<kDimensions>& other) const {
-    const Bodies<kDimensions> theirs = other.as_second(part_);
+  [[nodiscard]] HWY_INLINE Push between(const Slot<kDimensions, Pairs>& other) const {
+    const Bodies<kDimensions> theirs = other.template bodies<false>(part_);
     const Separation separation(ours_, theirs);
     return {separation,
             force_over_distance(pairs_.terms(ours_.traits, theirs.traits), separation.squared)};
@@ -136,16 +138,16 @@ class RowForces {
     return push;
   }
 
-  HWY_INLINE void react(const Push& push, Slot<kDimensions>& other) const {
+  HWY_INLINE void react(const Push& push, Slot<kDimensions, Pairs>& other) const {
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
-      float* sums = other.sums[axis] + part_.first % Slot<kDimensions>::kSums;
+      float* sums = other.sums[axis] + part_.first % Slot<kDimensions, Pairs>::kSums;
       mul_take(push.over_distance, push.separation.along[axis], Lanes::load(sums)).store(sums);
     }
   }
 
-  Pairs pairs_;
-  Slot<kDimensions>& own_;
+  const Pairs& pairs_;
+  Slot<kDimensions, Pairs>& own_;
   TilePart part_;
   Bodies<kDimensions> ours_;
   Lanes force_[kDimensions];
@@ -153,7 +155,7 @@ class RowForces {
 
 template <int kDimensions, class Pairs>
 HWY_FLATTEN HWY_NOINLINE void sum_rows(const Pairs pairs, const Block& block,
-                                       Slot<kDimensions>* slots) {
+                                       Slot<kDimensions, Pairs>* slots) {
   const uint32_t* partners = block.partners.data();
   for (const Row row : block.rows) {
     for (TilePart part{0}; part.first < TilePart::kTileLanes; part.first += kLanes) {
@@ -168,29 +170,39 @@ HWY_FLATTEN HWY_NOINLINE void sum_rows(const Pairs pairs, const Block& block,
     }
     partners += row.partners;
   }
+  for (const PartialTile tile : block.partial_tiles) {
+    for (TilePart part{0}; part.first < TilePart::kTileLanes; part.first += kLanes) {
+      RowForces<kDimensions, Pairs> forces(pairs, slots[tile.first], part);
+      forces.add_some(slots[tile.second], tile.lanes);
+      forces.finish();
+    }
+  }
 }
 
 template <int kDimensions, class Pairs>
-HWY_FLATTEN PairTotals measure_rows(const Pairs pairs, const Block& block,
-                                    const Slot<kDimensions>* slots) {
+PairTotals measure_rows(const Pairs pairs, const Block& block,
+                        const Slot<kDimensions, Pairs>* slots) {
   PairTotals totals;
-  const uint32_t* partners = block.partners.data();
-  for (const Row row : block.rows) {
+  const auto add = [&](uint32_t first, std::span<const uint32_t> seconds, uint32_t lanes) HWY_ATTR {
     for (TilePart part{0}; part.first < TilePart::kTileLanes; part.first += kLanes) {
-      const Bodies<kDimensions> ours = slots[row.slot].as_first(part);
-      const Lanes a(hn::ConvertTo(kFloats, part.a()));
-      const Lanes b(hn::ConvertTo(kFloats, part.b()));
+      const auto ours = slots[first].template bodies<true>(part);
       LaneTotals sums;
-      for (uint32_t k = 0; k < row.partners + (row.inner ? 1 : 0); ++k) {
-        const bool inner = k == row.partners;
-        const Bodies<kDimensions> theirs = slots[inner ? row.slot : partners[k]].as_second(part);
-        sums.add(pairs.terms(ours.traits, theirs.traits), Separation(ours, theirs).squared, a,
-                 inner ? b : Lanes(float{kClusterSize}));
+      for (const uint32_t second : seconds) {
+        const auto theirs = slots[second].template bodies<false>(part);
+        sums.add(pairs.terms(ours.traits, theirs.traits), Separation(ours, theirs).squared,
+                 part.chosen(lanes));
       }
       totals.merge({sums.energy.sum(), static_cast<int64_t>(sums.pairs.sum())});
     }
+  };
+  const uint32_t* partners = block.partners.data();
+  for (const Row& row : block.rows) {
+    if (row.inner) add(row.slot, {&row.slot, 1}, PartialTile::kEachInnerPair);
+    add(row.slot, {partners, row.partners}, PartialTile::kAll);
     partners += row.partners;
   }
+  for (const PartialTile& tile : block.partial_tiles)
+    add(tile.first, {&tile.second, 1}, tile.lanes);
   return totals;
 }
 
@@ -198,7 +210,7 @@ HWY_FLATTEN PairTotals measure_rows(const Pairs pairs, const Block& block,
 
 void sum_tile_forces(const State& state, const Census& census, Block& block, Workspace& workspace) {
   with_law(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
-    Slot<kDimensions>* slots = gather<kDimensions>(state, block, workspace);
+    Slot<kDimensions, Pairs>* slots = gather<kDimensions, Pairs>(state, block, workspace);
     sum_rows(pairs, block, slots);
     for (ClusterForce& force : block.forces) (slots++)->total(force);
   });
@@ -208,7 +220,7 @@ PairTotals sum_tile_energy(const State& state, const Census& census, const Block
                            Workspace& workspace) {
   PairTotals totals;
   with_law(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
-    totals = measure_rows(pairs, block, gather<kDimensions>(state, block, workspace));
+    totals = measure_rows(pairs, block, gather<kDimensions, Pairs>(state, block, workspace));
   });
   return totals;
 }

@@ -147,13 +147,17 @@ class Search {
     const Index last = lesser(first + kChildren, block_.first_cluster + block_.clusters);
     for (Index cluster = first; cluster < last; ++cluster) {
       const Bounds bounds = crossing.shifted(tree_.node(0, group).child(cluster - first));
-      const uint32_t* end = find_clusters(bounds, cluster + (crossing.pairs_with_itself() ? 0 : 1));
+      uint32_t* end = find_clusters(bounds, cluster + (crossing.pairs_with_itself() ? 0 : 1));
       end = keep_close(cluster, crossing, end);
-      if (direct || end != clusters_.data()) add_row(cluster, crossing, end);
+      bool inner = direct;
+      if (state_.topology.exclusion != Exclusion::kNone) {
+        end = set_aside_excluded(cluster, crossing, inner, end);
+      }
+      if (inner || end != clusters_.data()) add_row(cluster, crossing, inner, end);
     }
   }
 
-  HWY_INLINE const uint32_t* find_clusters(const Bounds& bounds, Index least) {
+  HWY_INLINE uint32_t* find_clusters(const Bounds& bounds, Index least) {
     uint32_t* last_group = found_.data();
     for (uint32_t k = 0; k < near_.size(); ++k) {
       last_group = append_near(near_[k], bounds, k * kChildren, 0, last_group);
@@ -167,10 +171,9 @@ class Search {
   }
 
   /// Whatever lies in the columns beyond the last particle can only add a tile that is not needed.
-  HWY_INLINE const uint32_t* keep_close(Index cluster, const Crossing& crossing,
-                                        const uint32_t* end) {
+  HWY_INLINE uint32_t* keep_close(Index cluster, const Crossing& crossing, const uint32_t* end) {
     constexpr uint32_t kParts = TilePart::kTileLanes / kLanes;
-    const State state = state_;
+    const State& state = state_;
     const Pairs pairs = pairs_;
     const Margin margin = margin_;
     Bodies<kDimensions> ours[kParts];
@@ -181,7 +184,7 @@ class Search {
         ours[k].position[axis] =
             part.as_first(state.anchor[axis] + i) + Lanes(crossing.shift[axis]);
       }
-      ours[k].traits = {part.as_first(state.root + i), part.as_first(state.diameter + i)};
+      ours[k].traits = {part.as_first(state.root + i), part.as_first(state.extent + i)};
     }
     uint32_t* kept = clusters_.data();
     for (const uint32_t* other = kept; other != end; ++other) {
@@ -195,7 +198,7 @@ class Search {
         for (int axis = 0; axis < kDimensions; ++axis) {
           theirs.position[axis] = part.as_second(state.anchor[axis] + j);
         }
-        theirs.traits = {part.as_second(state.root + j), part.as_second(state.diameter + j)};
+        theirs.traits = {part.as_second(state.root + j), part.as_second(state.extent + j)};
         const Lanes limit2 = margin.limit2(pairs.reach(ours[k].traits, theirs.traits));
         close = hn::Or(close, hn::Le(Separation(ours[k], theirs).squared.raw, limit2.raw));
       }
@@ -205,10 +208,33 @@ class Search {
     return kept;
   }
 
-  HWY_INLINE void add_row(Index cluster, const Crossing& crossing, const uint32_t* end) {
+  /// Moves the tiles that hold an excluded pair out of `clusters_`, the inner one too if it is
+  /// `in`.
+  uint32_t* set_aside_excluded(Index cluster, const Crossing& crossing, bool& in, uint32_t* end) {
+    excluded_.clear();
+    for (Index i = cluster * kClusterSize, a = 0; a < kClusterSize && i < state_.count; ++i, ++a) {
+      state_.topology.for_each_within(state_.topology.exclusion, i, [&](Index j) {
+        excluded_.emplace_back(j / kClusterSize, 1U << (a * kClusterSize + j % kClusterSize));
+      });
+    }
+    const auto set_aside = [&](Index other, uint32_t whole) {
+      uint32_t lanes = whole;
+      for (const auto& [where, lane] : excluded_) lanes &= where == other ? ~lane : ~0U;
+      if (lanes == whole) return false;
+      const uint32_t first = slot_of_(Image::of(cluster, crossing.first_lowered));
+      block_.partial_tiles.push_back(
+          {first, slot_of_(Image::of(other, crossing.second_lowered)), lanes});
+      return true;
+    };
+    in = in && !set_aside(cluster, PartialTile::kEachInnerPair);
+    return std::remove_if(clusters_.data(), end,
+                          [&](Index other) { return set_aside(other, PartialTile::kAll); });
+  }
+
+  HWY_INLINE void add_row(Index cluster, const Crossing& crossing, bool inner,
+                          const uint32_t* end) {
     const auto count = static_cast<uint32_t>(end - clusters_.data());
-    block_.rows.push_back({slot_of_(Image::of(cluster, crossing.first_lowered)), count,
-                           (crossing.first_lowered | crossing.second_lowered) == 0});
+    block_.rows.push_back({slot_of_(Image::of(cluster, crossing.first_lowered)), count, inner});
     for (uint32_t k = 0; k < count; ++k) {
       clusters_[k] = slot_of_(Image::of(clusters_[k], crossing.second_lowered));
     }
@@ -226,6 +252,7 @@ class Search {
   std::vector<BoxNode> near_;  ///< The bounds of `groups_`.
   std::vector<uint32_t> found_;
   std::vector<Index> clusters_;
+  std::vector<std::pair<Index, uint32_t>> excluded_;  ///< A cluster, and a lane's bit.
 };
 
 }  // namespace
@@ -237,8 +264,9 @@ void list_tiles(const State& state, const Census& census, const BoxTree& tree, M
     block.images[k] = Image::of(block.first_cluster + k, 0);
   }
   block.rows.clear();
+  block.partial_tiles.clear();
   block.partners.clear();
-  with_law(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
+  with_reach(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
     Search<kDimensions, Pairs> search(state, pairs, census.all.most, tree, margin, block);
     for (Index k = 0; k < block.clusters; k += kChildren) {
       search.list_group((block.first_cluster + k) / kChildren);

@@ -1,9 +1,7 @@
-#include <numeric>
-#include <sstream>
-
 #include <fmt/format.h>
 
 #include "host/cpu/isa.hpp"
+#include "host/io/formats.hpp"
 #include "tests/sim/particles/reference.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -73,6 +71,13 @@ TEST_CASE("forces match a float64 sum with narrower instruction sets") {
   for (const Isa isa : {Isa::kBaseline, Isa::kAvx2}) {
     limit_isa(isa);
     check_every_boundary("cpu");
+    for (const char* scene : {"folding", "membrane"}) {
+      const Trial trial("cpu", set_up(scene, {"count=256"}));
+      trial->advance(200);
+      const Snapshot now = trial->snapshot();
+      CHECK(relative_error(vectors_of(now, "force"), Reference(now).differentiated_forces()) <
+            1e-5);
+    }
   }
   limit_isa(best);
 }
@@ -151,39 +156,17 @@ TEST_ON_BOTH("forces match LAMMPS") {
   const Snapshot now = trial->snapshot();
   const Reference reference(now);
 
-  constexpr int kRows = 5000;
-  std::string table;
-  for (const int sign : {1, -1}) {
-    table += fmt::format("SIGN{}\nN {} R 0.701 2.999999\n\n", sign, kRows);
-    for (int row = 0; row < kRows; ++row) {
-      const double r = 0.701 + (2.999999 - 0.701) * row / (kRows - 1);
-      const Reference::Pair pair = reference.pair(sign, 1, r);
-      table += fmt::format("{} {} {} {}\n", row + 1, r, pair.energy, pair.force);
-    }
-    table += '\n';
-  }
-  write_file(folder / "law.table", table);
-  const double side = read_settings<particles::Settings>(now.scene).box.length[0];
-  std::string data = fmt::format(
-      "\n1000 atoms\n2 atom types\n0 {0} xlo xhi\n0 {0} ylo yhi\n0 {0} zlo zhi\n\nAtoms\n\n", side);
-  const auto charges = by_id<float>(now.table("particles"), "charge");
-  for (size_t i = 0; i < charges.size(); ++i) {
-    const glm::dvec3 at = reference.positions[i];
-    data += fmt::format("{} {} {} {} {}\n", i + 1, charges[i] > 0 ? 1 : 2, at.x, at.y, at.z);
-  }
-  write_file(folder / "state.data", data);
-  write_file(folder / "in.lmp", R"(
+  export_file(folder / "state.data", now, "");
+  write_file(folder / "like", reference.table(1, 1));
+  write_file(folder / "unlike", reference.table(-1, 1));
+  const Vectors theirs = forces_in_lammps(folder, R"(
+    atom_style full
     read_data state.data
-    mass * 1
     pair_style table spline 20000
-    pair_coeff * * law.table SIGN1
-    pair_coeff 1 2 law.table SIGN-1
-    run 0
-    write_dump all custom forces.txt fx fy fz modify sort id format float %.15g
-  )");
-  std::istringstream dump(folder.must("lmp -in in.lmp -screen none && tail -n 1000 forces.txt"));
-  Vectors theirs(1000);
-  for (glm::dvec3& force : theirs) REQUIRE((dump >> force.x >> force.y >> force.z).good());
+    pair_coeff * * like LAW
+    pair_coeff 1 2 unlike LAW
+  )",
+                                          1000);
   CHECK(relative_error(vectors_of(now, "force"), theirs) < 1e-5);
 }
 

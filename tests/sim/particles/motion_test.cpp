@@ -136,6 +136,7 @@ TEST_ON_BOTH("particles run the same way whatever the threads, batches and resum
   };
   check("plasma", {"integrator=verlet"});
   check("plasma-2d", {"temperature=300", "dt=0.002"});
+  check("plasma", {"thermostat=langevin", "dt=0.01"});
   check("crystal", {"cooling_steps=50"});
   check("storm", {"integrator=verlet", "species.anode.count=2", "species.cathode.count=3"});
   check("burst", {"count=200", "cutoff=none"});

@@ -65,7 +65,7 @@ TEST_CASE("the Hilbert order steps from each cell to one beside it") {
     std::vector<float> ones(count, 1);
     particles::State state{.box = {dimensions}, .count = count};
     state.anchor = {anchors.data(), count};
-    state.root = state.diameter = ones.data();
+    state.root = state.extent = ones.data();
     for (Index i = 0; i < count; ++i) {
       for (int axis = 0; axis < 3; ++axis) {
         state.anchor[axis][i] = static_cast<float>(i >> 5 * axis & (kSide - 1));

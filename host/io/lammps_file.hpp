@@ -1,0 +1,57 @@
+// What a LAMMPS data file says, before any of it is given a meaning in a scene.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <glm/vec3.hpp>
+
+#include "sim/core/portable.hpp"
+
+namespace biotope {
+
+struct LammpsFile {
+  struct Atom {
+    int64_t type = 0;
+    double charge = 0;
+    glm::dvec3 position{};
+    glm::dvec3 velocity{};
+  };
+
+  /// A bond or an angle.
+  struct Term {
+    int64_t type;
+    std::array<Index, 3> atoms;  ///< Places in `atoms`.
+    std::string place;           ///< "FILE:LINE"
+  };
+
+  /// A line of Masses, or of coefficients.
+  struct Type {
+    std::string name;   ///< From the line's comment, if that is one word.
+    std::string style;  ///< Empty if the file does not say.
+    std::vector<double> numbers;
+    std::string place;
+  };
+
+  glm::dvec3 low{-0.5};
+  glm::dvec3 high{0.5};
+  std::string box_place;
+  std::vector<std::string> boundaries;  ///< From a comment that we write, like the next.
+  std::optional<int64_t> dimensions;
+
+  bool has_charges = false;
+  std::vector<Atom> atoms;  ///< By id.
+  std::vector<Term> bonds;
+  std::vector<Term> angles;
+  std::map<int64_t, Type> masses;
+  std::map<int64_t, Type> bond_types;
+  std::map<int64_t, Type> angle_types;
+  std::vector<std::string> other_sections;
+
+  static LammpsFile parse(std::string_view text, const std::string& name);
+};
+
+}  // namespace biotope

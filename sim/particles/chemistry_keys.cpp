@@ -1,0 +1,263 @@
+#include "sim/particles/chemistry_keys.hpp"
+
+#include <numbers>
+
+#include <fmt/format.h>
+
+namespace biotope::particles {
+namespace {
+
+/// Gives each two species to one of the things that claim them, by lists such as "O:H C:*". The
+/// claim with fewer stars wins.
+class SpeciesPairs {
+ public:
+  SpeciesPairs(const Parameters& parameters, const std::vector<Species>& species)
+      : parameters_(parameters), species_(species) {}
+
+  void claim(const std::string& key, const std::string& list, uint32_t owner) {
+    const auto count = static_cast<uint32_t>(species_.size());
+    for (const std::string_view pair : words_of(list)) {
+      const auto names = split(pair, ':');
+      if (names.size() != 2) parameters_.refuse(key, "must list pairs of species, as \"O:H C:*\"");
+      owners_.resize(size_t{count} * count);
+      stars_.resize(owners_.size(), kUnclaimed);
+      const auto stars = static_cast<uint8_t>(std::ranges::count(names, "*"));
+      const auto [first_a, end_a] = matching(key, names[0]);
+      const auto [first_b, end_b] = matching(key, names[1]);
+      for (uint32_t a = first_a; a < end_a; ++a) {
+        for (uint32_t b = first_b; b < end_b; ++b) {
+          const size_t at = size_t{a} * count + b;
+          if (stars == stars_[at] && owner != owners_[at]) {
+            parameters_.refuse(key, fmt::format("claims {}:{}, which another has claimed already",
+                                                species_[a].name, species_[b].name));
+          }
+          if (stars > stars_[at]) continue;
+          stars_[at] = stars_[size_t{b} * count + a] = stars;
+          owners_[at] = owners_[size_t{b} * count + a] = owner;
+        }
+      }
+    }
+  }
+
+  /// A square table, with 0 for pairs that no one claimed; empty if that is all of them.
+  [[nodiscard]] const std::vector<uint32_t>& owners() const { return owners_; }
+
+ private:
+  static constexpr uint8_t kUnclaimed = 3;
+
+  [[nodiscard]] std::pair<uint32_t, uint32_t> matching(const std::string& key,
+                                                       std::string_view name) const {
+    if (name == "*") return {0, static_cast<uint32_t>(species_.size())};
+    const uint32_t code = index_of(species_, name, "species", parameters_, key);
+    return {code, code + 1};
+  }
+
+  const Parameters& parameters_;
+  const std::vector<Species>& species_;
+  std::vector<uint32_t> owners_;
+  std::vector<uint8_t> stars_;
+};
+
+void declare_contact(Parameters& parameters, const std::string& table, uint32_t index,
+                     ContactPairs& contacts) {
+  const auto number = [&](const char* key, double fallback, double least, const char* unit,
+                          const char* help) {
+    float value = 0;
+    parameters.bind(value, {.key = table + key,
+                            .fallback = fallback,
+                            .min = least,
+                            .max = kMostDiameter,
+                            .unit = unit,
+                            .help = help});
+    return value;
+  };
+  const float diameter = number("diameter", 1, 0, "length", "Of the WCA core");
+  const float strength = number("strength", 1, 0, "energy", "Of the WCA core");
+  const float depth = number("well_depth", 0, 0, "energy", "Of the attraction; 0 for none");
+  const float width = number("well_width", 1.6, 1e-3, "length", "Of the attraction");
+  contacts.twice_diameter[index] = 2 * diameter;
+  contacts.core[index] = std::sqrt(48 * strength) / 64;
+  contacts.hollow[index] = std::sqrt(48 * strength) / 2;
+  contacts.end[index] = kWcaEnd * diameter + (depth > 0 ? width : 0);
+  contacts.per_width[index] = 1 / width;
+  contacts.middle[index] = -kWcaEnd * diameter / width - 0.5F;
+  contacts.depth[index] = depth;
+}
+
+/// Groups the species into kinds, and notes how far each one's contacts reach.
+void sort_into_kinds(const Parameters& parameters, const std::string& last_key,
+                     const std::vector<uint32_t>& between, Settings& settings) {
+  ContactPairs& contacts = *settings.contacts;
+  const size_t count = settings.species.size();
+  const auto row = [&](size_t code) { return std::span(between).subspan(code * count, count); };
+  std::vector<size_t> firsts;  // Of each kind.
+  for (size_t code = 0; code < count; ++code) {
+    const auto alike = [&](size_t first) { return std::ranges::equal(row(first), row(code)); };
+    const auto kind = static_cast<size_t>(std::ranges::find_if(firsts, alike) - firsts.begin());
+    if (kind == firsts.size()) firsts.push_back(code);
+    Element& element = settings.species[code].element;
+    element.kind = static_cast<float>(kind);
+    element.has_usual_core = std::ranges::count(row(code), 0U) > 0;
+    for (const uint32_t contact : row(code)) {
+      element.contact_extent = std::max(element.contact_extent, contacts.end[contact] / 2);
+    }
+  }
+  if (firsts.size() > kMostKinds) {
+    parameters.refuse(last_key, fmt::format("makes {} groups of species with different contacts, "
+                                            "and the most is {}",
+                                            firsts.size(), kMostKinds));
+  }
+  for (size_t a = 0; a < firsts.size(); ++a) {
+    for (size_t b = 0; b < firsts.size(); ++b)
+      contacts.rows[a] |= row(firsts[a])[firsts[b]] << 4 * b;
+  }
+}
+
+void declare_bond(Parameters& parameters, const std::string& table, bool forms, BondLaw& law) {
+  parameters.bind(law.style, {.key = table + "style",
+                              .fallback = "harmonic",
+                              .choices = {"harmonic", "fene"},
+                              .help = "A spring, or one that cannot pass its length"});
+  parameters.bind(law.stiffness, {.key = table + "stiffness",
+                                  .fallback = 100,
+                                  .min = 0,
+                                  .max = 1e9,
+                                  .unit = "energy / area",
+                                  .help = "The k of k/2 (r - length)^2"});
+  const bool fene = law.style == BondStyle::kFene;
+  const auto distance = [&](float& field, const char* key, double fallback, const char* help,
+                            const char* follows) {
+    parameters.bind(field, {.key = table + key,
+                            .fallback = fallback,
+                            .min = 0,
+                            .max = 10 * kMostDiameter,
+                            .unit = "length",
+                            .help = help,
+                            .follows = follows});
+  };
+  distance(law.length, "length", fene ? 1.5 : 1, "At rest, or the longest for FENE",
+           "style: 1, or 1.5 for FENE");
+  if (fene && law.length < 1e-3F) parameters.refuse(table + "length", "must be at least 0.001");
+  distance(law.forms_at, "forms_at", forms ? (fene ? 0.75 : 1.15) * law.length : 0,
+           "Atoms that it joins bond when this close", "joins and length");
+  distance(law.breaks_at, "breaks_at", 0, "It breaks beyond this; 0 for never", "");
+  if (law.breaks_at > 0 && law.breaks_at <= law.forms_at) {
+    parameters.refuse(table + "breaks_at", "must be above forms_at");
+  }
+  parameters.bind(law.is_axis, {.key = table + "axis",
+                                .fallback = false,
+                                .help = "Whether nematic_order measures these bonds' directions"});
+}
+
+void declare_angles(Parameters& parameters, Settings& settings) {
+  for (const std::string& name : parameters.entries("angle")) {
+    AngleLaw& law = settings.angles.emplace_back(AngleType{name}).law;
+    const std::string table = "angle." + name + '.';
+    parameters.bind(law.stiffness, {.key = table + "stiffness",
+                                    .fallback = 20,
+                                    .min = 0,
+                                    .max = 1e9,
+                                    .unit = "energy / radian^2",
+                                    .help = "The k of k/2 (theta - rest)^2"});
+    double degrees = 0;
+    parameters.bind(
+        degrees,
+        {.key = table + "degrees", .fallback = 180, .min = 0, .max = 180, .help = "At rest"});
+    law.radians = static_cast<float>(degrees * std::numbers::pi / 180);
+    if (settings.angles.size() <= kMostAngleTypes) continue;
+    parameters.refuse(table + "degrees", fmt::format("is beyond {} angle types", kMostAngleTypes));
+  }
+}
+
+void declare_elements(Parameters& parameters, Settings& settings) {
+  double polarity = 0;
+  parameters.bind(polarity, {.key = "polarity",
+                             .fallback = 0.25,
+                             .min = 0,
+                             .max = 10,
+                             .unit = "charge",
+                             .help = "That a bond moves, for each unit of electronegativity"});
+  for (Species& species : settings.species) {
+    const std::string table = "species." + species.name + '.';
+    Element& element = species.element;
+    parameters.bind(element.valence, {.key = table + "valence",
+                                      .fallback = 0,
+                                      .max = kMostValence,
+                                      .help = "The most bonds that an atom can have"});
+    double electronegativity = 0;
+    parameters.bind(electronegativity, {.key = table + "electronegativity",
+                                        .fallback = 0,
+                                        .min = -10,
+                                        .max = 10,
+                                        .help = "A bond's higher end turns negative"});
+    constexpr double kChargeUnit = 0x1p-12;
+    element.pull =
+        static_cast<float>(std::round(polarity * electronegativity / kChargeUnit) * kChargeUnit);
+    std::string angle;
+    parameters.bind(angle, {.key = table + "angle",
+                            .fallback = "",
+                            .help = "The angle type between the bonds that such an atom gains"});
+    if (angle.empty()) continue;
+    element.angle = 1 + index_of(settings.angles, angle, "angle", parameters, table + "angle");
+  }
+}
+
+}  // namespace
+
+void declare_contacts(Parameters& parameters, Settings& settings) {
+  ContactPairs contacts{settings.law};
+  contacts.core[0] = settings.law.core_root / 64;
+  SpeciesPairs pairs(parameters, settings.species);
+  std::string key;
+  uint32_t index = 0;
+  for (const std::string& name : parameters.entries("contact")) {
+    const std::string table = "contact." + name + '.';
+    std::string between;
+    key = table + "between";
+    parameters.bind(
+        between,
+        {.key = key, .fallback = "*:*", .help = "Pairs of species, as \"head:* tail:tail\""});
+    if (++index == kMostContacts) {
+      parameters.refuse(key, fmt::format("is beyond the {} contacts a scene may have", index - 1));
+    }
+    pairs.claim(key, between, index);
+    declare_contact(parameters, table, index, contacts);
+  }
+  if (pairs.owners().empty()) return;
+  settings.contacts = contacts;
+  sort_into_kinds(parameters, key, pairs.owners(), settings);
+}
+
+void declare_bonds(Parameters& parameters, Settings& settings) {
+  declare_angles(parameters, settings);
+  declare_elements(parameters, settings);
+  SpeciesPairs pairs(parameters, settings.species);
+  for (const std::string& name : parameters.entries("bond")) {
+    const std::string table = "bond." + name + '.';
+    BondLaw& law = settings.bonds.emplace_back(BondType{name}).law;
+    std::string joins;
+    parameters.bind(joins, {.key = table + "joins",
+                            .fallback = "",
+                            .help = "Pairs of species that react to form it, as \"O:H C:*\""});
+    pairs.claim(table + "joins", joins, static_cast<uint32_t>(settings.bonds.size()));
+    declare_bond(parameters, table, !joins.empty(), law);
+    if (joins.empty()) law.forms_at = 0;
+  }
+  settings.joins = pairs.owners();
+  parameters.bind(settings.exclusion,
+                  {.key = "exclude",
+                   .fallback = "none",
+                   .choices = {"none", "bonds", "angles"},
+                   .help = "Who feels no pair force: bonded atoms, or also those two bonds apart"});
+  if (settings.exclusion != Exclusion::kNone && settings.law.cutoff == Cutoff::kNone) {
+    parameters.refuse("exclude", "works through neighbour lists, so needs a cutoff");
+  }
+  parameters.bind(settings.reaction_every, {.key = "reaction_every",
+                                            .fallback = 20,
+                                            .max = 1e9,
+                                            .unit = "steps",
+                                            .help = "Between rounds of reactions; 0 for none",
+                                            .live = true});
+}
+
+}  // namespace biotope::particles

@@ -1,0 +1,232 @@
+// A molecule's atoms, bonds and angles are numbered entries of the scene, each with the line that
+// it came from, so a saved scene needs no other file.
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "sim/particles/chemistry_keys.hpp"
+
+namespace biotope::particles {
+namespace {
+
+constexpr size_t kMostAtoms = 100000;
+
+uint32_t bonds_at(const Structure& structure, Index atom) {
+  return static_cast<uint32_t>(std::ranges::count_if(
+      structure.bonds, [&](const Bond& bond) { return bond.from == atom || bond.to == atom; }));
+}
+
+class MoleculeKeys {
+ public:
+  MoleculeKeys(Parameters& parameters, const Settings& settings, Molecule& molecule)
+      : parameters_(parameters),
+        settings_(settings),
+        atoms_(molecule.atoms),
+        table_("molecule." + molecule.name + '.') {}
+
+  void declare() {
+    for_each_entry("atoms", [&](const std::string& entry) { declare_atom(entry); });
+    partners_.resize(atoms_.count());
+    for_each_entry("bonds", [&](const std::string& entry) { declare_bond(entry); });
+    for_each_entry("angles", [&](const std::string& entry) { declare_angle(entry); });
+  }
+
+ private:
+  template <class Declare>
+  void for_each_entry(const char* list, const Declare& declare_entry) {
+    if (parameters_.is_listing()) return declare_entry(table_ + list + ".N.");
+    const size_t count = parameters_.entries(table_ + list).size();
+    for (size_t k = 1; k <= count; ++k) declare_entry(fmt::format("{}{}.{}.", table_, list, k));
+  }
+
+  template <class Named>
+  uint32_t named(const std::string& key, const std::vector<Named>& among, const char* what,
+                 const char* help) {
+    std::string name;
+    parameters_.bind(name, {.key = key, .fallback = "", .help = help});
+    return index_of(among, name, what, parameters_, key);
+  }
+
+  /// Empty in a listing.
+  std::vector<Index> members(const std::string& key, size_t count, const char* help) {
+    Numbers numbers;
+    parameters_.bind(numbers, {.key = key, .fallback = Numbers{}, .help = help});
+    if (parameters_.is_listing()) return {};
+    if (numbers.size() != count) parameters_.refuse(key, fmt::format("must list {} atoms", count));
+    std::vector<Index> atoms;
+    for (const double number : numbers) {
+      if (number < 1 || number > atoms_.count() || std::floor(number) != number) {
+        parameters_.refuse(
+            key, fmt::format("names a missing atom; there are {}, counted from 1", atoms_.count()));
+      }
+      if (std::ranges::count(numbers, number) > 1) parameters_.refuse(key, "names an atom twice");
+      atoms.push_back(static_cast<Index>(number) - 1);
+    }
+    return atoms;
+  }
+
+  [[nodiscard]] bool bonded(Index a, Index b) const {
+    return std::ranges::count(partners_[a], b) > 0;
+  }
+
+  void declare_atom(const std::string& entry) {
+    atoms_.species.push_back(named(entry + "element", settings_.species, "element", "A species"));
+    Numbers at;
+    parameters_.bind(at, {.key = entry + "at",
+                          .fallback = Numbers{0, 0, 0},
+                          .min = -1e6,
+                          .max = 1e6,
+                          .unit = "length",
+                          .help = "Where it is in the molecule"});
+    if (at.size() == 2) at.push_back(0);
+    if (at.size() != 3) parameters_.refuse(entry + "at", "must be [x, y] or [x, y, z]");
+    if (settings_.box.dimensions == 2 && at[2] != 0) {
+      parameters_.refuse(entry + "at", "must have z = 0 in two dimensions");
+    }
+    atoms_.positions.emplace_back(at[0], at[1], at[2]);
+  }
+
+  void declare_bond(const std::string& entry) {
+    const std::string key = entry + "atoms";
+    const auto ends = members(key, 2, "The two that it joins, counted from 1");
+    const uint32_t type = named(entry + "type", settings_.bonds, "bond type", "Its bond.NAME");
+    if (ends.empty()) return;
+    if (bonded(ends[0], ends[1])) parameters_.refuse(key, "repeats a bond");
+    for (const size_t end : {0, 1}) {
+      const Species& species = settings_.species[atoms_.species[ends[end]]];
+      partners_[ends[end]].push_back(ends[1 - end]);
+      if (partners_[ends[end]].size() <= species.element.valence) continue;
+      parameters_.refuse(key, fmt::format("gives atom {} too many bonds: {} has a valence of {}",
+                                          ends[end] + 1, species.name, species.element.valence));
+    }
+    atoms_.structure.bonds.push_back({ends[0], ends[1], type});
+  }
+
+  void declare_angle(const std::string& entry) {
+    const auto three = members(entry + "atoms", 3, "Its three, with the corner in the middle");
+    const uint32_t type = named(entry + "type", settings_.angles, "angle type", "Its angle.NAME");
+    if (three.empty()) return;
+    if (!bonded(three[1], three[0]) || !bonded(three[1], three[2])) {
+      parameters_.refuse(entry + "atoms", "must have a middle atom that is bonded to both others");
+    }
+    atoms_.structure.angles.push_back({three[0], three[1], three[2], type});
+  }
+
+  Parameters& parameters_;
+  const Settings& settings_;
+  Atoms& atoms_;
+  std::string table_;
+  std::vector<std::vector<Index>> partners_;
+};
+
+/// Bonds two atoms as a reaction would.
+void join(const Settings& settings, Bond bond, Atoms& atoms) {
+  for (const auto& [corner, arm] : {std::pair{bond.from, bond.to}, {bond.to, bond.from}}) {
+    const uint32_t angle = settings.species[atoms.species[corner]].element.angle;
+    for (const Bond& other : atoms.structure.bonds) {
+      if (angle == 0 || (other.from != corner && other.to != corner)) continue;
+      atoms.structure.angles.push_back({other.from + other.to - corner, corner, arm, angle - 1});
+    }
+  }
+  atoms.structure.bonds.push_back(bond);
+}
+
+/// Strings molecules along x by their link atoms, turning every other one over.
+Atoms make_chain(const Parameters& parameters, const Settings& settings, const std::string& key,
+                 const std::string& sequence) {
+  Atoms chain;
+  Index last = kNoAtom;
+  float side = 1;
+  for (const std::string_view name : words_of(sequence)) {
+    const Molecule& part =
+        settings.molecules[index_of(settings.molecules, name, "molecule", parameters, key)];
+    if (part.link == 0) parameters.refuse(key, fmt::format("names {}, which has no link", name));
+    if (chain.count() > kMostAtoms) parameters.refuse(key, "is too long");
+    const Index link = chain.count() + part.link - 1;
+    const uint32_t species = part.atoms.species[part.link - 1];
+    uint32_t type = 0;
+    Vec3 at(0);
+    if (last != kNoAtom) {
+      type = settings.bond_between(chain.species[last], species);
+      if (type == 0) parameters.refuse(key, "needs a bond type that joins its link atoms");
+      const BondLaw& law = settings.bonds[type - 1].law;
+      at.x = chain.positions[last].x + law.length * (law.style == BondStyle::kFene ? 0.67F : 1);
+    }
+    std::vector<Vec3> positions = part.atoms.positions;
+    const Vec3 origin = positions[part.link - 1];
+    for (Vec3& position : positions) position = at + (position - origin) * Vec3(1, side, side);
+    chain.append(part.atoms, positions);
+    if (last != kNoAtom) join(settings, {last, link, type - 1}, chain);
+    for (const Index atom : {last == kNoAtom ? link : last, link}) {
+      if (bonds_at(chain.structure, atom) <=
+          settings.species[chain.species[atom]].element.valence) {
+        continue;
+      }
+      parameters.refuse(key, "needs more valence in its link atoms");
+    }
+    last = link;
+    side = -side;
+  }
+  return chain;
+}
+
+void declare_amount(Parameters& parameters, const std::string& table, Molecule& molecule) {
+  parameters.bind(molecule.count,
+                  {.key = table + "count",
+                   .fallback = 0,
+                   .max = kMostParticles,
+                   .help = "A fixed number of such molecules, taken before shares"});
+  parameters.bind(molecule.share, {.key = table + "share",
+                                   .fallback = molecule.count > 0 ? 0 : 1,
+                                   .min = 0,
+                                   .max = 1e12,
+                                   .help = "Its weight in sharing out the other atoms",
+                                   .follows = "its count: 1 if that is 0, else 0"});
+  parameters.bind(molecule.place, {.key = table + "place",
+                                   .fallback = "scattered",
+                                   .choices = {"shell", "inside", "scattered"},
+                                   .help = "In a closed bilayer, inside that, or anywhere"});
+}
+
+}  // namespace
+
+void declare_molecules(Parameters& parameters, Settings& settings) {
+  std::vector<std::string> sequences;
+  for (const std::string& name : parameters.entries("molecule")) {
+    const std::string table = "molecule." + name + '.';
+    Molecule molecule{name};
+    std::string file;
+    parameters.bind(file, {.key = table + "file",
+                           .fallback = "",
+                           .help = "A built-in molecule or a file, which gives the keys below"});
+    declare_amount(parameters, table, molecule);
+    parameters.bind(sequences.emplace_back(), {.key = table + "sequence",
+                                               .fallback = "",
+                                               .help = "Other molecules, to be linked in a chain"});
+    MoleculeKeys(parameters, settings, molecule).declare();
+    parameters.bind(molecule.link, {.key = table + "link",
+                                    .fallback = 0,
+                                    .max = static_cast<double>(molecule.atoms.count()),
+                                    .help = "The atom by which it joins a chain; 0 for none"});
+    if (words_of(sequences.back()).empty() == (molecule.atoms.count() == 0)) {
+      parameters.refuse(table + "sequence",
+                        "must be given if the molecule has no file or atoms, "
+                        "and only then");
+    }
+    settings.molecules.push_back(std::move(molecule));
+  }
+  for (size_t k = 0; k < sequences.size(); ++k) {
+    Molecule& molecule = settings.molecules[k];
+    if (molecule.atoms.count() > 0) continue;
+    const std::string key = "molecule." + molecule.name + ".sequence";
+    molecule.atoms = make_chain(parameters, settings, key, sequences[k]);
+  }
+  parameters.bind(settings.shell_area, {.key = "shell_area",
+                                        .fallback = 1.2,
+                                        .min = 1e-3,
+                                        .max = 1e8,
+                                        .unit = "area",
+                                        .help = "For each molecule in a layer of the shell"});
+}
+
+}  // namespace biotope::particles

@@ -1,0 +1,86 @@
+#include "sim/particles/rows.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "sim/particles/formulas.hpp"
+#include "sim/particles/schedule.hpp"
+#include "sim/particles/structure.hpp"
+
+namespace biotope::particles {
+namespace {
+
+template <class Named>
+uint32_t code_among(const std::vector<Named>& now, const Named& before) {
+  return static_cast<uint32_t>(std::ranges::find(now, before.name, &Named::name) - now.begin());
+}
+
+void copy_rows(const ColumnData& from, std::span<const Index> rows, ColumnData& to) {
+  with_type(from.type, [&]<class T>(T) {
+    for (uint32_t plane = 0; plane < from.width; ++plane) {
+      std::ranges::transform(rows, to.plane<T>(plane).begin(),
+                             [values = from.plane<T>(plane)](Index row) { return values[row]; });
+    }
+  });
+}
+
+}  // namespace
+
+TableData blank_particles(const Settings& settings, Index count, uint32_t first_id) {
+  const auto dimensions = static_cast<uint32_t>(settings.box.dimensions);
+  TableData table{"particles", count};
+  const auto ids = table.add<uint32_t>("id").plane<uint32_t>();
+  std::iota(ids.begin(), ids.end(), first_id);
+  auto& names = table.add<uint32_t>("species").labels;
+  for (const Species& species : settings.species) names.push_back(species.name);
+  for (const char* name : {"position", "velocity", "force"}) table.add<float>(name, dimensions);
+  for (const char* name : {"charge", "mass", "diameter"}) table.add<float>(name);
+  table.add<float>("anchor", dimensions, Role::kOrder);
+  return table;
+}
+
+void give_traits(const Settings& settings, TableData& table) {
+  const auto codes = table.column("species").plane<uint32_t>();
+  for (const auto& [name, trait] : {std::pair{"charge", &Species::charge},
+                                    {"mass", &Species::mass},
+                                    {"diameter", &Species::diameter}}) {
+    std::ranges::transform(codes, table.column(name).plane<float>().begin(),
+                           [&, of = trait](uint32_t code) { return settings.species[code].*of; });
+  }
+}
+
+void put_atoms(const Settings& settings, const Atoms& atoms, TableData& table) {
+  std::ranges::copy(atoms.species, table.column("species").plane<uint32_t>().begin());
+  give_traits(settings, table);
+  for (int axis = 0; axis < settings.box.dimensions; ++axis) {
+    std::ranges::transform(atoms.positions, table.column("position").plane<float>(axis).begin(),
+                           [&](Vec3 place) { return place[axis]; });
+  }
+}
+
+Snapshot carried_over(const Snapshot& world, Scene wider) {
+  const auto before = read_settings<Settings>(world.scene);
+  const auto now = read_settings<Settings>(wider);
+  const TableData& old = world.table("particles");
+  const std::vector<Index> rows = old.rows_by_id();
+  Snapshot carried{std::move(wider), world.clock};
+  TableData& table = carried.tables.emplace_back(blank_particles(now, old.rows));
+  for (ColumnData& column : table.columns) copy_rows(old.column(column.name), rows, column);
+  for (uint32_t& code : table.column("species").plane<uint32_t>()) {
+    code = code_among(now.species, before.species[code]);
+  }
+  carried.tables.push_back(Schedule{}.table());
+  if (now.bond_slots() == 0) return carried;
+
+  const bool had_bonds = before.bond_slots() > 0;
+  Structure structure = had_bonds ? structure_of(old, before) : Structure{};
+  for (Bond& bond : structure.bonds) bond.type = code_among(now.bonds, before.bonds[bond.type]);
+  for (Angle& angle : structure.angles)
+    angle.type = code_among(now.angles, before.angles[angle.type]);
+  add_structure(structure, now, table);
+  if (had_bonds) copy_rows(old.column("formal_charge"), rows, table.column("formal_charge"));
+  carried.tables.push_back(had_bonds ? world.table("reactions") : Ledger{}.table());
+  return carried;
+}
+
+}  // namespace biotope::particles

@@ -1,0 +1,21 @@
+// Making rows of the particle table on the host.
+#pragma once
+
+#include "sim/core/snapshot.hpp"
+#include "sim/particles/settings.hpp"
+
+namespace biotope::particles {
+
+/// With ids, and zeros in the other columns that every particle has.
+TableData blank_particles(const Settings& settings, Index count, uint32_t first_id = 0);
+
+/// Gives each row the charge, mass and diameter of its species.
+void give_traits(const Settings& settings, TableData& table);
+
+/// Sets the species, traits and positions.
+void put_atoms(const Settings& settings, const Atoms& atoms, TableData& table);
+
+/// The same world under a scene that has further species, bond types or molecules.
+Snapshot carried_over(const Snapshot& world, Scene wider);
+
+}  // namespace biotope::particles
