@@ -1,69 +1,16 @@
 // The speed and size of the foragers world.
 #include <algorithm>
-#include <array>
 #include <random>
 
 #include <fmt/format.h>
 
 #include "bench/bench.hpp"
+#include "bench/plain_brains.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/brains.hpp"
 #include "sim/worlds.hpp"
 
 namespace biotope::bench {
 namespace {
-
-/// How one would write it first.
-struct PlainBrain {
-  std::array<float, 5> senses;
-  std::array<float, 66> weights;
-  std::array<float, 2> actions;
-
-  void think() {
-    std::array<float, 8> hidden;
-    const float* weight = weights.data();
-    const auto neuron = [&](const auto& inputs) {
-      float sum = *weight++;
-      for (const float input : inputs) sum += *weight++ * input;
-      return std::tanh(sum);
-    };
-    for (float& value : hidden) value = neuron(senses);
-    for (float& value : actions) value = neuron(hidden);
-  }
-};
-
-std::vector<PlainBrain> plain_brains(Index count) {
-  std::mt19937 random(1);
-  const auto draw = [&] { return std::uniform_real_distribution<float>(-1, 1)(random); };
-  std::vector<PlainBrain> brains(count);
-  for (PlainBrain& brain : brains) {
-    std::ranges::generate(brain.senses, draw);
-    std::ranges::generate(brain.weights, draw);
-  }
-  return brains;
-}
-
-void think_plainly(std::vector<PlainBrain>& brains) {
-  for (PlainBrain& brain : brains) brain.think();
-}
-
-Brains tiled_copy(Device& device, const std::vector<PlainBrain>& plain) {
-  const auto shape = BrainShape::of(5, Numbers{8}, 2);
-  const auto count = static_cast<Index>(plain.size());
-  TableData table{"brains", count};
-  ColumnData& weights = table.add<float>("weights", shape.weights);
-  for (Index slot = 0; slot < count; ++slot) {
-    const Genome genome = Genome::in(weights, slot);
-    for (uint32_t i = 0; i < shape.weights; ++i) genome[i] = plain[slot].weights[i];
-  }
-  Brains brains(device, table, shape);
-  std::vector<float> plane(count);
-  for (uint32_t i = 0; i < shape.senses; ++i) {
-    for (Index slot = 0; slot < count; ++slot) plane[slot] = plain[slot].senses[i];
-    device.upload(brains.view().senses[i], plane.data(), count * sizeof(float));
-  }
-  return brains;
-}
 
 void brains(Bench& bench) {
   const Index count = bench.emulated() ? 8192 : bench.on_cpu() ? 131072 : 1 << 20;
@@ -81,16 +28,8 @@ void brains(Bench& bench) {
                                               device->wait();
                                             }},
                                            21);
-  float error = 0;
-  std::vector<float> found(count);
-  for (uint32_t i = 0; i < 2; ++i) {
-    device->download(found.data(), ours.view().actions[i], count * sizeof(float));
-    for (Index slot = 0; slot < count; ++slot) {
-      if (vacant[slot] == 0)
-        error = std::max(std::abs(found[slot] - plain[slot].actions[i]), error);
-    }
-  }
-  bench.check(error < 1e-5, "every output is within 1e-5 of the plain pass");
+  bench.check(largest_error(*device, ours, plain, vacant) < 1e-5,
+              "every output is within 1e-5 of the plain pass");
   bench.report_timed({"plain pass, one core", seconds[0] / count * 1e9, "ns an agent"});
   bench.report_timed({"our pass", seconds[1] / count * 1e9, "ns an agent"});
   bench.report_timed({"speed-up", seconds[0] / seconds[1], "x", at_least(12)});

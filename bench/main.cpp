@@ -4,8 +4,10 @@
 #include <CLI/CLI.hpp>
 
 #include "bench/bench.hpp"
+#include "bench/suite/report.hpp"
 #include "host/app/exit_code.hpp"
 #include "host/app/json_output.hpp"
+#include "host/app/plot/gnuplot.hpp"
 #include "host/cpu/isa.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -17,7 +19,11 @@ struct Options {
   std::vector<std::string> names;
   DeviceOptions device;
   std::string isa = "avx512";
+  std::string compare;
+  std::string plot;
+  bool targets = false;
   bool validate = false;
+  bool markdown = false;
   bool list = false;
   bool json = false;
 };
@@ -78,7 +84,6 @@ Json describe_result(const Case& one, const Bench& bench, const std::string& fai
 
 int run_cases(const Options& options) {
   const std::vector<Case> cases = choose_cases(options);
-  limit_isa(parse_isa(options.isa));
   const Bench fresh(options.device);
   if (!options.json) {
     print_result(fmt::format("{}{}\n", fresh.device_name(),
@@ -108,11 +113,41 @@ int run_cases(const Options& options) {
   return failed ? 1 : 0;
 }
 
+/// Empty if the options ask for cases instead.
+std::vector<Trial> choose_trials(const Options& options) {
+  std::vector<Trial> trials = all_trials();
+  if (options.targets || options.validate) return {};
+  if (options.names.empty()) return trials;
+  std::erase_if(trials,
+                [&](const Trial& one) { return std::ranges::count(options.names, one.name) == 0; });
+  if (!trials.empty() && trials.size() < options.names.size()) {
+    throw InputError(
+        "name trials of the suite or other cases, once each and not both (see --list)");
+  }
+  return trials;
+}
+
+int run_trials(const Options& options, const std::vector<Trial>& trials) {
+  std::optional<Report> earlier;
+  if (!options.compare.empty()) earlier = read_report(options.compare);
+  if (!options.plot.empty()) plot::check_format(options.plot);
+  const Report report = run_suite(Bench(options.device), trials);
+  if (options.json) {
+    print_json(json_of(report, earlier ? &*earlier : nullptr));
+  } else {
+    print_result(format_report(report, earlier ? &*earlier : nullptr, options.markdown));
+  }
+  if (!options.plot.empty()) plot_report(report, options.plot);
+  return std::ranges::all_of(report.results, &std::string::empty, &Result::failure) ? 0 : 1;
+}
+
 int list_cases() {
   std::vector<std::vector<std::string>> rows;
+  for (const Trial& one : all_trials())
+    rows.push_back({one.name, "suite", one.items + " a second"});
   for (const Case& one : all_cases()) {
     rows.push_back(
-        {one.name, one.kind == Case::Kind::kBenchmark ? "benchmark" : "validation", one.summary});
+        {one.name, one.kind == Case::Kind::kBenchmark ? "target" : "validation", one.summary});
   }
   print_result(format_columns(rows));
   return 0;
@@ -121,8 +156,13 @@ int list_cases() {
 int run_command_line(int argc, const char* const* argv) {
   Options options;
   CLI::App app("Biotope's benchmarks and long validations", "biotope-bench");
-  app.add_option("NAME", options.names, "Cases to run, or how their names start");
-  app.add_flag("--validate", options.validate, "Run the validations, not the benchmarks");
+  app.add_option("NAME", options.names, "Trials or cases to run; with none, the whole suite");
+  app.add_option("--compare", options.compare, "An earlier --json of the suite")->type_name("FILE");
+  app.add_option("--plot", options.plot, "Draw throughput against size")->type_name("FILE");
+  app.add_flag("--markdown", options.markdown, "Print the suite's table as Markdown");
+  app.add_flag("--targets", options.targets,
+               "Run the cases that hold each world to its speed and size");
+  app.add_flag("--validate", options.validate, "Run the long validations");
   app.add_flag("--list", options.list, "List the cases");
   app.add_flag("--json", options.json, "Print JSON");
   app.add_option("--backend", options.device.backend, "Where to run; auto prefers a GPU")
@@ -138,7 +178,14 @@ int run_command_line(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{} (see --help)", error.what()));
   }
-  return options.list ? list_cases() : run_cases(options);
+  if (options.list) return list_cases();
+  limit_isa(parse_isa(options.isa));
+  if (const auto trials = choose_trials(options); !trials.empty())
+    return run_trials(options, trials);
+  if (options.markdown || !options.compare.empty() || !options.plot.empty()) {
+    throw InputError("--compare, --plot and --markdown are for the suite");
+  }
+  return run_cases(options);
 }
 
 }  // namespace

@@ -1,0 +1,89 @@
+// The fixed suite. Its workloads and sizes may change only with its version.
+#pragma once
+
+#include <span>
+
+#include "bench/bench.hpp"
+#include "bench/suite/rig.hpp"
+
+namespace biotope::bench {
+
+inline constexpr int kSuiteVersion = 1;
+
+/// A workload that is set up, checked and ready to time.
+struct Workload {
+  /// Does the work once, and returns the seconds that count.
+  std::function<double()> run;
+
+  /// Throws unless the result of all the runs so far is right.
+  std::function<void()> verify;
+
+  double items = 0;  ///< In one run.
+
+  /// The least that one item needs, for its share of the device's ceilings; 0 if unknown.
+  double bytes = 0;
+  double flops = 0;
+
+  size_t memory = 0;
+};
+
+struct Trial {
+  std::string name;
+  std::string items;  ///< What the rate counts: "particle-steps".
+  std::string check;
+  std::vector<Index> sizes;
+  Index scored_size;  ///< 0 if it is outside the score.
+
+  /// The workload owns its device. May throw an InputError if there is too little memory.
+  std::function<Workload(const Bench&, Index size)> prepare;
+};
+
+std::vector<Trial> particle_trials();
+std::vector<Trial> living_trials();
+std::vector<Trial> frame_trials();
+
+/// Throws a RunError unless `holds`.
+void require(bool holds, const std::string& what);
+
+/// Of seconds, or of anything else that was measured several times.
+struct Samples {
+  double median = 0;
+  double spread = 0;  ///< A robust standard deviation, over the median.
+
+  static Samples of(std::vector<double> values);
+};
+
+struct Result {
+  std::string name;
+  std::string items;
+  std::string check;
+  Index size = 0;
+  bool scored = false;
+  std::string skipped{};  ///< Why, if it was.
+  std::string failure{};
+
+  double rate = 0;  ///< Items a second; 0 unless it was timed.
+  double spread = 0;
+  double share = 0;  ///< Of the ceiling that it comes nearest.
+  std::string ceiling{};
+  bool in_cache = false;
+};
+
+struct Report {
+  std::string backend;
+  std::string device;
+  std::string driver;
+  std::string build;
+  bool emulated = false;
+  double copy_bytes_a_second = 0;
+  double flops_a_second = 0;
+  std::vector<Result> results{};
+
+  /// The geometric mean of the scored rates, in millions; 0 unless every one was timed.
+  double score = 0;
+};
+
+std::vector<Trial> all_trials();
+Report run_suite(const Bench& bench, std::span<const Trial> trials);
+
+}  // namespace biotope::bench
