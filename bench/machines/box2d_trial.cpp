@@ -8,6 +8,10 @@
 namespace biotope::machines {
 namespace {
 
+/// Box2D wraps polygons and chains in a skin, so they are built smaller by as much. Otherwise a
+/// chassis that clears the ground by a few millimetres would lie on it.
+constexpr float kSkin = b2_polygonRadius;
+
 b2Vec2 place_of(int node) { return {node_place(node).x, node_place(node).y}; }
 
 /// Of the middle of the chassis.
@@ -48,14 +52,14 @@ void Box2dTrial::build_ground() {
   b2Body& ground = *world_->CreateBody(&still);
   if (course_.flat()) {
     b2PolygonShape block;
-    block.SetAsBox(course_.edge, kDepth / 2, {0, -kDepth / 2}, 0);
+    block.SetAsBox(course_.edge - kSkin, kDepth / 2, {0, -kDepth / 2 - kSkin}, 0);
     return add_shape(ground, block, 0, physics_.friction);
   }
   std::vector<b2Vec2> outline{{-course_.edge, -kDepth}, {course_.edge, -kDepth}};
   const int pieces = static_cast<int>(20 * course_.edge);
   for (int i = pieces; i >= 0; --i) {
     const float x = course_.edge * (2 * static_cast<float>(i) / static_cast<float>(pieces) - 1);
-    outline.emplace_back(x, course_.height(x));
+    outline.emplace_back(x, course_.height(x) - kSkin);
   }
   b2ChainShape chain;
   chain.CreateLoop(outline.data(), static_cast<int>(outline.size()));
@@ -70,10 +74,11 @@ void Box2dTrial::build_machine() {
   chassis_ = world_->CreateBody(&moving);
   b2PolygonShape box;
   box.SetAsBox(kHalfLength, kHalfHeight);
-  add_shape(*chassis_, box, kChassisMass / (4 * kHalfLength * kHalfHeight), physics_.friction);
-
   b2MassData mass;
-  chassis_->GetMassData(&mass);
+  box.ComputeMass(&mass, kChassisMass / (4 * kHalfLength * kHalfHeight));
+  box.SetAsBox(kHalfLength - kSkin, kHalfHeight - kSkin);
+  add_shape(*chassis_, box, 0, physics_.friction);
+
   b2Vec2 moment(0, 0);
   for (int node = 0; node < kNodes; ++node) {
     if (design_.cone[node] == 0) continue;
