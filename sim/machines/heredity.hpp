@@ -42,6 +42,17 @@ class Mutator {
   }
 
  private:
+  /// Wheels come in sizes, 4 cm apart, so that rims and the chassis are level with each other or at
+  /// least 2 cm off. With any radius allowed, evolution tunes a clearance down to 2 mm, and the
+  /// machine then works only on perfectly hard ground.
+  static constexpr float kSizesPerMetre = 25;
+  static constexpr int kLeastSize = 4;
+  static constexpr int kMostSize = 12;
+
+  BIOTOPE_HD void set_size(int node, int size) const {
+    genomes_.radius[node][row_] = static_cast<float>(size) / kSizesPerMetre;
+  }
+
   [[nodiscard]] BIOTOPE_HD bool holds(int node, Part part) const {
     return genomes_.part(node, row_) == part;
   }
@@ -65,7 +76,7 @@ class Mutator {
   BIOTOPE_HD void add(int node) {
     const bool wheel = random_.below(2) == 0;
     if (wheel) {
-      genomes_.radius[node][row_] = random_.uniform(kLeastRadius, kMostRadius);
+      set_size(node, kLeastSize + static_cast<int>(random_.below(kMostSize - kLeastSize + 1)));
       genomes_.bias[node][row_] = random_.uniform(-1, 1);
     } else {
       genomes_.direction[node][row_] = random_.uniform(-180, 180);
@@ -104,9 +115,9 @@ class Mutator {
 
   BIOTOPE_HD void change(int node) {
     if (holds(node, Part::kWheel)) {
-      float& radius = genomes_.radius[node][row_];
-      radius = clamped(radius + nudge(0.12F), kLeastRadius, kMostRadius);
-      return;
+      const auto size = static_cast<int>(rounded(genomes_.radius[node][row_] * kSizesPerMetre));
+      const bool grow = size <= kLeastSize || (size < kMostSize && random_.below(2) == 0);
+      return set_size(node, grow ? size + 1 : size - 1);
     }
     float& direction = genomes_.direction[node][row_];
     direction += nudge(40);
