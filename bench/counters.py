@@ -71,6 +71,37 @@ def plasma_figures(emulator: Emulator) -> Iterator[Figure]:
     yield Figure("bytes copied in 10 steps", copies, 1024)
 
 
+def ecosystem_figures(emulator: Emulator) -> Iterator[Figure]:
+    """On a grid whose plants and animals have had time to form patches."""
+    grown = str(emulator.folder / "grown")
+    size = ["--set", "width=256", "--set", "height=128"]
+    grow = ["run", "continent", *size, "--steps", "300", "--backend", "cpu", "--out", grown]
+    subprocess.check_output([emulator.biotope, *grow])
+    steps = 32
+    report = emulator.run(grown, "--steps", str(steps), "--log-every", "0")
+    cells = 256 * 128 * steps
+
+    def of_passes(key: str) -> float:
+        names = ("Decide", "Contest", "Act")
+        return sum(total(report, key, f"ecosystem::{name}") for name in names)
+
+    yield Figure("ecosystem: passes a step", of_passes("threads") / cells, 3)
+    instructions = of_passes("warp_instructions") * WARP / cells
+    yield Figure("ecosystem: lane slots a cell", instructions, 1300)
+    sectors = of_passes("global_sectors") / of_passes("global_requests")
+    yield Figure("ecosystem: sectors a request", sectors, 4)
+    yield Figure("ecosystem: local memory requests", of_passes("local_requests"), 0)
+
+
+def organisms_figures(emulator: Emulator) -> Iterator[Figure]:
+    """With a short life and easy mating, so that every stage has work."""
+    keys = ["growth_steps=4", "lifespan=30", "mating_energy=1", "regeneration=0.1"]
+    arguments = ["pond", "--log-every", "0", *(f"--set={key}" for key in keys)]
+    short, long = (emulator.run(*arguments, "--steps", str(n)) for n in (48, 96))
+    copies = sum(long[key] - short[key] for key in ("host_to_device_bytes", "device_to_host_bytes"))
+    yield Figure("organisms: bytes copied in 48 more steps", copies, 0)
+
+
 def order_figures(emulator: Emulator) -> Iterator[Figure]:
     """Every scene must reach one digest, in whatever order its blocks and warps run."""
     listing = subprocess.check_output([emulator.biotope, "scenes", "--json"])
@@ -94,7 +125,12 @@ def main() -> int:
     missed = False
     with tempfile.TemporaryDirectory() as folder:
         emulator = Emulator(arguments.softgpu, arguments.biotope, Path(folder))
-        for figure in (*plasma_figures(emulator), *order_figures(emulator)):
+        for figure in (
+            *plasma_figures(emulator),
+            *ecosystem_figures(emulator),
+            *organisms_figures(emulator),
+            *order_figures(emulator),
+        ):
             verdict = "met" if figure.value <= figure.most else "MISSED"
             missed |= figure.value > figure.most
             print(f"{figure.name:45} {figure.value:7.1f}  {verdict} (at most {figure.most:g})")

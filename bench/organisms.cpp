@@ -33,8 +33,9 @@ void step_cost(Bench& bench) {
   const int count = bench.emulated() ? 1000 : 200000;
   const int warm_up = bench.emulated() ? 4 : 600;
   constexpr int kSteps = 16;
-  const Running large = after(bench, "ocean", {with_count(count)}, 1, warm_up);
-  const Running small = after(bench, "ocean", {with_count(count / 10)}, 1, warm_up);
+  const int founders = count / 3 * 5;  // Two in five have starved by the end.
+  const Running large = after(bench, "ocean", {with_count(founders)}, 1, warm_up);
+  const Running small = after(bench, "ocean", {with_count(founders / 10)}, 1, warm_up);
   const Running foragers = after(bench, "foragers", {with_count(count)}, 1, warm_up / 4);
   const std::vector<double> seconds =
       bench.time_in_turns({[&] { large->advance(kSteps); }, [&] { small->advance(kSteps); },

@@ -13,6 +13,17 @@ struct FlagLiving {
   BIOTOPE_HD void operator()(size_t slot) const { flags[slot] = vacant[slot] ^ 1U; }
 };
 
+/// Births take the lowest free slots, so after a decline most of the slots need no visit.
+struct FindSlotsInUse {
+  const Index* living;
+  const Index* count;
+  Index* in_use;
+
+  BIOTOPE_HD void operator()(Index /*only*/) const {
+    *in_use = *count == 0 ? 0 : living[*count - 1] + 1;
+  }
+};
+
 struct GatherAsker {
   Pairs position;
   Sites askers;

@@ -75,6 +75,7 @@ Pond::Pond(Device& device, const Snapshot& start)
       flags(device, settings.capacity),
       listed(device, settings.capacity),
       listed_count(device, 1),
+      slots_in_use(device, 1),
       asker_x(device, settings.capacity),
       asker_y(device, settings.capacity),
       sightings(device, settings.capacity),

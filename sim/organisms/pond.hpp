@@ -39,6 +39,7 @@ struct Pond {
   Buffer<uint8_t> flags;
   Buffer<Index> listed;  ///< The living, and later the dying.
   Buffer<Index> listed_count;
+  Buffer<Index> slots_in_use;
   Buffer<float> asker_x;
   Buffer<float> asker_y;
   Buffer<Sighting> sightings;

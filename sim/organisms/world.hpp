@@ -54,7 +54,7 @@ class Organisms final : public World, private Pond {
     if (edit.kind == Edit::Kind::kBrush) {
       if (inside && std::isfinite(disc.radius)) dab(edit.brush, disc, edit.amount);
     } else if (edit.kind == Edit::Kind::kErase) {
-      each_slot("edit", EraseBodies{undertaker(), disc, kNoIndex});
+      backend_.for_each("edit", settings.capacity, EraseBodies{undertaker(), disc, kNoIndex});
       each_food("edit", EraseFood{food, food_hash.view(), disc});
       food_hash.update(backend_);
     } else if (edit.kind == Edit::Kind::kRemove || inside) {
@@ -77,8 +77,10 @@ class Organisms final : public World, private Pond {
   /// Food is sparse enough to stay in the cache, so the organisms ask in the order of their slots.
   void look() {
     const Sites askers{asker_x.data(), asker_y.data(), listed.data()};
-    each_slot("sense", FlagLiving{view().vacant, flags.data()});
+    backend_.for_each("sense", settings.capacity, FlagLiving{view().vacant, flags.data()});
     list_flagged("sense");
+    backend_.for_each("sense", 1,
+                      FindSlotsInUse{listed.data(), listed_count.data(), slots_in_use.data()});
     each_listed("sense", GatherAsker{bodies.position, askers});
     backend_.find_nearest({{food_hash.view(), settings.furthest_food(), food.id},
                            askers,
@@ -172,14 +174,15 @@ class Organisms final : public World, private Pond {
     } else if (is_food) {
       backend_.fill(food.id + row, 0xFF, sizeof(uint64_t));
     } else {
-      each_slot("edit", EraseBodies{undertaker(), {}, row});
+      backend_.for_each("edit", settings.capacity, EraseBodies{undertaker(), {}, row});
     }
     if (is_food) food_hash.build(backend_, food);
   }
 
+  /// Up to the last that was in use when the step began.
   template <class Rule>
   void each_slot(const char* stage, const Rule& rule) {
-    backend_.for_each(stage, settings.capacity, rule);
+    backend_.for_each_counted(stage, slots_in_use.data(), settings.capacity, rule);
   }
 
   template <class Rule>

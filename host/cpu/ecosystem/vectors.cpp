@@ -164,7 +164,7 @@ class Run {
 };
 
 /// A step reads more planes, and more fitfully, than the processor follows by itself.
-inline void prefetch(const Jar& jar, Index row, Index column) {
+inline void prefetch_cells(const Jar& jar, Index row, Index column) {
   const size_t cell = size_t{biotope::lesser(row, jar.grid.height - 1)} * jar.grid.width + column;
   const auto fetch = [cell](const auto*... planes) { (__builtin_prefetch(planes + cell), ...); };
   fetch(jar.fertilizer, jar.fertilizer + kLanes / 2, jar.species, jar.heading, jar.mass, jar.intent,
@@ -176,7 +176,7 @@ template <class Rule>
                                            Index end) {
   Run<false> run(jar.grid, first, row);
   for (; first + kLanes <= end; first += kLanes, run.advance()) {
-    if constexpr (std::same_as<Rule, Decide>) prefetch(jar, row + 2, first);
+    if constexpr (std::same_as<Rule, Decide>) prefetch_cells(jar, row + 2, first);
     Rule::at(jar, run);
   }
   if (first < end) Rule::at(jar, Run<true>(jar.grid, end - kLanes, row, first + kLanes - end));

@@ -230,7 +230,7 @@ TEST_CASE("ecosystem: chances come up as often as the scene says") {
   CHECK(stayed({"species.rabbit.rest_chance=0.7"}, kRabbit, 500, kNobody) == 0);
   CHECK(likely(stayed({}, kFox, 2000, kPlant), tries, 0.2));
   CHECK(stayed({"species.fox.wander_chance=0"}, kFox, 4000, kPlant) == tries);
-  CHECK(likely(stayed({}, kFox, 3001, kNobody), tries, 0.6));
+  CHECK(likely(stayed({}, kFox, 3001, kNobody), tries, 0.7));
   CHECK(stayed({}, kFox, 3000, kNobody) == tries);
   INFO("a rabbit stays blocked unless it turns to one of the five other sides");
   CHECK(

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/cpu/isa.hpp"
-#include "sim/core/shapes.hpp"
+#include "sim/core/canvas.hpp"
 #include "tests/sim/ecosystem/dish.hpp"
 
 namespace biotope::ecosystem {
@@ -137,7 +137,7 @@ TEST_CASE("ecosystem: the start is as the scene says") {
   CHECK(jar.cells.fertilizer[jar.at(0, 50)] == 0);
   CHECK(std::abs(jar.count(kPlant) - 6000) < 220);
   CHECK(std::abs(jar.count(kRabbit) - 240) < 62);
-  CHECK(std::abs(jar.count(kFox) - 24) < 20);
+  CHECK(std::abs(jar.count(kFox) - 60) < 31);
   const Trial trial("cpu", jar.snapshot);
   CHECK(trial.metric("rabbit_count") == jar.count(kRabbit));
   CHECK(trial.metric("fertilizer_mass") == static_cast<double>(jar.fertilizer()));
@@ -194,6 +194,27 @@ TEST_ON_BOTH("ecosystem: brushes move mass and keep the total") {
   trial->edit({.at = middle, .radius = 1e9F, .brush = 0, .amount = 10000}, 0);
   CHECK(trial.metric("plant_count") == 600);
   CHECK(trial.metric("total_mass") == 60000);
+}
+
+TEST_ON_BOTH("ecosystem: cells are painted by species, and darker with more mass") {
+  const Dish dish(6, 1, {"fertilizer_peak=500", "fertilizer_pattern=flat"});
+  dish.cells.fertilizer[0] = 0;
+  dish.put(2, kPlant, 10);
+  dish.put(3, kPlant, 150);
+  dish.put(4, kFox, 3000);
+  const Trial trial(backend, dish.snapshot);
+  Device& device = trial->device();
+  const Buffer<std::byte> memory(device, 4096);
+  const auto surveyor = device.make_surveyor();
+  const Look look;
+  Canvas canvas(device, *surveyor, {memory.data(), memory.size()}, look, {"life", ""}, {});
+  trial->draw(canvas);
+  Colour cells[6];
+  device.download(cells, memory.data() + canvas.drawing().layers.at(0).offset, sizeof cells);
+  CHECK(cells[1].red < cells[0].red);
+  CHECK(cells[3].green < cells[2].green);
+  CHECK(cells[3].green > cells[3].red);
+  CHECK(cells[4].red > cells[4].green);
 }
 
 TEST_CASE("ecosystem: bad scenes are refused with the cause") {

@@ -1,3 +1,4 @@
+#include "sim/core/canvas.hpp"
 #include "tests/sim/organisms/puddle.hpp"
 
 namespace biotope::organisms {
@@ -99,6 +100,28 @@ TEST_ON_BOTH("organisms: the editor's tools keep the books") {
   trial->advance(5);
   resumed->advance(5);
   CHECK(trial.digest() == resumed.digest());
+}
+
+TEST_ON_BOTH("organisms: a body is painted with its size, its diet and its mouth") {
+  const Puddle pond(2, 1);
+  pond.bodies.genes[kDiet][1] = 1;
+  pond.bodies.radius[1] = 20;
+  pond.bodies.mouth[1] = 1;
+  const Trial trial(backend, pond.snapshot);
+  Device& device = trial->device();
+  const Buffer<std::byte> memory(device, 1 << 16);
+  const auto surveyor = device.make_surveyor();
+  const Look look;
+  Canvas canvas(device, *surveyor, {memory.data(), memory.size()}, look, {"body", ""}, {});
+  trial->draw(canvas);
+  const auto layer = std::ranges::find(canvas.drawing().layers, Shape::kWedge, &Layer::shape);
+  REQUIRE(layer != canvas.drawing().layers.end());
+  Wedge bodies[3];
+  device.download(bodies, memory.data() + layer->offset + sizeof(DrawCommand), sizeof bodies);
+  CHECK(bodies[1].radius == 20);
+  CHECK(bodies[2].radius == 0);
+  CHECK(bodies[1].spread < bodies[0].spread);
+  CHECK(bodies[1].colour.red > bodies[0].colour.red);
 }
 
 TEST_CASE("organisms: bad scenes and states are refused with the cause") {
