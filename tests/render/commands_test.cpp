@@ -108,16 +108,35 @@ TEST_ON_CUDA("render: under 4 KB a frame crosses to the host, whatever the count
   CHECK(bytes_a_frame(400, "--no-interop") > 400 * sizeof(Ball));
 }
 
-TEST_ON_BOTH("view: the window pauses, steps, brushes, deletes, saves and reopens") {
-  const ScratchFolder folder;
+/// Returns false if the test has to be skipped.
+bool drive(const ScratchFolder& folder, const char* script_name, const Backend& backend) {
+  const Path script = Path(BIOTOPE_SOURCE_DIR "/tests/render") / script_name;
   if (skipped(!folder.has_program("xvfb-run") || !folder.has_program("xdotool"),
-              "xvfb and xdotool are not installed")) {
-    return;
+              "xvfb and xdotool are not installed") ||
+      skipped(!std::filesystem::exists(script), "the sources are not on this machine")) {
+    return false;
   }
-  const Path script = BIOTOPE_SOURCE_DIR "/tests/render/drive_window";
-  if (skipped(!std::filesystem::exists(script), "the sources are not on this machine")) return;
   folder.must(fmt::format("xvfb-run -a -s '-noreset -screen 0 400x300x24' '{}' {}", script.string(),
                           backend));
+  return true;
+}
+
+TEST_ON_BOTH("view: the window joins atoms, and saves, loads, stamps and deletes molecules") {
+  const ScratchFolder folder;
+  if (!drive(folder, "drive_chemistry", backend)) return;
+  const auto metric = [&](const std::string& name, const char* of) {
+    return Trial("cpu", read_checkpoint(folder / (name + ".ckpt"), HUGE_VAL).snapshot).metric(of);
+  };
+  CHECK(metric("joined", "bonds") == 1);
+  CHECK(metric("deleted", "particles") == 0);
+  CHECK(metric("stamped", "bonds") > 0);
+  CHECK(metric("stamped", "particles") == 2 * metric("stamped", "bonds"));
+  CHECK(metric("cut", "bonds") == 0);
+}
+
+TEST_ON_BOTH("view: the window pauses, steps, brushes, deletes, saves and reopens") {
+  const ScratchFolder folder;
+  if (!drive(folder, "drive_window", backend)) return;
   const auto saved = [&](const std::string& name) {
     return read_checkpoint(folder / (name + ".ckpt"), HUGE_VAL).snapshot;
   };

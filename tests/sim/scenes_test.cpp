@@ -10,8 +10,8 @@ TEST_ON_BOTH("every scene steps at a small size, with finite metrics") {
   for (const std::string& name : built_in_scene_names()) {
     INFO(name);
     const bool on_grid = built_in_scene(name)->world == "ecosystem";
-    const Trial trial(backend, set_up(name, on_grid ? Changes{"width=40", "height=30"}
-                                                    : Changes{"count=1500"}));
+    const Trial trial(
+        backend, set_up(name, on_grid ? Changes{"width=40", "height=30"} : Changes{"count=1500"}));
     const std::string before = trial.digest();
     trial->advance(6);
     CHECK(trial.digest() != before);

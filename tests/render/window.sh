@@ -1,0 +1,35 @@
+# Sourced by the scripts that work the real window with xdotool.
+# shellcheck shell=bash
+
+# open_window ARGUMENT...
+open_window() {
+  # The X11 and GLX libraries leave memory behind when they are unloaded.
+  ASAN_OPTIONS=detect_leaks=0 biotope view --threads 1 --size 400x300 "$@" 2>log &
+  viewer=$!
+  trap 'kill -KILL $viewer 2>/dev/null || true; cat log' EXIT
+}
+
+await() {
+  local tries=0
+  until "$@"; do
+    kill -0 "$viewer"
+    ((++tries < 600)) || { echo "gave up waiting for: $*"; exit 1; }
+    sleep 0.05
+  done
+}
+titled() { xdotool search --name "$1" >/dev/null; }
+untitled() { ! titled "$1"; }
+
+# name KEYS FILE: answers the dialog that the keys open.
+name() {
+  xdotool key "$1"
+  await titled 'choosing a file'
+  xdotool type --delay 1 "$2"
+  xdotool key Return
+  await untitled 'choosing a file'
+}
+
+save() {
+  name ctrl+s "$1.ckpt"
+  await test -e "$1.ckpt"
+}
