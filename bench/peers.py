@@ -48,7 +48,7 @@ LIPID_LAW = """
     pair_coeff 2 2 1 $(2^(1/6)) $(2^(1/6)+1.6) wca
     neighbor 0.6 bin
     timestep 0.01
-    fix bath all langevin 1.1 1.1 1 1
+    fix bath all langevin 1.1 1.1 $(1/0.3) 1
 """
 WORKLOADS = [
     Workload("plasma", "plasma", [], 300, "", PLASMA_LAW, for_gromacs=True),

@@ -61,7 +61,7 @@ void flatten(const toml::table& table, const std::string& prefix, const std::str
     } else if (node.is_array_of_tables()) {
       for (size_t number = 0; const toml::node& item : *node.as_array()) {
         if (item.as_table()->empty())
-          throw InputError(origin + ": an entry of " + key + " is empty");
+          throw InputError(fmt::format("{}: an entry of {} is empty", origin, key));
         flatten(*item.as_table(), fmt::format("{}.{}.", key, ++number), file, settings);
       }
     } else if (auto value = value_of(node)) {

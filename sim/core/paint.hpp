@@ -95,7 +95,7 @@ struct PaintCells {
       }
     }
     light /= static_cast<float>((right - left) * (top - bottom));
-    const auto channel = [](float squared) { return static_cast<uint8_t>(sqrtf(squared) + 0.5F); };
+    const auto channel = [](float squared) { return static_cast<uint8_t>(rintf(sqrtf(squared))); };
     samples[i] = {channel(light.x), channel(light.y), channel(light.z)};
   }
 };

@@ -33,7 +33,7 @@ class Table {
 
   /// Adds a column of zeros that moves with its row but is never saved.
   template <class T>
-  Planes<T> add_working(std::string name, uint32_t width = 1) {
+  Planes<T> add_working(const std::string& name, uint32_t width = 1) {
     add({name, type_of<T>(), width}, false);
     return planes<T>(name, width);
   }

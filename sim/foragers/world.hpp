@@ -53,6 +53,7 @@ class Foragers final : public World {
 
   std::vector<Rows> shown_tables() override {
     std::vector<Rows> tables;
+    tables.reserve(species_.size());
     for (const Species& species : species_) tables.push_back(rows_of(species));
     return tables;
   }

@@ -11,6 +11,7 @@ inline constexpr float kQuanta = 1 << 20;  ///< In one unit of energy.
 
 /// The nearest amount that the ledger can hold, for one that is not negative.
 BIOTOPE_HD double quantised(float energy) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and this vectorises.
   const auto quanta = static_cast<int32_t>(lesser(energy, 2000.0F) * kQuanta + 0.5F);
   return quanta * (1 / double{kQuanta});
 }

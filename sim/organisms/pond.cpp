@@ -41,7 +41,7 @@ const Snapshot& checked_energies(const Snapshot& start) {
       throw InputError(fmt::format("the stored column '{}' is negative or far too large", name));
     }
   }
-  return start;
+  return start;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the constructor.
 }
 
 void add_ledger(Metrics& metrics, const SurveyBodies::Result& sums, const ColumnData& quanta) {
@@ -182,6 +182,7 @@ void Pond::draw_scenery(Canvas& canvas) const {
   const Supply& supply = settings.supply;
   const Vec3 half(settings.size.x / static_cast<float>(2 * supply.shores), settings.size.y / 2, 0);
   std::vector<Box> water;
+  water.reserve(supply.shores);
   for (uint32_t strip = 0; strip < supply.shores; ++strip) {
     water.push_back({.centre = {half.x * static_cast<float>(2 * strip + 1), half.y, 0},
                      .half_size = half,

@@ -132,7 +132,7 @@ struct PutAtRest {
   }
 };
 
-enum class Bonding : uint32_t { kNoSuchAtom, kDone, kNoValence, kTooFar };
+enum class Bonding : uint8_t { kNoSuchAtom, kDone, kNoValence, kTooFar };
 
 /// Cuts the bond between a row and the atom with an id or, if they have none, makes one: of the
 /// type that they would react to form, or else of the first.

@@ -24,7 +24,7 @@ int launched_ranks() {
 /// Beside the program in a build, and in its own folder once installed.
 std::optional<Path> find_module() {
   for (const char* place : {"biotope-mpi.so", "../lib/biotope/biotope-mpi.so"}) {
-    const Path path = own_program().parent_path() / place;
+    Path path = own_program().parent_path() / place;
     if (std::filesystem::exists(path)) return path;
   }
   return std::nullopt;

@@ -101,13 +101,13 @@ class RowForces {
   HWY_INLINE void add(Slots&... others) {
     const Push pushes[] = {between(others)...};
     const Push* push = pushes;
-    (react(act(*push++), others), ...);
+    (apply(*push++, others), ...);
   }
 
   HWY_INLINE void add_some(Slot<kDimensions, Pairs>& other, uint32_t lanes) {
     Push push = between(other);
     push.over_distance = push.over_distance * part_.chosen(lanes);
-    react(act(push), other);
+    apply(push, other);
   }
 
   HWY_INLINE void finish() const {
@@ -130,15 +130,16 @@ class RowForces {
             force_over_distance(pairs_.terms(ours_.traits, theirs.traits), separation.squared)};
   }
 
-  HWY_INLINE const Push& act(const Push& push) {
+  HWY_INLINE void act(const Push& push) {
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
       force_[axis] = mul_add(push.over_distance, push.separation.along[axis], force_[axis]);
     }
-    return push;
   }
 
-  HWY_INLINE void react(const Push& push, Slot<kDimensions, Pairs>& other) const {
+  /// Both the action and the reaction.
+  HWY_INLINE void apply(const Push& push, Slot<kDimensions, Pairs>& other) {
+    act(push);
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
       float* sums = other.sums[axis] + part_.first % Slot<kDimensions, Pairs>::kSums;
