@@ -24,7 +24,7 @@ void add_metrics(Metrics& metrics, const Settings& settings, const Species& spec
   add("births", census.births);
   add("newcomers", census.newcomers);
   add("births_refused", census.refused);
-  for (size_t cause = 0; cause < census.deaths.size(); ++cause) {
+  for (size_t cause = 0; cause < std::size(kDeathNames); ++cause) {
     if (species.hunts() && cause == static_cast<size_t>(Death::kEaten)) continue;
     add(std::string("deaths_") + kDeathNames[cause], census.deaths[cause]);
   }

@@ -53,6 +53,7 @@ void check_brains(Device& device, const BrainShape& shape, float range) {
   const Brains brains(device, stored, shape);
   for (uint32_t i = 0; i < shape.widths[0]; ++i) {
     std::vector<float> plane;
+    plane.reserve(kSlots);
     for (auto& own : inputs) plane.push_back(own.emplace_back(unit(random)));
     put(device, brains.view().input(i), plane);
   }
