@@ -43,8 +43,8 @@ void report_means(Bench& bench, const std::string& label, const std::vector<Metr
     for (const Metrics& run : runs) mean += number_of(run, name) / count;
     for (const Metrics& run : runs)
       variance += std::pow(number_of(run, name) - mean, 2) / (count - 1);
-    bench.report(
-        {fmt::format("{}: {}", label, name), mean, fmt::format("+- {:.2g}", std::sqrt(variance / count))});
+    bench.report({fmt::format("{}: {}", label, name), mean,
+                  fmt::format("+- {:.2g}", std::sqrt(variance / count))});
   }
 }
 
