@@ -41,7 +41,7 @@ const Snapshot& checked_energies(const Snapshot& start) {
       throw InputError(fmt::format("the stored column '{}' is negative or far too large", name));
     }
   }
-  return start;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the constructor.
+  return start;
 }
 
 void add_ledger(Metrics& metrics, const SurveyBodies::Result& sums, const ColumnData& quanta) {

@@ -30,7 +30,7 @@ std::vector<Molecule> deal(const Settings& settings) {
     const double shares = std::transform_reduce(kind, kinds.end(), 0.0, std::plus{},
                                                 [](const Molecule& one) { return one.share; });
     const auto atoms =
-        static_cast<uint64_t>(static_cast<double>(rest) * (kind->share / shares) + 0.5);
+        static_cast<uint64_t>(std::round(static_cast<double>(rest) * (kind->share / shares)));
     kind->count += atoms / kind->atoms.count();
     rest -= atoms - atoms % kind->atoms.count();
   }
