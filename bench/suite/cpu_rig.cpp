@@ -1,4 +1,6 @@
-#include <unistd.h>
+#include <fstream>
+
+#include <fmt/format.h>
 
 #include "bench/suite/rig.hpp"
 #include "host/app/console.hpp"
@@ -33,9 +35,16 @@ class CpuRig final : public RigOn<CpuBackend> {
     return watch.seconds();
   }
 
+  /// Not from sysconf, which adds up every die's cache, even those that a virtual machine lacks.
   [[nodiscard]] size_t cache_bytes() const override {
-    return static_cast<size_t>(
-        std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L}));
+    size_t largest = 0;
+    for (int level = 0; level < 5; ++level) {
+      size_t kibibytes = 0;
+      std::ifstream(fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/size", level)) >>
+          kibibytes;
+      largest = std::max(largest, kibibytes << 10);
+    }
+    return largest;
   }
 
   void multiply_add(float* values, Index count) override {

@@ -165,7 +165,9 @@ void plot_report(const Report& report, const Path& path) {
                                       rate * (1 - result.spread), rate * (1 + result.spread)});
     panel.ticks.emplace_back(result.size, fmt::format("{}k", result.size / 1000));
   }
-  if (figure.panels.empty()) throw InputError("there are no times to plot");
+  std::erase_if(figure.panels, [](const plot::Panel& panel) { return panel.ticks.size() < 2; });
+  if (figure.panels.empty())
+    throw InputError("no trial was timed at two sizes, so there is no plot");
   plot::draw(figure, path);
 }
 

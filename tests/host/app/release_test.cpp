@@ -97,6 +97,10 @@ TEST_CASE("every world has a figure of its own") {
 TEST_CASE("the docs' parameter tables are those of the program") {
   const ScratchFolder folder;
   folder.must(fmt::format("'{}/scripts/parameter-tables' --check biotope", kRoot.string()));
+  for (const WorldType* world : world_types()) {
+    CHECK_CONTAINS(read_file(kRoot / "docs" / fmt::format("{}.md", world->name)),
+                   fmt::format("<!-- parameters: {} -->", world->name));
+  }
 }
 
 TEST_CASE("the tutorial's commands run, and its figure shows what it says") {

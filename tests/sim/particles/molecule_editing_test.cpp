@@ -15,7 +15,7 @@ density = 0.004
 molecule.water.file = "water"
 )";
 
-void edit(const Trial& trial, Edit edit, uint32_t id) {
+void edit(const Trial& trial, const Edit& edit, uint32_t id) {
   const Snapshot now = trial->snapshot();
   const auto ids = now.table("particles").column("id").plane<uint32_t>();
   trial->edit(edit, static_cast<Index>(std::ranges::find(ids, id) - ids.begin()));
