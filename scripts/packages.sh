@@ -55,11 +55,11 @@ have_nvcc() { command -v "${CUDACXX:-nvcc}" >/dev/null || [[ -x /usr/local/cuda/
 
 have_gpu() { nvidia-smi -L 2>/dev/null | grep -q '^GPU'; }
 
-# build PRESET [CMAKE_OPTION...]: configures and builds, from the repository's root.
+# [target=NAME] build PRESET [CMAKE_OPTION...]: configures and builds, from the repository's root.
 build() {
   local preset=$1
   shift
   cmake --preset "$preset" --log-level=WARNING "$@" >/dev/null
   # With paths relative to the root, ccache serves every checkout and clone.
-  CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 cmake --build --preset "$preset" --parallel "$(nproc)" >&2
+  CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 cmake --build --preset "$preset" --target "${target:-all}" --parallel "$(nproc)" >&2
 }

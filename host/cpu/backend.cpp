@@ -159,8 +159,9 @@ void CpuBackend::bucket_starts(const uint32_t* sorted, Index count, Index* start
     // Marking each bucket's first key and filling the gaps backwards needs no branch.
     auto start = static_cast<Index>(last - sorted);
     std::fill(starts + begin, starts + end, start);
-    for (const uint32_t* key = last; key-- != first;)
-      starts[*key] = static_cast<Index>(key - sorted);
+    for (const uint32_t* key = last; key != first; --key) {
+      starts[key[-1]] = static_cast<Index>(key - 1 - sorted);
+    }
     for (uint32_t bucket = end; bucket-- > begin;) {
       start = std::min(start, starts[bucket]);
       starts[bucket] = start;
