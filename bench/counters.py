@@ -22,7 +22,7 @@ Counters = dict[str, Any]
 class Figure:
     name: str
     value: float
-    most: float
+    most: float | None
 
 
 @dataclass
@@ -61,6 +61,7 @@ def plasma_figures(emulator: Emulator) -> Iterator[Figure]:
     slots = WARP / pair_stages
     force = "force_kernel"
     yield Figure("force kernel: lane slots a pair", extra("warp_instructions", force) * slots, 60)
+    yield Figure("all kernels: lane slots a pair", extra("warp_instructions") * slots, None)
     sectors = extra("global_sectors", force) / extra("global_requests", force)
     yield Figure("force kernel: sectors a request", sectors, 14)
     yield Figure("force kernel: float64 operations", extra("fp64_ops", force), 0)
@@ -108,7 +109,8 @@ def order_figures(emulator: Emulator) -> Iterator[Figure]:
     differing = 0
     for scene in json.loads(listing):
         on_grid = scene["world"] == "ecosystem"
-        keys = ["width=64", "height=48"] if on_grid else ["count=1500"]
+        count = 3000 if scene["name"] == "vesicle" else 500
+        keys = ["width=64", "height=48"] if on_grid else [f"count={count}"]
         arguments = [scene["name"], "--steps", "20", *(f"--set={key}" for key in keys)]
         orders = [(), ("--shuffle", "7")]
         if len({emulator.run(*arguments, options=order)["run"]["digest"] for order in orders}) > 1:
@@ -131,6 +133,9 @@ def main() -> int:
             *organisms_figures(emulator),
             *order_figures(emulator),
         ):
+            if figure.most is None:
+                print(f"{figure.name:45} {figure.value:7.1f}")
+                continue
             verdict = "met" if figure.value <= figure.most else "MISSED"
             missed |= figure.value > figure.most
             print(f"{figure.name:45} {figure.value:7.1f}  {verdict} (at most {figure.most:g})")

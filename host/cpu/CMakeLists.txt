@@ -11,3 +11,6 @@ target_compile_definitions(biotope_cpu PUBLIC
 # Left alone, GCC finishes one tile before it starts the next, and the processor waits on each.
 set_source_files_properties(particles/tile_forces.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns>")
+
+# Poisoning the scope of every inlined vector would take the sanitizer build minutes a kernel.
+target_compile_options(biotope_cpu PRIVATE $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope>)

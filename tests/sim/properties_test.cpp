@@ -42,7 +42,7 @@ Scene random_scene(const std::string& name, uint64_t seed, std::string& changes)
   scene.seed = seed;
   const bool on_grid = scene.world == "ecosystem";
   for (const char* key : on_grid ? std::vector{"width", "height"} : std::vector{"count"}) {
-    scene.settings[key] = {int64_t{on_grid ? 20 : name == "vesicle" ? 1500 : 240}};
+    scene.settings[key] = {int64_t{on_grid ? 20 : name == "vesicle" ? 3000 : 240}};
   }
   const Parameters resolved = resolve(scene);
   std::vector<Parameter> keys = resolved.declared();

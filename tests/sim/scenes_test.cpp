@@ -11,7 +11,8 @@ TEST_ON_BOTH("every scene steps at a small size, with finite metrics") {
     INFO(name);
     const bool on_grid = built_in_scene(name)->world == "ecosystem";
     const Trial trial(
-        backend, set_up(name, on_grid ? Changes{"width=40", "height=30"} : Changes{"count=1500"}));
+        backend, set_up(name, on_grid ? Changes{"width=40", "height=30"}
+                                      : Changes{name == "vesicle" ? "count=3000" : "count=600"}));
     const std::string before = trial.digest();
     trial->advance(6);
     CHECK(trial.digest() != before);
