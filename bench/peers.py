@@ -178,7 +178,7 @@ def prepare_gromacs(folder: Path, gmx: str, steps: int) -> Contestant:
         seconds = number_in(log, r"Time:\s+\S+\s+(\S+)")
         # Its total has a constant for each charge's energy in its own reaction field.
         own_energy = -0.75 / REACH * len(ordered)
-        energy = number_in(log, r"Potential.*\n\s*\S+\s+\S+\s+(\S+)") - own_energy
+        energy = number_in(log, r"\(SR\)\s+Potential.*\n\s*\S+\s+\S+\s+(\S+)") - own_energy
         return Timing(seconds / (steps + 1), energy)
 
     return time
