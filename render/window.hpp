@@ -13,7 +13,7 @@ struct GLFWwindow;
 
 namespace biotope {
 
-/// Whether this session says that it has a display.
+/// Whether the environment names a display.
 bool has_display();
 
 /// A key and its modifiers, by GLFW's codes.
