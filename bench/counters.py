@@ -22,7 +22,7 @@ Counters = dict[str, Any]
 class Figure:
     name: str
     value: float
-    most: float | None
+    most: float
 
 
 @dataclass
@@ -60,8 +60,8 @@ def plasma_figures(emulator: Emulator) -> Iterator[Figure]:
     pair_stages = 2 * long["run"]["metrics"]["pairs"] * 4 * steps
     slots = WARP / pair_stages
     force = "force_kernel"
-    yield Figure("force kernel: lane slots a pair", extra("warp_instructions", force) * slots, 60)
-    yield Figure("all kernels: lane slots a pair", extra("warp_instructions") * slots, None)
+    yield Figure("force kernel: lane slots a pair", extra("warp_instructions", force) * slots, 50)
+    yield Figure("all kernels: lane slots a pair", extra("warp_instructions") * slots, 65)
     sectors = extra("global_sectors", force) / extra("global_requests", force)
     yield Figure("force kernel: sectors a request", sectors, 14)
     yield Figure("force kernel: float64 operations", extra("fp64_ops", force), 0)
@@ -133,9 +133,6 @@ def main() -> int:
             *organisms_figures(emulator),
             *order_figures(emulator),
         ):
-            if figure.most is None:
-                print(f"{figure.name:45} {figure.value:7.1f}")
-                continue
             verdict = "met" if figure.value <= figure.most else "MISSED"
             missed |= figure.value > figure.most
             print(f"{figure.name:45} {figure.value:7.1f}  {verdict} (at most {figure.most:g})")

@@ -25,7 +25,7 @@ class ListEngine final : public PairEngine {
       : backend_(backend),
         census_(census),
         seating_(seating_for(census)),
-        hash_(backend, state.count, grids_for(state.box, census)),
+        hash_(backend, round_up(state.count, kGroup), grids_for(state.box, census)),
         slices_(backend, seating_.threads() / kWarp),
         entries_(backend),
         points_{Buffer<Point>(backend, state.count), Buffer<Point>(backend, state.count)},
@@ -55,9 +55,11 @@ class ListEngine final : public PairEngine {
 
   void make_room(uint64_t rows) override {
     if (rows <= lists().room) return;
-    const uint64_t generous = rows + rows / 2;
-    if (generous > UINT32_MAX) throw RunError("the particles have too many neighbours to list");
-    entries_.reserve(generous * kWarp);
+    // Room to spare saves later halts, but must not be what runs the device out of memory.
+    const uint64_t possible = lists().room + backend_.free_bytes() / (kWarp * sizeof(Index));
+    const uint64_t wanted = clamped(possible - possible / 16, rows, rows + rows / 2);
+    if (wanted > UINT32_MAX) throw RunError("the particles have too many neighbours to list");
+    entries_.reserve(wanted * kWarp);
     backend_.forget_replays();
   }
 
@@ -95,7 +97,8 @@ class ListEngine final : public PairEngine {
   }
 
  private:
-  static constexpr ListCosts kCosts{.rebuild = 4, .blur = 0, .halts_are_free = false};
+  static constexpr ListCosts kCosts{
+      .rebuild = 5, .blur = 0, .skin_paid = 1, .halts_are_free = false};
 
   void launch_forces(const Stage& stage, uint32_t block, Point* moved, bool rehearsal) {
     with_law(stage.state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {

@@ -7,10 +7,10 @@
 namespace biotope::particles {
 
 template <int kDimensions>
-BIOTOPE_HD void move_point(const Stage& stage, Index i, const float (&force)[3], float root,
-                           Point* points) {
+BIOTOPE_HD void move_point(const Stage& stage, const Repeats& repeats, Index i,
+                           const float (&force)[3], float root, Point* points) {
   const Moved moved = stage.move<kDimensions>(stage.phase, i, force);
-  points[i] = point_at<kDimensions>(stage.state.box, moved.probe, root);
+  points[i] = repeats.point_at<kDimensions>(moved.probe, root);
   if (moved.strayed) stage.gate.halt_next_pass();
 }
 
@@ -18,10 +18,11 @@ template <int kDimensions>
 struct OpenStep {
   Stage stage;
   Point* points;
+  Repeats repeats{stage.state.box};
 
   BIOTOPE_HD void operator()(Index i) const {
     if (stage.gate.closed()) return;
-    move_point<kDimensions>(stage, i, {}, stage.state.root[i], points);
+    move_point<kDimensions>(stage, repeats, i, {}, stage.state.root[i], points);
   }
 };
 
@@ -32,19 +33,19 @@ struct ListPass {
   Traits<float> most;
   Lists lists;
   const Point* points;
+  Repeats repeats{stage.state.box};
 
   [[nodiscard]] BIOTOPE_HD Traits<float> traits(Index i, Point point) const {
     return stage.state.traits<Pairs>(i, point.w);
   }
 
   [[nodiscard]] BIOTOPE_HD Viewpoint<kDimensions> view_from(Index i, Point own) const {
-    const Box& box = stage.state.box;
     const Traits<float> ours{own.w, Pairs::kMixed ? stage.state.extent[i] : 0};
-    return {box, own, mul_add(1.00001F, pairs.reach(ours, most), box.wrapping_error())};
+    return {repeats, own, mul_add(1.00001F, pairs.reach(ours, most), repeats.error)};
   }
 };
 
-template <bool kWraps, int kDimensions, class Pairs>
+template <uint32_t kWraps, int kDimensions, class Pairs>
 __device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& pass, Index thread,
                                            const Viewpoint<kDimensions>& view, Traits<float> ours,
                                            float (&force)[3]) {
@@ -71,6 +72,25 @@ __device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& p
   }
 }
 
+/// Calls `visit.operator()<kWraps>()` with the axes along which any lane is near an edge, choosing
+/// for `kTogether` axes at once.
+template <int kTogether, int kFirst = 0, uint32_t kWraps = 0, int kDimensions, class Visit>
+__device__ __forceinline__ void with_wraps(const Viewpoint<kDimensions>& view, const Visit& visit) {
+  if constexpr (kFirst == kDimensions) {
+    visit.template operator()<kWraps>();
+  } else {
+    constexpr uint32_t kThese = ((1U << kTogether) - 1) << kFirst;
+    bool near_edge = false;
+#pragma unroll
+    for (int axis = kFirst; axis < kFirst + kTogether; ++axis) near_edge |= view.near_edge[axis];
+    if (__any_sync(kWholeWarp, near_edge)) {
+      with_wraps<kTogether, kFirst + kTogether, kWraps | kThese>(view, visit);
+    } else {
+      with_wraps<kTogether, kFirst + kTogether, kWraps>(view, visit);
+    }
+  }
+}
+
 /// No warp depends on another, so the size of a block cannot change a result. With `rehearsal` set,
 /// the forces go to `moved` and nothing moves.
 template <int kDimensions, class Pairs>
@@ -85,11 +105,9 @@ __global__ void __launch_bounds__(kBlock)
   const Viewpoint<kDimensions> view = pass.view_from(seat.particle, own);
 
   float force[3] = {};
-  if (__any_sync(kWholeWarp, view.near_edge)) {
-    sum_forces<true>(pass, thread, view, ours, force);
-  } else {
-    sum_forces<false>(pass, thread, view, ours, force);
-  }
+  const auto sum = [&]<uint32_t kWraps>() { sum_forces<kWraps>(pass, thread, view, ours, force); };
+  // The other laws are so long that a loop for each choice would crowd the instruction cache.
+  with_wraps<Pairs::kMixed ? kDimensions : 1>(view, sum);
   if (seat.shared) {
     for (uint32_t lanes = kWarp / 2; lanes > 0; lanes /= 2) {
 #pragma unroll
@@ -105,7 +123,7 @@ __global__ void __launch_bounds__(kBlock)
     return;
   }
   add_bonded_force<kDimensions>(pass.stage.state, seat.particle, force);
-  move_point<kDimensions>(pass.stage, seat.particle, force, own.w, moved);
+  move_point<kDimensions>(pass.stage, pass.repeats, seat.particle, force, own.w, moved);
 }
 
 /// Of the pairs in a thread's list whose other particle comes later.
@@ -126,7 +144,7 @@ struct EnergyOfList {
       if (j <= i) continue;
       const Point other = pass.points[j];
       float along[3];
-      const float r2 = view.template separation<true>(other, along);
+      const float r2 = view.separation(other, along);
       const auto terms = pass.pairs.terms(ours, pass.traits(j, other));
       energy += potential(terms, r2);
       in_range += r2 < terms.reach2 ? 1 : 0;

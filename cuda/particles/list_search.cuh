@@ -1,10 +1,14 @@
-// Fills the lists from the spatial hash.
+// Fills the lists from the spatial hash. A thread first measures up to 32 points without a branch,
+// keeping a bit for each, and only then looks at the few that were close.
 #pragma once
 
 #include "cuda/particles/lists.cuh"
 #include "sim/particles/grids.hpp"
 
 namespace biotope::particles {
+
+/// Points are read in aligned groups of this many, so the hash needs room for a whole last group.
+inline constexpr Index kGroup = 4;
 
 template <int kDimensions, class Pairs, bool kExcludes>
 struct ListSearch {
@@ -21,47 +25,103 @@ struct ListSearch {
   __device__ uint32_t find(Seat seat, Index* column, uint32_t rows) const {
     if (!seat.taken) return 0;
     const Index i = seat.particle;
-    const Point own = hash.points[i];
+    const Point own = point(i);
     const Traits<float> ours = state.reach_traits(i);
-    uint32_t found = 0;
-    const auto consider = [&](Index j, Point other, Vec3 apart) {
-      float r2 = mul_add(apart.y, apart.y, apart.x * apart.x);
-      if (kDimensions == 3) r2 = mul_add(apart.z, apart.z, r2);
-      const Traits<float> theirs{other.w, Pairs::kMixed ? state.extent[j] : 0};
-      bool close = r2 <= margin.limit2(pairs.reach(ours, theirs)) && j != i;
-      if (kExcludes && close) close = !state.topology.is_within(state.topology.exclusion, i, j);
-      if (close && found < rows) column[size_t{found} * kWarp] = j;
-      found += close ? 1 : 0;
-    };
-    // The lanes of a warp that shares one particle take the points in turn.
-    const Index turn = seat.shared ? threadIdx.x % kWarp : 0;
-    const Index stride = seat.shared ? kWarp : 1;
     const Vec3 sides(state.box.length[0], state.box.length[1], state.box.length[2]);
-    const auto point = [&](Index j) {
-      return __builtin_bit_cast(Point, __ldg(reinterpret_cast<const float4*>(hash.points) + j));
-    };
+    uint32_t found = 0;
     for (uint32_t level = 0; level < levels; ++level) {
       const HashGrid grid = hash.grids[level];
       const float limit = sqrtf(margin.limit2(pairs.reach(ours, most[level])));
       hash.for_each_run(grid, own.position(), limit, [&](const Run& run) {
-        if (run.placed && !run.shared && !seat.shared) {
+        // The highest bit of `close` is for the point `first`.
+        const auto append = [&](uint32_t close, Index first, Index stride) {
+          if (kExcludes || run.shared) {
+            close = only_those(close, first, stride, [&](Index j) {
+              return run.holds(grid, point(j)) &&
+                     !(kExcludes && state.topology.is_within(state.topology.exclusion, i, j));
+            });
+          }
+          Index* entry = column + size_t{found} * kWarp;
+          found += __popc(close);
+          if (found > rows) return;
+          for (; close != 0; entry += kWarp) *entry = first + take_highest(close) * stride;
+        };
+        if (run.placed && !seat.shared) {
           const Vec3 from = own.position() - Vec3(run.laps) * sides;
-#pragma unroll 2
-          for (Index j = run.begin; j < run.end; ++j) {
-            const Point other = point(j);
-            consider(j, other, from - other.position());
+          for (Index first = run.begin / kGroup * kGroup; first < run.end; first += kBits) {
+            const uint32_t itself = __funnelshift_rc(kHighest, 0, i - first);
+            append(close_in_groups(from, ours, run, first) & ~itself, first, 1);
           }
           return;
         }
-#pragma unroll 1
-        for (Index j = run.begin + turn; j < run.end; j += stride) {
-          const Point other = point(j);
-          if (run.holds(grid, other))
-            consider(j, other, state.box.between(other.position(), own.position()));
+        // The lanes of a warp that shares one particle take the points in turn.
+        const Index turn = seat.shared ? threadIdx.x % kWarp : 0;
+        const Index stride = seat.shared ? kWarp : 1;
+        for (Index first = run.begin + turn; first < run.end; first += kBits * stride) {
+          uint32_t close = 0;
+          for (Index j = first, bit = kHighest; j < run.end && bit != 0; j += stride, bit >>= 1) {
+            const Point other = point(j);
+            const Vec3 apart = state.box.between(other.position(), own.position());
+            if (j != i && excess(apart, ours, j, other) < 0) close |= bit;
+          }
+          append(close, first, stride);
         }
       });
     }
     return found;
+  }
+
+ private:
+  static constexpr Index kBits = 32;
+  static constexpr uint32_t kHighest = 1U << (kBits - 1);
+
+  [[nodiscard]] __device__ Point point(size_t j) const {
+    return __builtin_bit_cast(Point, __ldg(reinterpret_cast<const float4*>(hash.points) + j));
+  }
+
+  /// Negative for a pair that is to be listed.
+  [[nodiscard]] __device__ float excess(Vec3 apart, Traits<float> ours, size_t j,
+                                        Point other) const {
+    const Traits<float> theirs{other.w, Pairs::kMixed ? __ldg(state.extent + j) : 0};
+    float sum = -margin.limit2(pairs.reach(ours, theirs));
+#pragma unroll
+    for (int axis = 0; axis < kDimensions; ++axis) sum = mul_add(apart[axis], apart[axis], sum);
+    return sum;
+  }
+
+  /// Measures whole groups of points from `first` on, and then drops those outside the run.
+  [[nodiscard]] __device__ uint32_t close_in_groups(Vec3 from, Traits<float> ours, const Run& run,
+                                                    Index first) const {
+    const Index count = lesser(run.end - first, kBits);
+    const Index measured = round_up(count, kGroup);
+    uint32_t close = 0;
+#pragma unroll 1
+    for (size_t j = first; j != size_t{first} + measured; j += kGroup) {
+#pragma unroll
+      for (size_t k = j; k != j + kGroup; ++k) {
+        const Point other = point(k);
+        close = __funnelshift_l(bits_of(excess(from - other.position(), ours, k, other)), close, 1);
+      }
+    }
+    close = close >> (measured - count) << (kBits - count);
+    return close & ~0U >> (greater(run.begin, first) - first);
+  }
+
+  /// Clears the highest bit that is set, and returns how far down it was.
+  __device__ static uint32_t take_highest(uint32_t& bits) {
+    const auto place = static_cast<uint32_t>(__clz(static_cast<int>(bits)));
+    bits ^= kHighest >> place;
+    return place;
+  }
+
+  template <class Test>
+  __device__ static uint32_t only_those(uint32_t bits, Index first, Index stride,
+                                        const Test& test) {
+    for (uint32_t rest = bits; rest != 0;) {
+      const uint32_t place = take_highest(rest);
+      if (!test(first + place * stride)) bits ^= kHighest >> place;
+    }
+    return bits;
   }
 };
 
@@ -69,7 +129,7 @@ struct ListSearch {
 /// little. Where a slice lies depends on the order of arrival, but nothing else does.
 template <class Search>
 __global__ void __launch_bounds__(kBlock) list_kernel(const __grid_constant__ Search search) {
-  constexpr uint32_t kSpareRows = 2 * kRowsAtOnce;
+  constexpr uint32_t kSpareRows = 3 * kRowsAtOnce;
   const Lists& lists = search.lists;
   const Index thread = thread_index();
   if (thread >= lists.seating.threads() || search.gate.closed()) return;
@@ -110,6 +170,7 @@ struct PackPoints {
   uint32_t room;
   Point* even;
   Point* odd;
+  Repeats repeats{state.box};
 
   BIOTOPE_HD void operator()(Index i) const {
     if (gate.progress->list_room > room) {
@@ -118,7 +179,7 @@ struct PackPoints {
     }
     if (gate.closed()) return;
     const Vec3 probe = state.at(state.probe, i);
-    even[i] = odd[i] = point_at<kDimensions>(state.box, {probe.x, probe.y, probe.z}, state.root[i]);
+    even[i] = odd[i] = repeats.point_at<kDimensions>({probe.x, probe.y, probe.z}, state.root[i]);
   }
 };
 

@@ -12,6 +12,8 @@ namespace biotope::particles {
 /// The force kernel takes this many rows at a time.
 inline constexpr uint32_t kRowsAtOnce = 4;
 
+inline constexpr uint32_t kEveryAxis = 0b111;
+
 struct alignas(8) Slice {
   uint32_t first_row;
   uint32_t rows;
@@ -52,18 +54,29 @@ struct Lists {
   }
 };
 
-/// A probe, wrapped into the box, with the particle's `root`.
-template <int kDimensions>
-BIOTOPE_HD Point point_at(const Box& box, const float (&probe)[3], float root) {
-  float at[3] = {};
-  BIOTOPE_UNROLL
-  for (int axis = 0; axis < kDimensions; ++axis) {
-    const float side = box.periodic(axis) ? box.length[axis] : 0;
-    const float x = probe[axis];
-    at[axis] = x < 0 ? x + side : (x >= side ? x - side : x);
+/// The sides of the box that repeat, worked out on the host.
+struct Repeats {
+  float side[3];  ///< 0 for an axis that does not repeat.
+  float error;
+
+  explicit Repeats(const Box& box) : side{}, error(box.wrapping_error()) {
+    for (int axis = 0; axis < box.dimensions; ++axis) {
+      if (box.periodic(axis)) side[axis] = box.length[axis];
+    }
   }
-  return {at[0], at[1], at[2], root};
-}
+
+  /// A probe, wrapped into the box, with the particle's `root`.
+  template <int kDimensions>
+  [[nodiscard]] BIOTOPE_HD Point point_at(const float (&probe)[3], float root) const {
+    float at[3] = {};
+    BIOTOPE_UNROLL
+    for (int axis = 0; axis < kDimensions; ++axis) {
+      const float x = probe[axis];
+      at[axis] = x < 0 ? x + side[axis] : (x >= side[axis] ? x - side[axis] : x);
+    }
+    return {at[0], at[1], at[2], root};
+  }
+};
 
 /// Separations from one point to the nearest images of others. Whichever of the two is at the high
 /// edge is moved down, which does not round, so a pair across an edge is as exact as any other.
@@ -72,28 +85,31 @@ struct Viewpoint {
   float at[3];
   float far[3];   ///< Points above this are nearer once moved down.
   float side[3];  ///< 0 for an axis that does not repeat.
-  bool near_edge = false;
+  bool near_edge[3];
 
-  BIOTOPE_HD Viewpoint(const Box& box, Point point, float reach) : at{point.x, point.y, point.z} {
+  BIOTOPE_HD Viewpoint(const Repeats& repeats, Point point, float reach)
+      : at{point.x, point.y, point.z} {
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
-      side[axis] = box.periodic(axis) ? box.length[axis] : 0;
+      side[axis] = repeats.side[axis];
       const bool high = at[axis] >= fmaxf(side[axis] / 2, side[axis] - reach);
-      near_edge |= box.periodic(axis) && (high || at[axis] <= reach);
+      near_edge[axis] = side[axis] > 0 && (high || at[axis] <= reach);
       at[axis] -= high ? side[axis] : 0;
       far[axis] = mul_add(0.5F, side[axis], at[axis]);
     }
   }
 
-  /// Without `kWraps` it is right only away from the edges, and there gives the same bits.
-  template <bool kWraps>
+  /// `kWraps` has a bit for each axis. An axis without it must be away from its edges, and there
+  /// gives the same bits.
+  template <uint32_t kWraps = kEveryAxis>
   BIOTOPE_HD float separation(Point other, float (&along)[3]) const {
     const float theirs[3] = {other.x, other.y, other.z};
     float r2 = 0;
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
       const float x = theirs[axis];
-      along[axis] = at[axis] - (kWraps ? mul_add(one_if_above(x, far[axis]), -side[axis], x) : x);
+      const bool wraps = (kWraps >> axis & 1) != 0;
+      along[axis] = at[axis] - (wraps ? mul_add(one_if_above(x, far[axis]), -side[axis], x) : x);
       r2 = axis == 0 ? along[0] * along[0] : mul_add(along[axis], along[axis], r2);
     }
     return r2;

@@ -13,10 +13,17 @@ struct CellRange {
   int last;
   float centre;  ///< In cells.
   float slack;   ///< In cells: covers the rounding of positions and of cell edges.
-  bool whole =
-      false;  ///< Whether it is all of a periodic axis, each cell near through either side.
+
+  /// Whether it is all of a periodic axis, each cell near through either side.
+  bool whole = false;
 
   [[nodiscard]] BIOTOPE_HD float size() const { return static_cast<float>(last - first + 1); }
+
+  /// As far before the centre's cell as `last` is after it, unless `first` is further. Loops that
+  /// start here keep a warp's lanes in step: all are at their middle, and longest, row at once.
+  [[nodiscard]] BIOTOPE_HD int mirrored_first() const {
+    return whole ? first : lesser(first, 2 * static_cast<int>(floorf(centre)) - last);
+  }
 };
 
 /// Whatever lies beyond the lowest or highest cell counts as in that cell.

@@ -81,12 +81,13 @@ struct HashView {
     if (few || grid.x.around(centre.x, reach).size() > static_cast<float>(grid.buckets)) {
       return visit(all);
     }
-    for (int z = zs.first; z <= zs.last; ++z) {
+    for (int z = zs.mirrored_first(); z <= zs.last; ++z) {
+      if (z < zs.first) continue;
       const float gap_z = grid.z.gap(zs, z);
-      for (int y = ys.first; y <= ys.last; ++y) {
+      for (int y = ys.mirrored_first(); y <= ys.last; ++y) {
         const float gap_y = grid.y.gap(ys, y);
         const float left = reach * reach - gap_y * gap_y - gap_z * gap_z;
-        if (left < 0) continue;
+        if (y < ys.first || left < 0) continue;
         visit_row(grid, grid.x.around(centre.x, sqrtf(left)), y, z, !ys.whole && !zs.whole, visit);
       }
     }
@@ -94,19 +95,21 @@ struct HashView {
 
  private:
   /// A row is one run of buckets, or more where it passes the end of the box or of a folded table.
+  /// The part inside the box comes first, so that a warp's lanes take their long runs together.
   template <class Visit>
   BIOTOPE_HD void visit_row(const HashGrid& grid, CellRange xs, int y, int z, bool placed,
                             Visit& visit) const {
-    for (int x = xs.first; x <= xs.last;) {
+    for (int x = greater(xs.first, grid.x.lowest), left = xs.last - xs.first + 1; left > 0;) {
       const glm::ivec3 cell(grid.x.wrap(x), grid.y.wrap(y), grid.z.wrap(z));
       const uint32_t bucket = grid.bucket(cell.x, cell.y, cell.z);
-      const int cells = lesser(lesser(xs.last - x, grid.x.highest - cell.x) + 1,
+      const int cells = lesser(lesser(lesser(xs.last - x, grid.x.highest - cell.x) + 1, left),
                                static_cast<int>(grid.first_bucket + grid.buckets - bucket));
       const glm::ivec3 laps(clamped(x - cell.x, -1, 1), clamped(y - cell.y, -1, 1),
                             clamped(z - cell.z, -1, 1));
       visit(Run{starts[bucket], starts[bucket + static_cast<uint32_t>(cells)], laps,
                 placed && !xs.whole, grid.folded(), cell, cells});
-      x += cells;
+      left -= cells;
+      x = x + cells > xs.last ? xs.first : x + cells;
     }
   }
 };

@@ -103,7 +103,7 @@ BIOTOPE_HD V slope_at(const ContactTerms<V>& pair, const V& held2) {
   const V pull =
       pair.depth * pair.per_width * inverse * well_slope(place_in_well(pair, held2 * inverse));
   return mul_add(core, at_least(core - pair.hollow * inverse, V(0.0F)),
-                 pair.coulomb * (inverse3 - pair.taper) - pull);
+                 plus_coulomb(V(0.0F) - pull, pair, inverse3));
 }
 
 template <class V>
@@ -117,7 +117,7 @@ BIOTOPE_HD V unshifted_potential(const ContactTerms<V>& pair, const V& r2) {
   const V inverse = inverse_root(held2);
   const V inverse3 = inverse * inverse * inverse;
   const V core = at_least(pair.core * inverse3 * inverse3 - pair.hollow, V(0.0F));
-  return pair.coulomb * (inverse + V(0.5F) * held2 * pair.taper) + V(1.0F / 12) * core * core +
+  return coulomb_potential(pair, held2, inverse) + V(1.0F / 12) * core * core +
          pair.depth * well_rise(place_in_well(pair, held2 * inverse)) +
          V(0.5F) * slope_at(pair, held2) * (held2 - r2);
 }

@@ -25,12 +25,16 @@ struct Margin {
 
   Margin(const Box& box, float skin) : extra(skin + box.wrapping_error()) {}
 
-  /// The square of the distance within which a pair of this reach is listed.
+  /// The distance within which a pair of this reach is listed.
+  template <class V>
+  [[nodiscard]] BIOTOPE_HD V limit(const V& reach) const {
+    constexpr float kRounding = 1.00001F;
+    return mul_add(reach, V(kRounding), V(extra * kRounding));
+  }
+
   template <class V>
   [[nodiscard]] BIOTOPE_HD V limit2(const V& reach) const {
-    constexpr float kRounding = 1.00001F;
-    const V limit = mul_add(reach, V(kRounding), V(extra * kRounding));
-    return limit * limit;
+    return limit(reach) * limit(reach);
   }
 };
 

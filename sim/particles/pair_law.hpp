@@ -46,11 +46,12 @@ struct Traits {
 /// What the law needs of a pair, besides its distance.
 template <class V>
 struct PairTerms {
-  V coulomb;  ///< k qi qj
-  V core;     ///< sqrt(12 e) s^6
-  V reach2;   ///< R^2
-  V floor2;   ///< r0^2
-  V taper;    ///< 1/R^3 for a smooth cutoff, else 0
+  V ours;  ///< With the next, k qi qj: this factor is the same all along a particle's list.
+  V theirs;
+  V core;    ///< sqrt(12 e) s^6
+  V reach2;  ///< R^2
+  V floor2;  ///< r0^2
+  V taper;   ///< -1/R^3 for a smooth cutoff, else 0
 };
 
 struct PairLaw {
@@ -82,10 +83,12 @@ struct PairLaw {
     const V far = at_least(at_least(magnitude(V(range) * root_a * root_b), core_end), least);
     const V far2 = far * far;
     const V per_far = inverse_root(far2);
-    return {V(coulomb_constant) * root_a * magnitude(root_a) * (root_b * magnitude(root_b)),
-            core * both2 * (both2 * both2), far2,
+    return {V(coulomb_constant) * root_a * magnitude(root_a),
+            root_b * magnitude(root_b),
+            core * both2 * (both2 * both2),
+            far2,
             at_least(V(0.35F * 0.35F) * both2, V(min_distance * min_distance)),
-            V(cutoff == Cutoff::kSmooth ? 1.0F : 0.0F) * per_far * (per_far * per_far)};
+            V(cutoff == Cutoff::kSmooth ? -1.0F : 0.0F) * per_far * (per_far * per_far)};
   }
 
   template <class V>
@@ -118,12 +121,12 @@ struct AlikePairs {
   static constexpr bool kMixed = false;
   static constexpr bool kContacts = false;
 
-  PairTerms<float> common;  ///< With `coulomb` still to be multiplied by the two roots.
+  PairTerms<float> common;  ///< With `ours` still to be multiplied by a root.
   float common_reach;
 
   AlikePairs(const PairLaw& law, Traits<float> each)
       : common(law.terms(each, each)), common_reach(law.reach(each, each)) {
-    common.coulomb = law.coulomb_constant * each.root * each.root;
+    common.ours = law.coulomb_constant * each.root * each.root;
   }
 
   template <class V>
@@ -133,10 +136,21 @@ struct AlikePairs {
 
   template <class V>
   [[nodiscard]] BIOTOPE_HD PairTerms<V> terms(const Traits<V>& a, const Traits<V>& b) const {
-    return {V(common.coulomb) * a.root * b.root, V(common.core), V(common.reach2), V(common.floor2),
-            V(common.taper)};
+    return {V(common.ours) * a.root, b.root,           V(common.core),
+            V(common.reach2),        V(common.floor2), V(common.taper)};
   }
 };
+
+/// The core's share of F/r, plus Coulomb's at 1/r^3 = `inverse3`.
+template <class V>
+BIOTOPE_HD V plus_coulomb(const V& core, const PairTerms<V>& pair, const V& inverse3) {
+  return mul_add(pair.theirs, mul_add(pair.ours, inverse3, pair.ours * pair.taper), core);
+}
+
+template <class V>
+BIOTOPE_HD V coulomb_potential(const PairTerms<V>& pair, const V& r2, const V& inverse) {
+  return pair.ours * pair.theirs * (inverse - V(0.5F) * r2 * pair.taper);
+}
 
 /// F/r at a squared distance: times the separation, it is the force.
 template <class V>
@@ -145,7 +159,7 @@ BIOTOPE_HD V force_over_distance(const PairTerms<V>& pair, const V& r2) {
   const V inverse3 = inverse * inverse * inverse;
   // The square root of the core's term, multiplied in an order that cannot overflow.
   const V core = pair.core * inverse3 * (inverse3 * inverse);
-  return only_below(r2, pair.reach2, mul_add(core, core, pair.coulomb * (inverse3 - pair.taper)));
+  return only_below(r2, pair.reach2, plus_coulomb(core * core, pair, inverse3));
 }
 
 /// U at a squared distance, but for a constant, in range or not.
@@ -156,8 +170,8 @@ BIOTOPE_HD V unshifted_potential(const PairTerms<V>& pair, const V& r2) {
   const V inverse3 = inverse * inverse * inverse;
   const V core = pair.core * inverse3 * inverse3;
   const V core2 = core * core;
-  const V slope = pair.coulomb * (inverse3 - pair.taper) + core2 * inverse * inverse;
-  return pair.coulomb * (inverse + V(0.5F) * held2 * pair.taper) + V(1.0F / 12) * core2 +
+  const V slope = plus_coulomb(core2 * inverse * inverse, pair, inverse3);
+  return coulomb_potential(pair, held2, inverse) + V(1.0F / 12) * core2 +
          V(0.5F) * slope * (held2 - r2);
 }
 

@@ -24,9 +24,12 @@ double steps_lasted(double skin, const ListCosts& costs, const Outlook& outlook)
 }
 
 double cost_of_step(double skin, const ListCosts& costs, const Outlook& outlook) {
-  const double growth = 1 + skin / (outlook.reach * (1 + costs.blur));
-  const double volume = growth * growth * (outlook.dimensions == 3 ? growth : 1);
-  return volume * (outlook.passes + costs.rebuild / steps_lasted(skin, costs, outlook));
+  const auto volume = [&](double beyond) {
+    const double growth = 1 + beyond / (outlook.reach * (1 + costs.blur));
+    return growth * growth * (outlook.dimensions == 3 ? growth : 1);
+  };
+  return volume(costs.skin_paid * skin) * outlook.passes +
+         volume(skin) * costs.rebuild / steps_lasted(skin, costs, outlook);
 }
 
 }  // namespace

@@ -13,6 +13,9 @@ struct ListCosts {
   /// Lists hold pairs this many reaches further than asked, as clusters of particles do.
   float blur;
 
+  /// The share of the skin that a force pass pays for: less than all if it skips distant pairs.
+  float skin_paid;
+
   /// Whether a halt costs nothing. If it does, rebuilds are planned so as to come just before one.
   bool halts_are_free;
 };

@@ -1,10 +1,12 @@
 #include <cstring>
 
+#include "host/cpu/host_memory.hpp"
 #include "host/cpu/particles/box_tree.hpp"
 #include "host/cpu/particles/clusters.hpp"
 #include "host/cpu/particles/engines.hpp"
 #include "host/cpu/particles/hilbert_order.hpp"
 #include "host/cpu/particles/moves.hpp"
+#include "sim/core/error.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -14,6 +16,41 @@ Index clusters_in_a_block(Index clusters) {
   return std::bit_floor(clamped<Index>(clusters / 64, 64, 1024));
 }
 
+/// With copies of the last particle. What an edit left there would change the order of the lists.
+void fill_last_cluster(const State& state) {
+  const auto fill = [&](float* column) {
+    for (Index i = state.count; i % kClusterSize != 0; ++i) column[i] = column[i - 1];
+  };
+  for (int axis = 0; axis < state.box.dimensions; ++axis) fill(state.anchor[axis]);
+  fill(state.root);
+  fill(state.extent);
+}
+
+/// Whatever lies in the columns beyond the last particle can only add to a stray.
+template <int kDimensions>
+struct StrayOfCluster {
+  State state;
+  float steps_in_a_length;
+  uint8_t* strays;
+
+  void operator()(size_t cluster) const {
+    float most = 0;
+    BIOTOPE_UNROLL
+    for (size_t k = 0; k < kClusterSize; ++k) {
+      const size_t i = cluster * kClusterSize + k;
+      float squared = 0;
+      BIOTOPE_UNROLL
+      for (int axis = 0; axis < kDimensions; ++axis) {
+        const float along = state.probe[axis][i] - state.anchor[axis][i];
+        squared += along * along;
+      }
+      most = greater(most, squared);
+    }
+    const float steps = lesser(kStepsInSkin / 2, sqrtf(most) * steps_in_a_length);
+    strays[cluster] = static_cast<uint8_t>(static_cast<int>(steps) + 1);
+  }
+};
+
 class ClusterEngine final : public PairEngine {
  public:
   ClusterEngine(CpuBackend& backend, const State& state, const Census& census)
@@ -21,6 +58,7 @@ class ClusterEngine final : public PairEngine {
         census_(census),
         order_(backend, state.count),
         tree_(state.count),
+        strays_(backend, divide_up(state.count, kClusterSize)),
         workspaces_(backend.threads().count()) {
     const Index clusters = divide_up(state.count, kClusterSize);
     block_size_ = clusters_in_a_block(clusters);
@@ -37,33 +75,41 @@ class ClusterEngine final : public PairEngine {
 
   void build(const Stage& next, float skin) override {
     if (next.gate.closed()) return;
+    fill_last_cluster(next.state);
     tree_.fit(backend_, next.state);
+    skin_ = skin;
     for_each_block("neighbours", [&](Block& block, Workspace&) {
-      list_tiles(next.state, census_, tree_, {next.state.box, skin}, block);
+      list_tiles(next.state, census_, tree_, skin, block);
       fit_size(block.forces, block.images.size());
       fit_size(block.partners, block.partners.size());
       block.shares.clear();
+      note_strays(next.state, block);
     });
     const Device::Stage stage(backend_, "neighbours");
-    for (uint32_t index = 0; index < blocks_.size(); ++index) {
-      const Block& block = blocks_[index];
+    for (const Block& block : blocks_) {
       for (uint32_t slot = block.clusters; slot < block.images.size(); ++slot) {
-        blocks_[block.images[slot].cluster() / block_size_].shares.push_back({index, slot});
+        const Index cluster = block.images[slot].cluster();
+        blocks_[cluster / block_size_].shares.push_back(
+            {&block.forces[slot], cluster % block_size_});
       }
     }
   }
 
-  void open(const Stage& stage) override { move_all(backend_, stage, stage.state.force); }
+  void open(const Stage& stage) override {
+    if (stage.gate.closed()) return;
+    for_each_block("move", [&](const Block& block, Workspace&) {
+      const Planes<float> force = stage.state.force;
+      move(stage, block, {force.data + size_t{block.first_cluster} * kClusterSize, force.stride});
+    });
+  }
 
   void evaluate(const Stage& stage) override {
     if (stage.gate.closed()) return;
     for_each_block("forces", [&](Block& block, Workspace& workspace) {
-      sum_tile_forces(stage.state, census_, block, workspace);
+      sum_tile_forces(stage.state, census_, strays_.data(), block, workspace);
     });
     for_each_block("move", [&](const Block& block, Workspace& workspace) {
-      const Index begin = block.first_cluster * kClusterSize;
-      const Index end = lesser(begin + block.clusters * kClusterSize, stage.state.count);
-      move_range(backend_.isa(), stage, begin, end, collect_forces(block, workspace));
+      move(stage, block, collect_forces(block, workspace));
     });
   }
 
@@ -79,13 +125,30 @@ class ClusterEngine final : public PairEngine {
   }
 
  private:
-  static constexpr ListCosts kCosts{.rebuild = 3.5F, .blur = 0.5F, .halts_are_free = true};
+  static constexpr ListCosts kCosts{
+      .rebuild = 3.5F, .blur = 0.3F, .skin_paid = 0.4F, .halts_are_free = true};
 
   template <class Work>
   void for_each_block(const char* stage_name, const Work& work) {
     const Device::Stage stage(backend_, stage_name);
     backend_.threads().run(blocks_.size(), [&](size_t index, uint32_t worker) {
       work(blocks_[index], workspaces_[worker]);
+    });
+  }
+
+  void move(const Stage& stage, const Block& block, Planes<float> force) {
+    const Index begin = block.first_cluster * kClusterSize;
+    const Index end = lesser(begin + block.clusters * kClusterSize, stage.state.count);
+    move_range(backend_.isa(), stage, begin, end, force);
+    note_strays(stage.state, block);
+  }
+
+  void note_strays(const State& state, const Block& block) {
+    with_dimensions(state.box, [&]<int kDimensions>() {
+      const StrayOfCluster<kDimensions> rule{state, kStepsInSkin / skin_, strays_.data()};
+      run_as(backend_.isa(), [&] {
+        apply_to_range(rule, block.first_cluster, block.first_cluster + block.clusters);
+      });
     });
   }
 
@@ -110,11 +173,12 @@ class ClusterEngine final : public PairEngine {
         std::memcpy(planes[axis] + k * kClusterSize, block.forces[k].along[axis], 16);
       }
     }
-    for (const Share share : block.shares) {
-      const Block& other = blocks_[share.block];
-      const ClusterForce force = other.forces[share.slot];
-      const size_t first =
-          size_t{other.images[share.slot].cluster() - block.first_cluster} * kClusterSize;
+    constexpr size_t kAhead = 16;
+    const std::span shares(block.shares);
+    for (size_t at = 0; at < shares.size(); ++at) {
+      __builtin_prefetch(shares[lesser(at + kAhead, shares.size() - 1)].force);
+      const ClusterForce force = *shares[at].force;
+      const size_t first = size_t{shares[at].cluster} * kClusterSize;
       for (int axis = 0; axis < 3; ++axis) {
         for (size_t k = 0; k < kClusterSize; ++k) planes[axis][first + k] += force.along[axis][k];
       }
@@ -126,12 +190,24 @@ class ClusterEngine final : public PairEngine {
   Census census_;
   HilbertOrder order_;
   BoxTree tree_;
+  Buffer<uint8_t> strays_;
+  float skin_ = 0;
   Index block_size_;
   std::vector<Block> blocks_;
   std::vector<Workspace> workspaces_;
 };
 
 }  // namespace
+
+void make_room_for(size_t size, std::vector<Partner>& partners) {
+  // Linux would grant more than it has, and kill the process later.
+  constexpr size_t kWorthAsking = 1 << 20;
+  const size_t bytes = 2 * size * sizeof(Partner);
+  if (bytes > kWorthAsking && 2 * bytes > free_host_bytes()) {
+    throw RunError("out of memory for the lists of neighbours; lower count, density or range");
+  }
+  partners.reserve(2 * size);
+}
 
 std::unique_ptr<PairEngine> make_cluster_engine(CpuBackend& backend, const State& state,
                                                 const Census& census) {

@@ -2,6 +2,9 @@
 // cluster, and the lists hold pairs of clusters, each once. Clusters are dealt into blocks by their
 // number alone. A block works out the forces of its pairs by itself, and leaves those on the other
 // blocks' clusters to be added in a fixed order, so the thread count cannot change a sum.
+//
+// A listed pair of clusters remembers how far out of reach it was. A force pass skips it until the
+// two have strayed that far between them, so a thick skin, which spares rebuilds, costs little.
 #pragma once
 
 #include <vector>
@@ -27,10 +30,32 @@ struct alignas(16) ClusterForce {
   float along[3][kClusterSize];
 };
 
-/// The tiles between one image and several others. A slot is a place in the block's `images`.
+/// Lengths within the skin are counted in this many steps, so that two strays add up in a byte.
+inline constexpr float kStepsInSkin = 250;
+
+/// An image in a row. A slot is a place in the block's `images`.
+struct Partner {
+  static constexpr uint32_t kSlotBits = 24;
+  static constexpr uint32_t kMostSlots = (1U << kSlotBits) - 1;
+
+  /// The slot and, above it, the gap: the whole steps by which the nearest pair was out of reach.
+  uint32_t code;
+
+  static Partner of(uint32_t slot, uint32_t gap) { return {gap << kSlotBits | slot}; }
+
+  [[nodiscard]] uint32_t slot() const { return code & kMostSlots; }
+  [[nodiscard]] uint32_t gap() const { return code >> kSlotBits; }
+};
+
+/// Partners are copied this many at a time, so as many must follow a block's last.
+inline constexpr uint32_t kCopiedAtOnce = 32;
+
+/// One vector's part of the tiles between an image and several others.
 struct Row {
   uint32_t slot;
   uint32_t partners;
+  uint32_t close;  ///< So many come first, with no gap, and are never skipped.
+  uint8_t first_lane;
   bool inner;  ///< Whether the row also holds the pairs inside its own cluster.
 };
 
@@ -46,8 +71,8 @@ struct PartialTile {
 
 /// A force on one of a block's clusters that lies in some block's `forces`.
 struct Share {
-  uint32_t block;
-  uint32_t slot;
+  const ClusterForce* force;
+  Index cluster;  ///< Counted from the block's first.
 };
 
 struct Block {
@@ -56,15 +81,27 @@ struct Block {
 
   std::vector<Image> images;  ///< The block's own clusters, unmoved, and then the rest.
   std::vector<Row> rows;
-  std::vector<uint32_t> partners;  ///< The slots of one row after another.
+  std::vector<Partner> partners;  ///< Of one row after another.
   std::vector<PartialTile> partial_tiles;
   std::vector<ClusterForce> forces;  ///< On each image.
   std::vector<Share> shares;
 };
 
-/// What a thread works in, as bytes that each kernel lays out in its own way.
+/// Makes room for twice `size`, or throws if the machine has too little memory left.
+void make_room_for(size_t size, std::vector<Partner>& partners);
+
+inline void grow_to(size_t size, std::vector<Partner>& partners) {
+  if (size > partners.capacity()) make_room_for(size, partners);
+  partners.resize(size);
+}
+
+/// What a thread works in.
 class Workspace {
  public:
+  std::vector<uint8_t> strays;  ///< Of each slot, in steps.
+  std::vector<uint32_t> kept;   ///< The slots of a row that are not skipped.
+
+  /// Bytes that each kernel lays out in its own way.
   template <class T>
   T* as(size_t count) {
     static_assert(alignof(T) <= alignof(Line));
@@ -85,11 +122,13 @@ class Workspace {
 class BoxTree;
 
 /// Fills in a block's images and tiles from the anchors.
-void list_tiles(const State& state, const Census& census, const BoxTree& tree, Margin margin,
+void list_tiles(const State& state, const Census& census, const BoxTree& tree, float skin,
                 Block& block);
 
-/// Fills in a block's forces, at the probes.
-void sum_tile_forces(const State& state, const Census& census, Block& block, Workspace& workspace);
+/// Fills in a block's forces, at the probes. For each cluster, `strays` holds more steps than any
+/// of its particles is from its anchor.
+void sum_tile_forces(const State& state, const Census& census, const uint8_t* strays, Block& block,
+                     Workspace& workspace);
 
 PairTotals sum_tile_energy(const State& state, const Census& census, const Block& block,
                            Workspace& workspace);

@@ -73,6 +73,12 @@ inline Lanes inverse_root(const Lanes& value) {
 #endif
 }
 
+/// first, first + 1... Highway's own Iota goes through memory, and stalls, unless it starts at a
+/// constant.
+inline hn::Vec<IndexTag> counting_from(uint32_t first) {
+  return hn::Add(hn::Iota(kIndices, 0), hn::Set(kIndices, static_cast<int32_t>(first)));
+}
+
 struct LaneIndices {
   hn::Vec<IndexTag> raw;
 };

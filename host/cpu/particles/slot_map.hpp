@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "host/cpu/particles/clusters.hpp"
+#include "sim/core/error.hpp"
 
 namespace biotope::particles {
 
@@ -15,12 +16,7 @@ class SlotMap {
 
   uint32_t operator()(Image image) {
     Entry& entry = find(image);
-    if (entry.code == image.code) return entry.slot;
-    const auto slot = static_cast<uint32_t>(images_.size());
-    entry = {image.code, slot};
-    images_.push_back(image);
-    if (images_.size() * 3 > entries_.size()) rehash();
-    return slot;
+    return entry.code == image.code ? entry.slot : add(image, entry);
   }
 
  private:
@@ -30,6 +26,16 @@ class SlotMap {
     uint32_t code = kVacant;
     uint32_t slot = 0;
   };
+
+  [[gnu::noinline]] uint32_t add(Image image, Entry& entry) {
+    const auto slot = static_cast<uint32_t>(images_.size());
+    if (slot == Partner::kMostSlots)
+      throw RunError("the particles have too many neighbours to list");
+    entry = {image.code, slot};
+    images_.push_back(image);
+    if (images_.size() * 3 > entries_.size()) rehash();
+    return slot;
+  }
 
   Entry& find(Image image) {
     size_t at = (image.cluster() * 0x9E3779B9U + image.lowered_axes() * 0x6A09E667U) >> shift_;

@@ -20,14 +20,17 @@ struct TilePart {
   uint32_t first;
 
   /// a, and b, in each lane.
-  [[nodiscard]] HWY_INLINE hn::Vec<IndexTag> a() const { return hn::ShiftRight<2>(lane()); }
+  [[nodiscard]] HWY_INLINE hn::Vec<IndexTag> a() const {
+    return hn::ShiftRight<2>(counting_from(first));
+  }
   [[nodiscard]] HWY_INLINE hn::Vec<IndexTag> b() const {
-    return hn::And(lane(), hn::Set(kIndices, 3));
+    return hn::And(counting_from(first), hn::Set(kIndices, 3));
   }
 
   /// 1 in the lanes whose bit is set, and 0 in the others.
   [[nodiscard]] HWY_INLINE Lanes chosen(uint32_t bits) const {
-    const auto shifted = hn::Shr(hn::Set(kIndices, static_cast<int32_t>(bits)), lane());
+    const auto shifted =
+        hn::Shr(hn::Set(kIndices, static_cast<int32_t>(bits)), counting_from(first));
     return Lanes(hn::ConvertTo(kFloats, hn::And(shifted, hn::Set(kIndices, 1))));
   }
 
@@ -52,11 +55,6 @@ struct TilePart {
     (Lanes::load(sums) + whole).store(sums);
   }
 #endif
-
- private:
-  [[nodiscard]] HWY_INLINE hn::Vec<IndexTag> lane() const {
-    return hn::Iota(kIndices, static_cast<int32_t>(first));
-  }
 };
 
 }  // namespace biotope::particles::HWY_NAMESPACE

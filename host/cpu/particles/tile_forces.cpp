@@ -1,4 +1,5 @@
 // The CPU's hottest loop: the forces of a block's tiles, each pair once.
+#include <algorithm>
 #include <cstring>
 
 #include "host/cpu/particles/clusters.hpp"
@@ -26,9 +27,9 @@ struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
 
   HWY_INLINE void fill(const State& state, Image image) {
     const size_t first = size_t{image.cluster()} * kClusterSize;
-    std::memset(sums, 0, sizeof sums);
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
+      for (uint32_t k = 0; k < kSums; k += kLanes) Lanes().store(sums[axis] + k);
       const float lowered = (image.lowered_axes() >> axis & 1) != 0 ? state.box.length[axis] : 0;
       float four[kClusterSize];
       std::memcpy(four, state.probe[axis] + first, sizeof four);
@@ -46,6 +47,12 @@ struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
       position[0][k] = 1e17F * static_cast<float>(k + kClusterSize * image.lowered_axes());
       for (auto& trait : traits) trait[k] = 0;
     }
+  }
+
+  /// Beyond the reach of every particle, those that fill the last cluster too.
+  void leave_vacant() {
+    *this = {};
+    for (float& x : position[0]) x = -1e17F;
   }
 
   /// As the tile's first cluster, or else its second.
@@ -77,13 +84,40 @@ struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
   }
 };
 
+/// A slot for each image, and then a vacant one.
 template <int kDimensions, class Pairs>
 Slot<kDimensions, Pairs>* gather(const State& shared, const Block& block, Workspace& workspace) {
+  constexpr size_t kAhead = 12;
   const State state = shared;  // A copy, whose fields no store can alias.
-  auto* slots = workspace.as<Slot<kDimensions, Pairs>>(block.images.size());
-  auto* slot = slots;
-  for (const Image image : block.images) (slot++)->fill(state, image);
+  const std::span images(block.images);
+  auto* slots = workspace.as<Slot<kDimensions, Pairs>>(images.size() + 1);
+  for (size_t k = 0; k < images.size(); ++k) {
+    const size_t soon =
+        size_t{images[lesser(k + kAhead, images.size() - 1)].cluster()} * kClusterSize;
+    for (int axis = 0; axis < kDimensions; ++axis) __builtin_prefetch(state.probe[axis] + soon);
+    __builtin_prefetch(state.root + soon);
+    slots[k].fill(state, images[k]);
+  }
+  slots[images.size()].leave_vacant();
   return slots;
+}
+
+/// Copies the slots of the partners that may have come within reach, and returns their end. It may
+/// write a vector beyond that.
+HWY_INLINE uint32_t* keep_reachable(const Row& row, const Partner* partners, const uint8_t* strays,
+                                    uint32_t* kept) {
+  uint32_t k = 0;
+  do {
+    std::memcpy(kept + k, partners + k, kCopiedAtOnce * sizeof(Partner));
+    k += kCopiedAtOnce;
+  } while (k < row.close);
+  size_t count = row.close;
+  const uint32_t own = strays[row.slot];
+  for (const Partner partner : std::span(partners + row.close, partners + row.partners)) {
+    kept[count] = partner.slot();
+    count += partner.gap() < own + strays[partner.slot()] ? 1 : 0;
+  }
+  return kept + count;
 }
 
 /// One part of each tile in a row.
@@ -142,7 +176,7 @@ class RowForces {
     act(push);
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
-      float* sums = other.sums[axis] + part_.first % Slot<kDimensions, Pairs>::kSums;
+      float* sums = other.sums[axis] + (kLanes < kClusterSize ? part_.first % kClusterSize : 0);
       mul_take(push.over_distance, push.separation.along[axis], Lanes::load(sums)).store(sums);
     }
   }
@@ -156,20 +190,21 @@ class RowForces {
 
 template <int kDimensions, class Pairs>
 HWY_FLATTEN HWY_NOINLINE void sum_rows(const Pairs pairs, const Block& block,
-                                       Slot<kDimensions, Pairs>* slots) {
-  const uint32_t* partners = block.partners.data();
+                                       Slot<kDimensions, Pairs>* slots, Workspace& workspace) {
+  const auto vacant = static_cast<uint32_t>(block.images.size());
+  workspace.kept.resize(vacant + kCopiedAtOnce);
+  uint32_t* const kept = workspace.kept.data();
+  const uint8_t* const strays = workspace.strays.data();
+  const Partner* partners = block.partners.data();
   for (const Row row : block.rows) {
-    for (TilePart part{0}; part.first < TilePart::kTileLanes; part.first += kLanes) {
-      RowForces<kDimensions, Pairs> forces(pairs, slots[row.slot], part);
-      if (row.inner) forces.add_inner();
-      size_t k = 0;
-      for (; k + 2 < row.partners; k += 3) {
-        forces.add(slots[partners[k]], slots[partners[k + 1]], slots[partners[k + 2]]);
-      }
-      for (; k < row.partners; ++k) forces.add(slots[partners[k]]);
-      forces.finish();
-    }
+    uint32_t* const end = keep_reachable(row, partners, strays, kept);
     partners += row.partners;
+    end[0] = end[1] = vacant;
+    RowForces<kDimensions, Pairs> forces(pairs, slots[row.slot], {row.first_lane});
+    if (row.inner) forces.add_inner();
+    for (const uint32_t* k = kept; k < end; k += 3)
+      forces.add(slots[k[0]], slots[k[1]], slots[k[2]]);
+    forces.finish();
   }
   for (const PartialTile tile : block.partial_tiles) {
     for (TilePart part{0}; part.first < TilePart::kTileLanes; part.first += kLanes) {
@@ -184,35 +219,43 @@ template <int kDimensions, class Pairs>
 PairTotals measure_rows(const Pairs pairs, const Block& block,
                         const Slot<kDimensions, Pairs>* slots) {
   PairTotals totals;
-  const auto add = [&](uint32_t first, std::span<const uint32_t> seconds, uint32_t lanes) HWY_ATTR {
-    for (TilePart part{0}; part.first < TilePart::kTileLanes; part.first += kLanes) {
-      const auto ours = slots[first].template bodies<true>(part);
-      LaneTotals sums;
-      for (const uint32_t second : seconds) {
-        const auto theirs = slots[second].template bodies<false>(part);
-        sums.add(pairs.terms(ours.traits, theirs.traits), Separation(ours, theirs).squared,
-                 part.chosen(lanes));
-      }
-      totals.merge({sums.energy.sum(), static_cast<int64_t>(sums.pairs.sum())});
+  const auto add = [&](TilePart part, uint32_t first, std::span<const Partner> seconds,
+                       uint32_t lanes) HWY_ATTR {
+    const auto ours = slots[first].template bodies<true>(part);
+    LaneTotals sums;
+    for (const Partner second : seconds) {
+      const auto theirs = slots[second.slot()].template bodies<false>(part);
+      sums.add(pairs.terms(ours.traits, theirs.traits), Separation(ours, theirs).squared,
+               part.chosen(lanes));
     }
+    totals.merge({sums.energy.sum(), static_cast<int64_t>(sums.pairs.sum())});
   };
-  const uint32_t* partners = block.partners.data();
+  const Partner* partners = block.partners.data();
   for (const Row& row : block.rows) {
-    if (row.inner) add(row.slot, {&row.slot, 1}, PartialTile::kEachInnerPair);
-    add(row.slot, {partners, row.partners}, PartialTile::kAll);
+    const Partner itself{row.slot};
+    if (row.inner) add({row.first_lane}, row.slot, {&itself, 1}, PartialTile::kEachInnerPair);
+    add({row.first_lane}, row.slot, {partners, row.partners}, PartialTile::kAll);
     partners += row.partners;
   }
-  for (const PartialTile& tile : block.partial_tiles)
-    add(tile.first, {&tile.second, 1}, tile.lanes);
+  for (const PartialTile& tile : block.partial_tiles) {
+    const Partner second{tile.second};
+    for (TilePart part{0}; part.first < TilePart::kTileLanes; part.first += kLanes) {
+      add(part, tile.first, {&second, 1}, tile.lanes);
+    }
+  }
   return totals;
 }
 
 }  // namespace
 
-void sum_tile_forces(const State& state, const Census& census, Block& block, Workspace& workspace) {
+void sum_tile_forces(const State& state, const Census& census, const uint8_t* strays, Block& block,
+                     Workspace& workspace) {
   with_law(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
+    workspace.strays.resize(block.images.size());
+    std::ranges::transform(block.images, workspace.strays.begin(),
+                           [&](Image image) { return strays[image.cluster()]; });
     Slot<kDimensions, Pairs>* slots = gather<kDimensions, Pairs>(state, block, workspace);
-    sum_rows(pairs, block, slots);
+    sum_rows(pairs, block, slots, workspace);
     for (ClusterForce& force : block.forces) (slots++)->total(force);
   });
 }
@@ -235,8 +278,9 @@ namespace biotope::particles {
 HWY_EXPORT(sum_tile_forces);
 HWY_EXPORT(sum_tile_energy);
 
-void sum_tile_forces(const State& state, const Census& census, Block& block, Workspace& workspace) {
-  HWY_DYNAMIC_DISPATCH(sum_tile_forces)(state, census, block, workspace);
+void sum_tile_forces(const State& state, const Census& census, const uint8_t* strays, Block& block,
+                     Workspace& workspace) {
+  HWY_DYNAMIC_DISPATCH(sum_tile_forces)(state, census, strays, block, workspace);
 }
 
 PairTotals sum_tile_energy(const State& state, const Census& census, const Block& block,

@@ -50,6 +50,14 @@ TEST_ON_BOTH("particles: a brush adds its species where there is room, and erasi
   }
 }
 
+TEST_ON_BOTH("particles: what a removal leaves behind the last row changes nothing") {
+  const Trial trial(backend, set_up("plasma", {"count=400", "integrator=verlet"}));
+  for (int removal = 0; removal < 8; ++removal) {
+    trial->edit({.kind = Edit::Kind::kRemove}, 5);
+    check_sound(backend, trial);
+  }
+}
+
 TEST_ON_BOTH("particles: a move stops at the walls, and a world can be emptied and filled") {
   const Trial trial(
       backend, set_up("plasma-2d", {"count=20", "capacity=24", "density=0.05", "boundary=walls"}));

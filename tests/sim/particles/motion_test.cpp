@@ -84,6 +84,22 @@ TEST_ON_BOTH("a particle that speeds up suddenly misses no pair") {
   }
 }
 
+TEST_ON_BOTH("no pair is skipped at any age of the lists") {
+  // With a sharp cutoff, a pair that has only just come within reach pushes with a ninth.
+  for (const char* charge : {"species.plus.charge=1", "species.plus.charge=1.3"}) {
+    const Trial trial(backend, set_up("plasma", {"count=343", "cutoff=sharp", "temperature=3",
+                                                 "integrator=verlet", charge}));
+    for (int step = 0; step < 40; ++step) {
+      trial->advance(1);
+      const Snapshot now = trial->snapshot();
+      const Reference reference(now);
+      const Reference::Sum expected = reference.sum(reference.positions);
+      if (expected.borderline_pairs > 0) continue;
+      CHECK(relative_error(vectors_of(now, "force"), expected.forces) < 1e-5);
+    }
+  }
+}
+
 TEST_ON_BOTH("plasma keeps its energy and momentum") {
   for (const char* integrator : {"integrator=rk4", "integrator=verlet"}) {
     const bool brief = emulated(backend);
