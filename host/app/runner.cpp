@@ -124,6 +124,8 @@ RunResult run_until(uint64_t last_step, const Simulation& simulation, RunFolder*
     return result;
   } catch (const RunError& error) {
     throw RunError(error.what() + runner.last_good_checkpoint());
+  } catch (const std::bad_alloc&) {
+    throw RunError("out of memory; make the scene smaller" + runner.last_good_checkpoint());
   }
 }
 

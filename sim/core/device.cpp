@@ -14,10 +14,12 @@ void* Device::allocate(size_t bytes) {
   if (bytes == 0) return nullptr;
   void* memory = acquire(bytes);
   if (memory == nullptr) {
-    throw RunError(fmt::format(
-        "out of memory on {}: {} more is needed, with {} in use and {} free; lower count", name(),
-        format_bytes(static_cast<double>(bytes)), format_bytes(static_cast<double>(used_bytes_)),
-        format_bytes(static_cast<double>(free_bytes()))));
+    throw RunError(
+        fmt::format("out of memory on {}: {} more is needed, with {} in use and {} free; make the "
+                    "scene smaller",
+                    name(), format_bytes(static_cast<double>(bytes)),
+                    format_bytes(static_cast<double>(used_bytes_)),
+                    format_bytes(static_cast<double>(free_bytes()))));
   }
   used_bytes_ += bytes;
   peak_bytes_ = std::max(peak_bytes_, used_bytes_);
