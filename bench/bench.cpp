@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include <fmt/format.h>
+
 #include "host/app/console.hpp"
+#include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
 
 namespace biotope::bench {
@@ -17,6 +20,35 @@ std::vector<Case>& registry() {
 }
 
 }  // namespace
+
+void require(bool holds, const std::string& what) {
+  if (!holds) throw RunError("this does not hold: " + what);
+}
+
+double sum_of(const Metrics& metrics, std::string_view start_of_name) {
+  double sum = 0;
+  for (const Metric& metric : metrics) {
+    if (metric.name.starts_with(start_of_name)) sum += metric.number();
+  }
+  return sum;
+}
+
+double books_of(const std::string& world, const Metrics& metrics) {
+  if (world == "particles") return number_of(metrics, "particles");
+  if (world == "ecosystem") return number_of(metrics, "total_mass");
+  if (world == "machines") return 0;
+  return number_of(metrics, "population") + sum_of(metrics, "deaths_") -
+         number_of(metrics, "births") - sum_of(metrics, "newcomers");
+}
+
+std::vector<std::string> shrunk(const std::string& scene, Index count) {
+  constexpr Index kFewestInVesicle = 3000;
+  if (built_in_scene(scene).value().world == "ecosystem") {
+    const long side = 2 * std::lround(std::sqrt(count) / 2);
+    return {fmt::format("width={}", side + 3), fmt::format("height={}", side)};
+  }
+  return {fmt::format("count={}", std::max(count, scene == "vesicle" ? kFewestInVesicle : 0))};
+}
 
 double heap_bytes() {
   const struct mallinfo2 heap = mallinfo2();
@@ -59,7 +91,7 @@ Running Bench::start(const Snapshot& snapshot, int threads) const {
 }
 
 void Bench::check(bool holds, const std::string& what) {
-  if (!holds) throw RunError("this does not hold: " + what);
+  require(holds, what);
   checks_.push_back(what);
 }
 

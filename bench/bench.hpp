@@ -31,6 +31,19 @@ struct Figure {
   [[nodiscard]] bool met() const;
 };
 
+/// Throws a RunError unless `holds`.
+void require(bool holds, const std::string& what);
+
+/// The sum of the metrics whose names start so.
+double sum_of(const Metrics& metrics, std::string_view start_of_name);
+
+/// What no step may change: births against deaths, the mass in a jar, the number of particles.
+double books_of(const std::string& world, const Metrics& metrics);
+
+/// The changes that give a built-in scene about `count` things or cells, or the fewest that it can
+/// have.
+std::vector<std::string> shrunk(const std::string& scene, Index count);
+
 /// All that the process has allocated on the host.
 double heap_bytes();
 
@@ -60,7 +73,7 @@ class Bench {
                               const std::vector<std::string>& changes = {}, int threads = 0) const;
   [[nodiscard]] Running start(const Snapshot& snapshot, int threads = 0) const;
 
-  /// Ends the case as failed unless `holds`.
+  /// Like `require`, and lists the check in the report.
   void check(bool holds, const std::string& what);
 
   /// A figure that does not depend on the clock.

@@ -5,6 +5,7 @@
 
 #include "bench/bench.hpp"
 #include "bench/suite/report.hpp"
+#include "bench/suite/trials.hpp"
 #include "host/app/exit_code.hpp"
 #include "host/app/json_output.hpp"
 #include "host/app/plot/gnuplot.hpp"
@@ -113,6 +114,15 @@ int run_cases(const Options& options) {
   return failed ? 1 : 0;
 }
 
+std::vector<Trial> all_trials() {
+  std::vector<Trial> trials = particle_trials();
+  std::ranges::move(living_trials(), std::back_inserter(trials));
+#ifdef BIOTOPE_FRAME_TRIAL
+  std::ranges::move(frame_trials(), std::back_inserter(trials));
+#endif
+  return trials;
+}
+
 /// Empty if the options ask for cases instead.
 std::vector<Trial> choose_trials(const Options& options) {
   std::vector<Trial> trials = all_trials();
@@ -131,7 +141,8 @@ int run_trials(const Options& options, const std::vector<Trial>& trials) {
   std::optional<Report> earlier;
   if (!options.compare.empty()) earlier = read_report(options.compare);
   if (!options.plot.empty()) plot::check_format(options.plot);
-  const Report report = run_suite(Bench(options.device), trials);
+  Report report = run_suite(Bench(options.device), trials);
+  report.score = score_of(report.results, all_trials());
   if (options.json) {
     print_json(json_of(report, earlier ? &*earlier : nullptr));
   } else {

@@ -1,7 +1,7 @@
 // What a frame costs: the step, the filling of the instance buffer, and the drawing.
 #include <algorithm>
 
-#include "bench/suite/suite.hpp"
+#include "bench/suite/trials.hpp"
 #include "host/app/console.hpp"
 #include "host/app/viewer/drawing_options.hpp"
 #include "render/headless.hpp"

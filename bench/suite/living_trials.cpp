@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "bench/plain_brains.hpp"
-#include "bench/suite/suite.hpp"
+#include "bench/suite/trials.hpp"
 #include "sim/core/world_type.hpp"
 
 namespace biotope::bench {
@@ -38,24 +38,14 @@ Workload think(const Bench& bench, Index size) {
 /// A sum of metrics that a right step leaves exactly as it was.
 using Books = double (*)(const Metrics&);
 
-double sum_of(const Metrics& metrics, std::string_view start_of_name) {
-  double sum = 0;
-  for (const Metric& metric : metrics)
-    sum += metric.name.starts_with(start_of_name) ? metric.number() : 0;
-  return sum;
-}
-
-double creature_books(const Metrics& metrics) {
-  return number_of(metrics, "population") + sum_of(metrics, "deaths_") -
-         number_of(metrics, "births") - number_of(metrics, "newcomers");
-}
+double creature_books(const Metrics& metrics) { return books_of("foragers", metrics); }
 
 double energy_books(const Metrics& metrics) {
   return number_of(metrics, "energy") + sum_of(metrics, "energy_to_") -
          sum_of(metrics, "energy_from_");
 }
 
-double mass_books(const Metrics& metrics) { return number_of(metrics, "total_mass"); }
+double mass_books(const Metrics& metrics) { return books_of("ecosystem", metrics); }
 
 /// `bytes` is the state that a step of one item must at least read and write.
 Workload world_steps(const Bench& bench, const std::string& scene,

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <glm/glm.hpp>
 
-#include "bench/suite/suite.hpp"
+#include "bench/suite/trials.hpp"
 #include "host/cpu/backend.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/random.hpp"

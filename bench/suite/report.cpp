@@ -18,21 +18,34 @@ struct Change {
   const char* verdict;
 };
 
-/// Runs differ by a few percent even when the samples within each agree.
-std::optional<Change> change_of(const Result& now, const Report* earlier) {
+/// How far the ceilings have moved in the direction of `sign`. They do not depend on Biotope's
+/// code, so on one device they tell a change in its load or its clock.
+double shift_of_ceilings(const Report& now, const Report& earlier, double sign) {
+  if (now.device != earlier.device) return 0;
+  return std::max({0.0, sign * std::log(now.copy_bytes_a_second / earlier.copy_bytes_a_second),
+                   sign * std::log(now.flops_a_second / earlier.flops_a_second)});
+}
+
+std::optional<Change> change_of(const Result& now, const Report& report, const Report* earlier) {
+  // Runs differ by a few percent even when the samples within each agree.
   constexpr double kBetweenRuns = 0.02;
   if (earlier == nullptr || now.rate == 0) return std::nullopt;
   for (const Result& before : earlier->results) {
     if (before.name != now.name || before.size != now.size || before.rate <= 0) continue;
     const double ratio = now.rate / before.rate;
-    const bool noise =
-        std::abs(std::log(ratio)) <= 2.5 * std::hypot(now.spread, before.spread, kBetweenRuns);
-    return Change{ratio, noise ? "noise" : ratio > 1 ? "faster" : "slower"};
+    const double size = std::abs(std::log(ratio));
+    const double noise = 2.5 * std::hypot(now.spread, before.spread, kBetweenRuns) +
+                         std::max(report.drift, earlier->drift);
+    if (size <= noise) return Change{ratio, "noise"};
+    if (size <= noise + shift_of_ceilings(report, *earlier, ratio > 1 ? 1 : -1)) {
+      return Change{ratio, "the machine"};
+    }
+    return Change{ratio, ratio > 1 ? "faster" : "slower"};
   }
   return std::nullopt;
 }
 
-std::vector<std::string> row_of(const Result& result, const Report* earlier) {
+std::vector<std::string> row_of(const Result& result, const Report& report, const Report* earlier) {
   std::vector<std::string> row{result.name,
                                fmt::format("{}{}", result.size, result.scored ? " *" : "")};
   if (!result.failure.empty()) row.push_back("FAILED: " + result.failure);
@@ -44,7 +57,7 @@ std::vector<std::string> row_of(const Result& result, const Report* earlier) {
   row.push_back(result.share > 0 ? fmt::format("{:.0f}% of {}", 100 * result.share, result.ceiling)
                                  : "");
   row.emplace_back(result.in_cache ? "fits" : "");
-  if (const auto change = change_of(result, earlier)) {
+  if (const auto change = change_of(result, report, earlier)) {
     row.push_back(fmt::format("{:+.1f}%: {}", 100 * (change->ratio - 1), change->verdict));
   }
   return row;
@@ -75,6 +88,9 @@ Report read_report(const Path& path) {
     if (json.at("suite") != kSuiteVersion) throw refuse("this is another version of the suite");
     if (json.at("emulated").get<bool>()) throw refuse("this run was emulated, and has no times");
     Report report{json.at("backend"), json.at("device"), json.at("driver"), json.at("build")};
+    report.copy_bytes_a_second = json.at("copy_bytes_a_second");
+    report.flops_a_second = json.at("flops_a_second");
+    report.drift = json.at("drift");
     report.score = number(json.at("score"));
     for (const Json& one : json.at("results")) {
       Result& result = report.results.emplace_back(Result{one.at("name"), "", "", one.at("size")});
@@ -105,7 +121,7 @@ Json json_of(const Report& report, const Report* earlier) {
                        {"share", unless_zero(result.share)},
                        {"ceiling", result.ceiling},
                        {"in_cache", timed ? Json(result.in_cache) : Json()}});
-    if (const auto change = change_of(result, earlier)) {
+    if (const auto change = change_of(result, report, earlier)) {
       results.back()["change"] = {{"ratio", change->ratio}, {"verdict", change->verdict}};
     }
   }
@@ -117,6 +133,7 @@ Json json_of(const Report& report, const Report* earlier) {
           {"emulated", report.emulated},
           {"copy_bytes_a_second", unless_zero(report.copy_bytes_a_second)},
           {"flops_a_second", unless_zero(report.flops_a_second)},
+          {"drift", report.emulated ? Json() : Json(report.drift)},
           {"score", unless_zero(report.score)},
           {"results", results}};
 }
@@ -132,17 +149,23 @@ std::string format_report(const Report& report, const Report* earlier, bool mark
     facts.push_back(
         {"ceilings", fmt::format("copy {:.1f} GB/s, FMA {:.0f} GFLOP/s",
                                  report.copy_bytes_a_second / 1e9, report.flops_a_second / 1e9)});
+    constexpr double kUnsteady = 0.1;
+    facts.push_back({"drift", fmt::format("{:.1f}% in the ceilings{}", 100 * report.drift,
+                                          report.drift > kUnsteady
+                                              ? ": the device was busy or hot, so run it again"
+                                              : "")});
     facts.push_back({"score", report.score > 0
                                   ? fmt::format("{:.4g}, from the sizes marked *", report.score)
                                   : "none: it needs every size marked *"});
     rows = {{"trial", "size", "median a second", "spread", "share", "cache"}};
   }
   if (earlier != nullptr) {
-    facts.push_back(
-        {"compared with", fmt::format("{}, score {:.4g}", earlier->device, earlier->score)});
+    const std::string score =
+        earlier->score > 0 ? fmt::format(", score {:.4g}", earlier->score) : "";
+    facts.push_back({"compared with", earlier->device + score});
     rows[0].emplace_back("change");
   }
-  for (const Result& result : report.results) rows.push_back(row_of(result, earlier));
+  for (const Result& result : report.results) rows.push_back(row_of(result, report, earlier));
   return markdown ? as_markdown(facts) + '\n' + as_markdown(rows)
                   : format_columns(facts) + '\n' + format_columns(rows);
 }

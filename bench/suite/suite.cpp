@@ -19,6 +19,9 @@ constexpr size_t kMostSamples = 15;
 /// A size that is outside the score is left out if it would take longer than this.
 constexpr double kPatienceSeconds = 3;
 
+/// Lists grow while a trial runs, and a check makes copies.
+constexpr double kHeadroom = 2;
+
 /// After one run to warm up, which also tells how many make a sample.
 Samples time_runs(const std::function<double()>& run) {
   const int runs = static_cast<int>(std::clamp(kSampleSeconds / run(), 1.0, 1000.0));
@@ -33,10 +36,17 @@ Samples time_runs(const std::function<double()>& run) {
   return Samples::of(seconds);
 }
 
-/// Returns the size of the cache.
-size_t find_ceilings(const Bench& bench, Report& report) {
+struct Ceilings {
+  size_t cache_bytes;
+  double free_bytes;
+  double bytes_a_second = 0;
+  double flops_a_second = 0;
+};
+
+Ceilings find_ceilings(const Bench& bench) {
   const auto device = bench.open();
   const auto rig = Rig::on(*device);
+  Ceilings ceilings{rig->cache_bytes(), static_cast<double>(device->free_bytes())};
   const auto rate = [&](double amount, const std::function<void()>& work) {
     work();
     return bench.emulated() ? 0 : amount / time_runs([&] { return rig->seconds(work); }).median;
@@ -49,7 +59,7 @@ size_t find_ceilings(const Bench& bench, Report& report) {
   Buffer<Point> from(*device, count);
   const Buffer<Point> to(*device, count);
   from.write({1, 2, 3, 4}, count - 1);
-  report.copy_bytes_a_second =
+  ceilings.bytes_a_second =
       rate(2.0 * count * sizeof(Point), [&] { rig->copy(to.data(), from.data(), count); });
   require(to.read(count - 1).w == 4, "the copy arrives");
 
@@ -58,40 +68,55 @@ size_t find_ceilings(const Bench& bench, Report& report) {
   rig->multiply_add(values.data(), chains);
   require(std::abs(values.read(chains - 1) - (1 - std::pow(0.999, Rig::kRounds))) < 1e-3,
           "the chains of multiply-adds match their closed form");
-  report.flops_a_second =
+  ceilings.flops_a_second =
       rate(2.0 * Rig::kRounds * chains, [&] { rig->multiply_add(values.data(), chains); });
-  return rig->cache_bytes();
+  return ceilings;
 }
 
-void run_trial(const Bench& bench, const Trial& trial, const Report& report, size_t cache,
-               Result& result) {
+/// Returns the bytes that it took.
+size_t run_trial(const Bench& bench, const Trial& trial, const Ceilings& ceilings, Result& result) {
   const Workload workload = trial.prepare(bench, result.size);
   workload.run();
   workload.verify();
-  if (bench.emulated()) return;
+  if (bench.emulated()) return workload.memory;
   const Samples seconds = time_runs(workload.run);
   workload.verify();
   result.rate = workload.items / seconds.median;
   result.spread = seconds.spread;
-  result.in_cache = workload.memory <= cache;
-  const double of_memory = result.rate * workload.bytes / report.copy_bytes_a_second;
-  const double of_arithmetic = result.rate * workload.flops / report.flops_a_second;
+  result.in_cache = workload.memory <= ceilings.cache_bytes;
+  const double of_memory = result.rate * workload.bytes / ceilings.bytes_a_second;
+  const double of_arithmetic = result.rate * workload.flops / ceilings.flops_a_second;
   result.share = std::max(of_memory, of_arithmetic);
   if (result.share > 0) result.ceiling = of_memory > of_arithmetic ? "copy" : "FMA";
+  return workload.memory;
 }
 
-double score_of(const std::vector<Result>& results) {
-  const std::vector<Trial> trials = all_trials();
-  double logs = 0;
-  double timed = 0;
-  for (const Result& result : results) {
-    if (!result.scored || result.rate == 0) continue;
-    logs += std::log(result.rate / 1e6);
-    ++timed;
+/// Each size tells whether there is time and memory for the next.
+std::vector<Result> run_sizes(const Bench& bench, const Trial& trial, const Ceilings& ceilings) {
+  std::vector<Result> results;
+  double seconds_an_item = 0;
+  double bytes_an_item = 0;
+  for (const Index size : std::span(trial.sizes).first(bench.emulated() ? 1 : trial.sizes.size())) {
+    Result& result = results.emplace_back(
+        Result{trial.name, trial.items, trial.check, size, size == trial.scored_size});
+    const bool optional = size > trial.scored_size;
+    if (optional && seconds_an_item * size > kPatienceSeconds * (bench.on_cpu() ? 1 : 3)) {
+      result.skipped = "too slow here";
+    } else if (optional && kHeadroom * bytes_an_item * size > ceilings.free_bytes) {
+      result.skipped = "too large for the free memory";
+    } else {
+      try {
+        const Stopwatch watch;
+        bytes_an_item = static_cast<double>(run_trial(bench, trial, ceilings, result)) / size;
+        seconds_an_item = std::max(watch.seconds() - kSamplingSeconds, 0.0) / size;
+      } catch (const InputError& refusal) {
+        result.skipped = refusal.what();
+      } catch (const RunError& error) {
+        result.failure = error.what();
+      }
+    }
   }
-  const auto wanted =
-      std::ranges::count_if(trials, [](const Trial& one) { return one.scored_size > 0; });
-  return timed == static_cast<double>(wanted) ? std::exp(logs / timed) : 0;
+  return results;
 }
 
 std::string driver_of(const Bench& bench) {
@@ -104,10 +129,6 @@ std::string driver_of(const Bench& bench) {
 
 }  // namespace
 
-void require(bool holds, const std::string& what) {
-  if (!holds) throw RunError("this does not hold: " + what);
-}
-
 Samples Samples::of(std::vector<double> values) {
   const auto middle = [&] {
     std::ranges::sort(values);
@@ -119,45 +140,37 @@ Samples Samples::of(std::vector<double> values) {
   return {median, kDeviationsAMad * middle() / median};
 }
 
-std::vector<Trial> all_trials() {
-  std::vector<Trial> trials = particle_trials();
-  std::ranges::move(living_trials(), std::back_inserter(trials));
-#ifdef BIOTOPE_FRAME_TRIAL
-  std::ranges::move(frame_trials(), std::back_inserter(trials));
-#endif
-  return trials;
-}
-
 Report run_suite(const Bench& bench, std::span<const Trial> trials) {
   Report report{bench.backend(), bench.device_name(), driver_of(bench), BIOTOPE_BUILD,
                 bench.emulated()};
-  const size_t cache = find_ceilings(bench, report);
+  const Ceilings ceilings = find_ceilings(bench);
   ProgressBar progress(trials.size(), "trials");
   for (const Trial& trial : trials) {
-    double seconds_an_item = 0;
-    for (const Index size : trial.sizes) {
-      if (bench.emulated() && size != trial.sizes.front()) break;
-      Result result{trial.name, trial.items, trial.check, size, size == trial.scored_size};
-      const Stopwatch watch;
-      try {
-        if (size > trial.scored_size &&
-            seconds_an_item * size > kPatienceSeconds * (bench.on_cpu() ? 1 : 3)) {
-          result.skipped = "too slow here";
-        } else {
-          run_trial(bench, trial, report, cache, result);
-          seconds_an_item = std::max(watch.seconds() - kSamplingSeconds, 0.0) / size;
-        }
-      } catch (const InputError& refusal) {
-        result.skipped = refusal.what();
-      } catch (const RunError& error) {
-        result.failure = error.what();
-      }
-      report.results.push_back(result);
-    }
+    std::ranges::move(run_sizes(bench, trial, ceilings), std::back_inserter(report.results));
     progress.show(static_cast<uint64_t>(&trial - trials.data()) + 1);
   }
-  report.score = score_of(report.results);
+  if (bench.emulated()) return report;
+  const Ceilings after = find_ceilings(bench);
+  report.copy_bytes_a_second = ceilings.bytes_a_second;
+  report.flops_a_second = ceilings.flops_a_second;
+  report.drift = std::max(std::abs(std::log(after.bytes_a_second / ceilings.bytes_a_second)),
+                          std::abs(std::log(after.flops_a_second / ceilings.flops_a_second)));
   return report;
+}
+
+double score_of(std::span<const Result> results, std::span<const Trial> suite) {
+  double logs = 0;
+  double scored = 0;
+  for (const Trial& trial : suite) {
+    if (trial.scored_size == 0) continue;
+    const auto result = std::ranges::find_if(results, [&](const Result& one) {
+      return one.name == trial.name && one.size == trial.scored_size;
+    });
+    if (result == results.end() || result->rate == 0) return 0;
+    logs += std::log(result->rate / 1e6);
+    ++scored;
+  }
+  return std::exp(logs / scored);
 }
 
 }  // namespace biotope::bench

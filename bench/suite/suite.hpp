@@ -38,13 +38,6 @@ struct Trial {
   std::function<Workload(const Bench&, Index size)> prepare;
 };
 
-std::vector<Trial> particle_trials();
-std::vector<Trial> living_trials();
-std::vector<Trial> frame_trials();
-
-/// Throws a RunError unless `holds`.
-void require(bool holds, const std::string& what);
-
 /// Of seconds, or of anything else that was measured several times.
 struct Samples {
   double median = 0;
@@ -77,13 +70,18 @@ struct Report {
   bool emulated = false;
   double copy_bytes_a_second = 0;
   double flops_a_second = 0;
-  std::vector<Result> results{};
 
-  /// The geometric mean of the scored rates, in millions; 0 unless every one was timed.
+  /// By what share the ceilings had moved when the run ended: other work, or heat, was at play.
+  double drift = 0;
+
+  std::vector<Result> results{};
   double score = 0;
 };
 
-std::vector<Trial> all_trials();
+/// Measures the device's ceilings, and then checks and times each trial at each of its sizes.
 Report run_suite(const Bench& bench, std::span<const Trial> trials);
+
+/// The geometric mean of the scored rates, in millions; 0 unless all of `suite`'s were timed.
+double score_of(std::span<const Result> results, std::span<const Trial> suite);
 
 }  // namespace biotope::bench

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/bench.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/random.hpp"
@@ -40,9 +41,9 @@ Value draw_value(const Parameter& parameter, const Value& present, Random& rando
 Scene random_scene(const std::string& name, uint64_t seed, std::string& changes) {
   Scene scene = built_in_scene(name).value();
   scene.seed = seed;
-  const bool on_grid = scene.world == "ecosystem";
-  for (const char* key : on_grid ? std::vector{"width", "height"} : std::vector{"count"}) {
-    scene.settings[key] = {int64_t{on_grid ? 20 : name == "vesicle" ? 3000 : 240}};
+  for (const std::string& change : bench::shrunk(name, 240)) {
+    const auto [key, setting] = parse_assignment(change);
+    scene.settings[key] = setting;
   }
   const Parameters resolved = resolve(scene);
   std::vector<Parameter> keys = resolved.declared();
@@ -60,32 +61,17 @@ Scene random_scene(const std::string& name, uint64_t seed, std::string& changes)
   return scene;
 }
 
-/// What no step may change.
-double books_of(const std::string& world, const Metrics& metrics) {
-  const auto sum = [&](std::string_view start) {
-    double total = 0;
-    for (const Metric& metric : metrics)
-      total += metric.name.starts_with(start) ? metric.number() : 0;
-    return total;
-  };
-  if (world == "particles") return sum("particles");
-  if (world == "ecosystem") return sum("total_mass");
-  if (world == "machines") return 0;
-  return number_of(metrics, "population") + sum("deaths_") - number_of(metrics, "births") -
-         sum("newcomers");
-}
-
 void check_scene(const Backend& backend, const Scene& scene) {
   SetUp context{.room = 3e7};
   const Trial trial(backend, world_type(scene.world).set_up(resolve(scene).scene(), context));
-  const double books = books_of(scene.world, trial->measure());
+  const double books = bench::books_of(scene.world, trial->measure());
   trial->advance(5);
   const Trial resumed(backend, saved_and_read(trial->snapshot()));
   trial->advance(7);
   resumed->advance(7);
   CHECK(resumed.digest() == trial.digest());
   const Metrics metrics = trial->measure();
-  CHECK(books_of(scene.world, metrics) == books);
+  CHECK(bench::books_of(scene.world, metrics) == books);
   for (const Metric& metric : metrics) CHECK_MESSAGE(std::isfinite(metric.number()), metric.name);
 }
 

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "bench/soak.hpp"
 #include "host/io/scene_file.hpp"
 #include "tests/support/trial.hpp"
 
@@ -9,16 +10,24 @@ namespace {
 TEST_ON_BOTH("every scene steps at a small size, with finite metrics") {
   for (const std::string& name : built_in_scene_names()) {
     INFO(name);
-    const bool on_grid = built_in_scene(name)->world == "ecosystem";
-    const Trial trial(
-        backend, set_up(name, on_grid ? Changes{"width=40", "height=30"}
-                                      : Changes{name == "vesicle" ? "count=3000" : "count=600"}));
+    const Trial trial(backend, set_up(name, bench::shrunk(name, 600)));
     const std::string before = trial.digest();
     trial->advance(6);
     CHECK(trial.digest() != before);
     for (const Metric& metric : trial->measure()) {
       CHECK_MESSAGE(std::isfinite(metric.number()), metric.name);
     }
+  }
+}
+
+TEST_CASE("a soak finds flat memory in every world") {
+#ifdef __SANITIZE_ADDRESS__
+  if (skipped(true, "the sanitizer's allocator keeps no totals")) return;
+#endif
+  const bench::Bench bench({.backend = "cpu", .threads = 1});
+  for (const char* name : {"plasma", "soup", "foragers", "pond", "jar", "machines"}) {
+    CHECK_MESSAGE(bench::soak(bench.start(name, bench::shrunk(name, 500)), 1000) < 1.1,
+                  std::string(name));
   }
 }
 
