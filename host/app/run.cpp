@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -8,6 +7,7 @@
 #include "host/app/json_output.hpp"
 #include "host/app/runner.hpp"
 #include "host/io/digest.hpp"
+#include "host/io/sweep_files.hpp"
 #include "sim/core/error.hpp"
 
 namespace biotope {
@@ -31,7 +31,10 @@ void check_outputs(const RunOptions& options, const Scene& scene) {
         "dumps are for particles; in the {} world use --checkpoint-every with --keep-checkpoints",
         scene.world));
   }
-  if (!options.out.empty()) return;
+  if (!options.out.empty()) {
+    if (!read_manifest(options.out)) return;
+    throw InputError(fmt::format("'{}' holds a sweep; choose another --out", options.out));
+  }
   for (const char* key : {"dump_every", "checkpoint_every"}) {
     if (options.source.changes.contains(key) && to_text(scene.settings.at(key).value) != "0") {
       throw InputError(fmt::format("{} needs a folder to write to; add --out DIR", key));

@@ -15,6 +15,8 @@ struct Point {
   double high = 0;
 };
 
+inline constexpr size_t kDashPatterns = 4;
+
 struct Series {
   enum class Style : uint8_t {
     kLine,
@@ -29,6 +31,7 @@ struct Series {
   std::string name;  ///< For the legend; empty for none.
   Colour colour;
   std::vector<Point> points{};
+  size_t dashes = 0;  ///< Which pattern a line has, below kDashPatterns; 0 is solid.
 };
 
 struct Panel {

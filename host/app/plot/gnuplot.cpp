@@ -1,6 +1,7 @@
 #include "host/app/plot/gnuplot.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -27,6 +28,8 @@ constexpr double kTopMargin = 0.32;
 
 constexpr size_t kMostInLegend = 24;
 
+constexpr std::array<const char*, kDashPatterns> kDashes{"solid", "(5,3)", "(1,2.5)",
+                                                         "(5,2.5,1,2.5)"};
 constexpr const char* kBold = "font 'sans-serif Bold'";
 constexpr const char* kStyle = R"(set encoding utf8
 set datafile missing NaN
@@ -166,7 +169,9 @@ std::string plot_line(const Panel& panel, size_t first_block, bool with_legend) 
     } else if (series.points.size() == 1) {
       over.push_back(item("1:2", "points pt 7 ps 0.55"));
     } else {
-      over.push_back(item("1:2", series.points.size() > 300 ? "lines lw 0.9" : "lines lw 1.4"));
+      over.push_back(
+          item("1:2", fmt::format("lines lw {} dt {}", series.points.size() > 300 ? 0.9 : 1.4,
+                                  kDashes.at(series.dashes))));
     }
   }
   under.insert(under.end(), over.begin(), over.end());

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -27,13 +28,27 @@ size_t index_in(std::vector<std::string>& names, const std::string& name) {
   return std::ranges::find(names, name) - names.begin();
 }
 
+/// Long numbers, as a range of ratios gives them, with no more digits than tell them apart.
+std::vector<std::string> shortened(const std::vector<std::string>& values) {
+  const auto kinds = [](const auto& texts) { return std::set(texts.begin(), texts.end()).size(); };
+  for (int digits = 4; digits < 12; ++digits) {
+    std::vector<std::string> shorter = values;
+    for (std::string& text : shorter) {
+      const auto number = parse_number<double>(text);
+      if (number && text.size() > 7) text = fmt::format("{:.{}g}", *number, digits);
+    }
+    if (kinds(shorter) == kinds(values)) return shorter;
+  }
+  return values;
+}
+
 std::vector<Group> groups_of(const Path& folder, const std::vector<std::string>& keys) {
   const CsvTable results(folder / kSweepResults);
   const auto runs = results.numbers("run");
   const auto status = results.texts("status");
   std::vector<std::vector<std::string>> values(runs.size());
   for (const std::string& key : keys) {
-    const auto column = results.texts(key);
+    const auto column = shortened(results.texts(key));
     for (size_t row = 0; row < runs.size(); ++row) values[row].push_back(column[row]);
   }
   std::vector<Group> groups;
@@ -112,10 +127,7 @@ class Placing {
     panel.log_x = logarithmic_;
     const size_t stride = numeric() ? (names_.size() + 6) / 7 : 1;
     for (size_t i = 0; i < names_.size(); ++i) {
-      const std::string name = numeric() ? fmt::format("{:.4g}", numbers_[i]) : names_[i];
-      panel.ticks.emplace_back(x_of(names_[i]), i % stride != 0         ? ""
-                                                : names_[i].size() <= 7 ? names_[i]
-                                                                        : name);
+      panel.ticks.emplace_back(x_of(names_[i]), i % stride == 0 ? names_[i] : "");
     }
   }
 
@@ -147,10 +159,23 @@ std::string by_keys(std::span<const std::string> keys) {
 Panel course_panel(const std::string& metric, const std::vector<std::string>& keys,
                    const std::vector<Group>& groups, const std::vector<Course>& courses) {
   Panel panel{"Over time" + by_keys(keys), "step", in_words(metric)};
-  const bool ordered = keys.size() == 1 && Placing(groups).numeric();
+  // Colours follow the first key and dashes the others, if there are patterns enough.
+  std::vector<std::string> firsts;
+  std::vector<std::string> others;
+  for (size_t g = 0; !keys.empty() && g < groups.size(); ++g) {
+    index_in(firsts, groups[g].values.front());
+    index_in(others, values_from(groups[g], 1));
+  }
+  const bool dashed = !keys.empty() && others.size() <= kDashPatterns;
+  const bool ordered = dashed && Placing(groups).numeric();
   for (size_t g = 0; g < groups.size(); ++g) {
     Series series{Series::Style::kBand, values_from(groups[g], 0),
                   colour_among(g, groups.size(), ordered)};
+    if (dashed) {
+      series.colour =
+          colour_among(index_in(firsts, groups[g].values.front()), firsts.size(), ordered);
+      series.dashes = index_in(others, values_from(groups[g], 1));
+    }
     for (const auto& [step, samples] : courses[g]) series.points.push_back(point_at(step, samples));
     if (!series.points.empty()) panel.series.push_back(std::move(series));
   }

@@ -34,7 +34,7 @@ int share_of_cores(Ranks::Place place) {
 Outcome outcome_of(size_t run, const Child::Ending& ending) {
   if (ending.code == 0) return {run, ending.out, ""};
   const int signal = ending.code - 128;
-  if (signal == SIGINT || signal == SIGTERM) return {run, "", ""};
+  if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP) return {run, "", ""};
   constexpr std::string_view kPrefix = "biotope: error: ";
   if (const size_t at = ending.err.rfind(kPrefix); at != std::string::npos) {
     return {run, "", std::string(trim(ending.err.substr(at + kPrefix.size())))};

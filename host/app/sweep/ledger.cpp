@@ -40,11 +40,12 @@ std::string choose_backend(const std::string& wanted, const SweepOptions& option
 
 Ledger::Ledger(Plan plan, const SweepOptions& options)
     : plan_(std::move(plan)), folder_(options.out), outcomes_(plan_.runs()) {
-  claim_folder(options);
+  // Read first: it may be one of the runs that --force deletes.
   const Origin& origin = plan_.origin;
-  write_file(copy_of_source(folder_, origin), origin.checkpoint.empty()
-                                                  ? format_scene(origin.start.scene)
-                                                  : read_file(origin.checkpoint));
+  const std::string source =
+      origin.checkpoint.empty() ? format_scene(origin.start.scene) : read_file(origin.checkpoint);
+  claim_folder(options);
+  write_file(copy_of_source(folder_, origin), source);
   recall_finished();
   write_results();
   if (waiting() < plan_.runs()) {
@@ -74,9 +75,9 @@ void Ledger::claim_folder(const SweepOptions& options) {
         "'{}' holds another sweep; repeat its command to continue it, choose another --out, or "
         "replace it with --force",
         options.out));
-  } else if (!earlier &&
-             std::ranges::any_of(std::array{"runs", kSweepResults, "source.toml", "source.ckpt"},
-                                 present)) {
+  } else if (!earlier && std::ranges::any_of(std::array{"runs", kSweepResults, "source.toml",
+                                                        "source.ckpt", "state.ckpt"},
+                                             present)) {
     throw InputError(
         fmt::format("'{}' holds files that are not a sweep's; choose another --out", options.out));
   }
@@ -132,8 +133,11 @@ void Ledger::record(Outcome outcome) {
   if (!outcome.error.empty()) print_notice(describe(run) + " failed: " + outcome.error);
   outcomes_[run] = std::move(outcome);
   progress_->show(++recorded_);
+}
+
+void Ledger::keep_results_fresh() {
   // However many runs there are, the table takes a small share of the time.
-  if (since_writing_.seconds() > 20 * writing_seconds_) write_results();
+  if (written_ < recorded_ && since_writing_.seconds() > 20 * writing_seconds_) write_results();
 }
 
 void Ledger::write_results() {
@@ -141,6 +145,7 @@ void Ledger::write_results() {
   write_file(folder_ / kSweepResults, format_results(plan_, backend_, outcomes_));
   writing_seconds_ = watch.seconds();
   since_writing_ = {};
+  written_ = recorded_;
 }
 
 std::string Ledger::describe(size_t run) const {

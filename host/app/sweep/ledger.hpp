@@ -24,6 +24,9 @@ class Ledger {
   std::optional<Job> take();
   void record(Outcome outcome);
 
+  /// Call often: results.csv is not written for each outcome.
+  void keep_results_fresh();
+
   /// Writes results.csv, says how things stand, and returns the exit code.
   int close();
 
@@ -41,6 +44,7 @@ class Ledger {
   std::deque<size_t> waiting_;
   std::optional<ProgressBar> progress_;
   size_t recorded_ = 0;
+  size_t written_ = 0;  ///< How many of those results.csv holds.
   Stopwatch since_writing_;
   double writing_seconds_ = 0;
 };

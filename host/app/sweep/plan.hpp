@@ -22,8 +22,7 @@ struct Plan {
   std::vector<std::string> keys{};
   std::vector<Combination> combinations{};
   uint64_t replicates = 1;
-  std::string
-      id{};  ///< A hash of all that decides the runs, but for how many replicates there are.
+  std::string id{};  ///< A hash of all that decides the runs, but for the number of replicates.
 
   [[nodiscard]] size_t runs() const { return combinations.size() * replicates; }
   [[nodiscard]] size_t replicate_of(size_t run) const { return run / combinations.size(); }

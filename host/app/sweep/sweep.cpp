@@ -51,6 +51,7 @@ int lead(Ledger& ledger, Crew& crew, Ranks* ranks) {
       crew.start(*job);
     }
     if (ranks != nullptr) others -= serve_others(ledger, *ranks);
+    ledger.keep_results_fresh();
   } while (crew.busy() > 0 || others > 0);
   return ledger.close();
 }

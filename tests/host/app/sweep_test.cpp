@@ -137,6 +137,24 @@ TEST_CASE("a sweep grows by replicates, and keeps another out of its folder") {
   folder.must("mkdir -p mine/runs/kept");
   CHECK(folder.run(kSweep + "--out mine --force").code == 2);
   CHECK(std::filesystem::exists(folder / "mine/runs/kept"));
+  CHECK(folder.run(kSweep + "--steps 1 --out s/runs/0000").code == 2);
+  CHECK_CONTAINS(folder.run("biotope run plasma --set count=216 --out s").err, "holds a sweep");
+}
+
+TEST_CASE("a sweep may replace the one whose run it starts from") {
+  const ScratchFolder folder;
+  folder.must(kSweep + "--steps 3 --out s");
+  folder.must("biotope sweep s/runs/0000 --backend cpu --steps 4 --out s --force");
+  CHECK(CsvTable(folder / "s/results.csv").texts("step") == Texts{"7"});
+}
+
+TEST_CASE("results.csv shows runs that end together, while another goes on") {
+  const ScratchFolder folder;
+  folder.must(kSweep +
+              "--vary steps=0,1,2,1000000000 --jobs 4 --threads 1 --out s &\n"
+              "for _ in $(seq 1000); do [[ $(grep -sc ,ok, s/results.csv) == 3 ]] && break\n"
+              "sleep 0.01; done; cp s/results.csv seen.csv; kill $!; wait");
+  CHECK(CsvTable(folder / "seen.csv").texts("status") == Texts{"ok", "ok", "ok", "pending"});
 }
 
 TEST_CASE("MPI ranks share a sweep, with the same results") {
@@ -187,6 +205,20 @@ TEST_CASE("a sweep's figure shows the means of results.csv") {
             doctest::Approx(12.7062 * std::abs(energy[i] - energy[i + 3])));
     }
   }
+}
+
+TEST_CASE("a sweep's legend is short, and tells every combination apart") {
+  const ScratchFolder folder;
+  folder.must(kSweep +
+              "--vary temperature=0.1:1:3:log --vary dt=0.00100001,0.00100002 --steps 0 --out s");
+  const std::vector<plot::Series> series =
+      plot::figure_of_sweep(folder / "s", *read_manifest(folder / "s"), {"pairs"}).panels[0].series;
+  REQUIRE(series.size() == 6);
+  CHECK(series[2].name == "0.3162, 0.00100001");
+  CHECK(series[3].name == "0.3162, 0.00100002");
+  CHECK(series[2].colour.green == series[3].colour.green);
+  CHECK(series[2].colour.green != series[4].colour.green);
+  CHECK(series[2].dashes != series[3].dashes);
 }
 
 TEST_CASE("odd names and paths stay plain text in tables and figures") {
