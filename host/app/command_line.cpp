@@ -42,6 +42,16 @@ CLI::Option* add_count(CLI::App& command, const std::string& name, Count& count,
   return add_text(command, name, "N", take, help);
 }
 
+/// An empty path, as from a shell variable that is not set, would pass for no path at all.
+CLI::Option* add_path(CLI::App& command, const std::string& name, const std::string& value_name,
+                      std::string& path, const std::string& help) {
+  const auto take = [&path, name](const std::string& text) {
+    if (text.empty()) throw InputError(name + " is empty; give it a path");
+    path = text;
+  };
+  return add_text(command, name, value_name, take, help);
+}
+
 /// A flag that is short for `--set key=`.
 CLI::Option* add_scene_key(CLI::App& command, const std::string& name, const std::string& key,
                            Source& source, const std::string& help) {
@@ -84,9 +94,13 @@ CLI::Option* add_source_options(CLI::App& command, Source& source) {
       "The random seed; on a checkpoint, forks the run");
   add_text(
       command, "--from", "FILE",
-      [&source](const std::string& path) { source.changes["from"] = {path, "--from"}; },
+      [&source](const std::string& path) {
+        if (path.empty()) throw InputError("--from is empty; give it a path");
+        source.changes["from"] = {path, "--from"};
+      },
       "Start from the contents of a file, such as particles in XYZ");
-  return command.add_option("SOURCE", source.name, "A built-in scene, scene file or checkpoint");
+  return command.add_option("SOURCE", source.name,
+                            "A built-in scene, scene file, checkpoint or run's folder");
 }
 
 CLI::App* add_run(CLI::App& app, RunOptions& run) {
@@ -94,9 +108,8 @@ CLI::App* add_run(CLI::App& app, RunOptions& run) {
   add_source_options(command, run.source)->required();
   CLI::Option* steps = add_count(command, "--steps", run.steps, "Take this many more steps");
   add_count(command, "--until", run.until, "Stop at this step")->excludes(steps);
-  CLI::Option* out =
-      command.add_option("--out", run.out, "A folder for scene.toml, stats.csv and state.ckpt")
-          ->type_name("DIR");
+  CLI::Option* out = add_path(command, "--out", "DIR", run.out,
+                              "A folder for scene.toml, stats.csv and state.ckpt");
   command.add_flag("--force", run.force, "Replace another run's output in that folder")->needs(out);
   add_scene_key(command, "--log-every", "log_every", run.source, "Steps between rows of stats.csv");
   add_scene_key(command, "--dump-every", "dump_every", run.source,
@@ -124,8 +137,7 @@ CLI::App* add_sweep(CLI::App& app, SweepOptions& sweep) {
   add_count(command, "--replicates", sweep.replicates, "Runs of each combination; 1 by default",
             1'000'000, 1);
   add_scene_key(command, "--steps", "steps", sweep.source, "Steps in each run");
-  command.add_option("--out", sweep.out, "A folder for results.csv and each run's own folder")
-      ->type_name("DIR")
+  add_path(command, "--out", "DIR", sweep.out, "A folder for results.csv and each run's own folder")
       ->required();
   command.add_flag("--force", sweep.force, "Replace another sweep's output in that folder");
   add_scene_key(command, "--log-every", "log_every", sweep.source,
@@ -147,8 +159,8 @@ CLI::App* add_sweep(CLI::App& app, SweepOptions& sweep) {
 CLI::App* add_plot(CLI::App& app, PlotOptions& plot) {
   CLI::App& command = *app.add_subcommand("plot", "Draw the figure of a run or a sweep");
   command.add_option("DIR", plot.folder, "The --out folder of a run or a sweep")->required();
-  command.add_option("--to", plot.to, "A .png, .svg, .pdf or .gp file; DIR/figure.png by default")
-      ->type_name("FILE");
+  add_path(command, "--to", "FILE", plot.to,
+           "A .png, .svg, .pdf or .gp file; DIR/figure.png by default");
   add_repeated(
       command, "--metric", "NAME",
       [&plot](const std::string& text) { plot.metrics.push_back(text); },
@@ -177,8 +189,8 @@ CLI::App* add_view(CLI::App& app, ViewOptions& view) {
   add_count(command, "--frames", view.frames, "Close after this many frames, and print the digest",
             kMostCount, 1);
   command.add_flag("--paused", view.paused, "Wait at the first step");
-  command.add_option("--record", view.record, "On closing, save a replay of what was done by hand")
-      ->type_name("FILE");
+  add_path(command, "--record", "FILE", view.record,
+           "On closing, save a replay of what was done by hand");
   add_drawing_options(command, view.drawing, view.source);
   add_device_options(command, view.device);
   return &command;
@@ -187,9 +199,7 @@ CLI::App* add_view(CLI::App& app, ViewOptions& view) {
 CLI::App* add_render(CLI::App& app, RenderOptions& render) {
   CLI::App& command = *app.add_subcommand("render", "Make a picture or a film, without a display");
   add_source_options(command, render.source)->required();
-  command.add_option("--to", render.to, "A .png, .jpg, .mp4 or .gif file")
-      ->type_name("FILE")
-      ->required();
+  add_path(command, "--to", "FILE", render.to, "A .png, .jpg, .mp4 or .gif file")->required();
   add_count(command, "--steps", render.steps, "Steps before the picture, or the first frame");
   add_count(command, "--frames", render.frames, "A film's length; numbers the files of a .png",
             kMostCount, 1);
@@ -202,9 +212,10 @@ CLI::App* add_render(CLI::App& app, RenderOptions& render) {
 
 CLI::App* add_export(CLI::App& app, ExportOptions& options) {
   CLI::App& command = *app.add_subcommand("export", "Write a checkpoint's contents as text");
-  command.add_option("CHECKPOINT", options.checkpoint, "The checkpoint to read")->required();
-  command.add_option("--to", options.to, "A .xyz or .csv file, or .toml for a champion machine")
-      ->type_name("FILE")
+  command.add_option("CHECKPOINT", options.checkpoint, "A checkpoint, or a run's folder")
+      ->required();
+  add_path(command, "--to", "FILE", options.to,
+           "A .xyz, .data or .csv file, or .toml for a champion machine")
       ->required();
   command.add_option("--table", options.table, "Which table goes into a .csv")->type_name("NAME");
   add_count(command, "--generation", options.generation, "Whose champion; the latest by default");
@@ -248,8 +259,12 @@ void refuse_extras(const CLI::App& app) {
   for (const CLI::Option* option : command.get_options()) {
     if (option->nonpositional()) known.push_back(option->get_name());
   }
-  throw InputError(fmt::format("unexpected argument '{}'{} (see --help)", extras.front(),
-                               suggestion(extras.front(), known)));
+  const std::string meant = suggestion(extras.front(), known);
+  if (chosen.empty() && meant.empty()) {
+    throw InputError(fmt::format("a command must come first, as in `biotope view {}` (see --help)",
+                                 fmt::join(extras, " ")));
+  }
+  throw InputError(fmt::format("unexpected argument '{}'{} (see --help)", extras.front(), meant));
 }
 
 }  // namespace

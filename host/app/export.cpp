@@ -10,14 +10,19 @@
 namespace biotope {
 
 int export_command(const ExportOptions& options) {
+  const std::string extension = lower_case(Path(options.to).extension().string());
+  if (!options.table.empty() && extension != ".csv") {
+    throw InputError("--table picks what goes into a .csv file, so --to must end in .csv");
+  }
+  if (options.generation != 0 && extension != ".toml") {
+    throw InputError("--generation picks a champion, so --to must end in .toml");
+  }
   Path path = options.checkpoint;
   if (std::filesystem::is_directory(path)) path /= "state.ckpt";
   Snapshot snapshot = read_checkpoint(path, static_cast<double>(free_host_bytes())).snapshot;
   snapshot.scene = resolve(snapshot.scene).scene();
-  if (lower_case(Path(options.to).extension().string()) == ".toml") {
+  if (extension == ".toml") {
     write_champion(options.to, snapshot, options.generation);
-  } else if (options.generation != 0) {
-    throw InputError("--generation picks a champion, so --to must end in .toml");
   } else {
     export_file(options.to, snapshot, options.table);
   }

@@ -13,8 +13,12 @@ std::atomic<int> received{0};
 }  // namespace
 
 void catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction action{};
+    // Under nohup, a run is meant to outlive its terminal.
+    if (signal == SIGHUP && sigaction(signal, nullptr, &action) == 0 &&
+        action.sa_handler == SIG_IGN)
+      continue;
     action.sa_handler = [](int number) { received = number; };
     // Not for SIGTERM, which `timeout` and job schedulers may send twice.
     action.sa_flags = SA_RESTART | (signal == SIGINT ? static_cast<int>(SA_RESETHAND) : 0);

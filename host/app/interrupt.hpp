@@ -2,7 +2,8 @@
 
 namespace biotope {
 
-/// From now on Ctrl-C and SIGTERM only ask for a stop. A second Ctrl-C ends the process at once.
+/// From now on Ctrl-C, SIGTERM and the loss of the terminal only ask for a stop. A second Ctrl-C
+/// ends the process at once.
 void catch_interrupts();
 
 /// The signal that asked for a stop, or 0.

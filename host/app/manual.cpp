@@ -38,8 +38,8 @@ A failure while running, or a sweep in which a run failed.
 .B 2
 Bad input. The message names the file, line or key.
 .TP
-.B 130, 143
-Stopped by Ctrl\-C or SIGTERM, after writing a checkpoint.
+.B 129, 130, 143
+Stopped by SIGHUP, Ctrl\-C or SIGTERM, after writing a checkpoint.
 .SH EXAMPLES
 .EX
 biotope view foragers

@@ -59,17 +59,26 @@ TEST_CASE("a resumed run leaves the files of one that never stopped") {
 }
 
 TEST_CASE("a signal saves the run, and a kill leaves a checkpoint to go on from") {
-  for (const auto& [signal, code] : {std::pair{"INT", 130}, {"TERM", 143}, {"KILL", 137}}) {
+  for (const auto& [signal, code] :
+       {std::pair{"INT", 130}, {"TERM", 143}, {"HUP", 129}, {"KILL", 137}}) {
     const ScratchFolder folder;
     const std::string run = kSmall + "--log-every 10 --dump-every 50 --checkpoint-every 30 ";
-    const Outcome stopped = folder.run("set -m; " + run + "--steps 1e9 --out r & " + kAwait +
-                                       "kill -" + signal + " $!; wait $!");
+    const Outcome stopped =
+        folder.run("set -m; env --default-signal " + run + "--steps 1e9 --out r & " + kAwait +
+                   "kill -" + signal + " $!; wait $!");
     CHECK(stopped.code == code);
     if (code != 137) CHECK_CONTAINS(stopped.err, "continue with `biotope run r/state.ckpt");
     const json resumed = json::parse(folder.must(kRun + "r/state.ckpt --steps 75 --out r --json"));
     folder.must(run + "--out whole --steps " + resumed["step"].dump());
     check_same_output(folder);
   }
+}
+
+TEST_CASE("under nohup a run outlives its terminal") {
+  const ScratchFolder folder;
+  const Outcome stopped = folder.run("nohup " + kSmall + "--steps 1e9 --out r & " + kAwait +
+                                     "kill -HUP $!; sleep 0.6; kill -TERM $!; wait $!");
+  CHECK(stopped.code == 143);
 }
 
 TEST_CASE("a full disk fails the run and leaves earlier output whole") {
@@ -112,12 +121,16 @@ TEST_CASE("bad input exits with 2 and names its cause") {
       {kSmall + "--set range=9", "under twice the longest reach"},
       {kSmall + "--set count=900000000000", "900000000000 particles need"},
       {kSmall + "--out r", "holds another run"},
+      {kSmall + "--out ''", "--out is empty"},
+      {kSmall + "--from ''", "--from is empty"},
       {kRun + "r/state.ckpt --set count=9", "mid-run"},
       {kRun + "changed.ckpt", "damaged"},
       {kRun + "short.ckpt", "damaged"},
       {kRun + "newer.ckpt", "format version 99"},
       {"CUDA_VISIBLE_DEVICES= biotope run plasma --backend cuda", "CUDA"},
       {"biotope export r/state.ckpt --to out.pdf", ".xyz"},
+      {"biotope export r --table particles --to out.xyz", "must end in .csv"},
+      {"biotope plasma --backend cpu", "`biotope view plasma --backend cpu`"},
       {"biotope params partcles", "did you mean 'particles'"}};
   for (const auto& one : cases) {
     INFO(one.first);
