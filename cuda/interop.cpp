@@ -22,15 +22,31 @@ Stream make_stream() {
   return Stream(stream);
 }
 
+/// A driver may register a buffer and only then find that it cannot map it.
+cudaError_t try_mapping(cudaGraphicsResource_t resource) {
+  const Stream stream = make_stream();
+  const cudaError_t status = cudaGraphicsMapResources(1, &resource, stream.get());
+  return status != cudaSuccess ? status : cudaGraphicsUnmapResources(1, &resource, stream.get());
+}
+
 class SharedBuffer final : public GlBridge {
  public:
   explicit SharedBuffer(Resource resource) : resource_(std::move(resource)) {}
+  SharedBuffer(const SharedBuffer&) = delete;
+  SharedBuffer& operator=(const SharedBuffer&) = delete;
+
+  /// The window may close while a frame is on order, and OpenGL must get its buffer back.
+  ~SharedBuffer() override {
+    cudaGraphicsResource_t resource = resource_.get();
+    if (mapped_) static_cast<void>(cudaGraphicsUnmapResources(1, &resource, stream_.get()));
+  }
 
   [[nodiscard]] const char* name() const override { return "CUDA-OpenGL interop"; }
 
   void open() override {
     cudaGraphicsResource_t resource = resource_.get();
-    check(cudaGraphicsMapResources(1, &resource, stream_.get()));
+    if (!mapped_) check(cudaGraphicsMapResources(1, &resource, stream_.get()));
+    mapped_ = true;
     void* memory = nullptr;
     size_t bytes = 0;
     check(cudaGraphicsResourceGetMappedPointer(&memory, &bytes, resource));
@@ -44,6 +60,7 @@ class SharedBuffer final : public GlBridge {
 
   std::span<const std::byte> close() override {
     cudaGraphicsResource_t resource = resource_.get();
+    mapped_ = false;
     check(cudaGraphicsUnmapResources(1, &resource, stream_.get()));
     return {};
   }
@@ -52,6 +69,7 @@ class SharedBuffer final : public GlBridge {
   Stream stream_ = make_stream();
   Resource resource_;
   std::span<std::byte> memory_;
+  bool mapped_ = false;
 };
 
 class PinnedCopy final : public GlBridge {
@@ -101,9 +119,13 @@ BridgeMaker interop_bridges(int gpu, std::function<void(const std::string&)> not
     if (*refused) return copying_bridges(gpu)(buffer, bytes);
     check(cudaSetDevice(gpu));
     cudaGraphicsResource_t resource = nullptr;
-    const cudaError_t status =
+    cudaError_t status =
         cudaGraphicsGLRegisterBuffer(&resource, buffer, cudaGraphicsRegisterFlagsWriteDiscard);
-    if (status == cudaSuccess) return std::make_unique<SharedBuffer>(Resource(resource));
+    if (status == cudaSuccess) {
+      Resource registered(resource);
+      status = try_mapping(resource);
+      if (status == cudaSuccess) return std::make_unique<SharedBuffer>(std::move(registered));
+    }
 
     cudaGetLastError();
     *refused = true;

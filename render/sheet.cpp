@@ -38,10 +38,12 @@ class MappedBuffer final : public GlBridge {
 GlBridge& Sheet::open() {
   drawing_ = {};
   if (needed_ > capacity_) {
+    const size_t bytes = needed_ + needed_ / 4;
+    // Should there be no room, a small sheet can still bring word of a smaller world.
+    needed_ = kLeastBytes;
     bridge_.reset();
     capacity_ = 0;
     buffer_ = gl::make_buffer();
-    const size_t bytes = needed_ + needed_ / 4;
     glNamedBufferStorage(buffer_, static_cast<GLsizeiptr>(bytes), nullptr,
                          bridges_ ? GL_DYNAMIC_STORAGE_BIT : MappedBuffer::kAccess);
     gl::check("making room for a frame");

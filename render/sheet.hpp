@@ -17,7 +17,7 @@ class Sheet {
   /// With no `bridges`, the world is on the CPU and paints into a mapping of the buffer.
   explicit Sheet(BridgeMaker bridges = {}) : bridges_(std::move(bridges)) {}
 
-  /// It cannot be drawn until it is closed.
+  /// It cannot be drawn until it is closed. If this throws, it may be called again.
   GlBridge& open();
 
   /// False if the drawing did not fit. There is room for it the next time.
@@ -36,11 +36,13 @@ class Sheet {
   [[nodiscard]] std::optional<float> ground_at(Vec2 point) const;
 
  private:
+  static constexpr size_t kLeastBytes = 4096;
+
   BridgeMaker bridges_;
   gl::Object buffer_;
   std::unique_ptr<GlBridge> bridge_;  ///< Ends before the buffer does.
   size_t capacity_ = 0;
-  size_t needed_ = 4096;
+  size_t needed_ = kLeastBytes;
   Drawing drawing_;
 };
 

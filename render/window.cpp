@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <string_view>
 #include <utility>
 
 #include <GLFW/glfw3.h>
@@ -37,6 +38,16 @@ GLFWmonitor* monitor_at(glm::ivec2 middle) {
     if (glm::clamp(middle, low, low + size) == middle) return monitors[i];
   }
   return glfwGetPrimaryMonitor();
+}
+
+/// GLFW names a key by its place on a US keyboard, and the help names it by its label.
+int as_labelled(int key, int scancode) {
+  const char* name = key < GLFW_KEY_WORLD_1 ? glfwGetKeyName(key, scancode) : nullptr;
+  const std::string_view label = name == nullptr ? "" : name;
+  if (label.size() != 1) return key;
+  if (label[0] >= 'a' && label[0] <= 'z') return GLFW_KEY_A + (label[0] - 'a');
+  // These have their ASCII codes.
+  return std::string_view(",.;[]").find(label[0]) != std::string_view::npos ? label[0] : key;
 }
 
 }  // namespace
@@ -156,10 +167,11 @@ std::vector<KeyPress> Window::Input::pass_on_events() {
       if (code != GLFW_KEY_TAB) {
         ImGui_ImplGlfw_KeyCallback(window_.handle_, code, scancode, action, modifiers);
       }
-      if (action != GLFW_RELEASE) presses.push_back({code, modifiers, action == GLFW_REPEAT});
+      const int key = as_labelled(code, scancode);
+      if (action != GLFW_RELEASE) presses.push_back({key, modifiers, action == GLFW_REPEAT});
       const bool is_shortcut = (modifiers & GLFW_MOD_CONTROL) != 0;
-      if (action == GLFW_PRESS && !is_shortcut) held_.insert(code);
-      if (action == GLFW_RELEASE) held_.erase(code);
+      if (action == GLFW_PRESS && !is_shortcut) held_.insert(key);
+      if (action == GLFW_RELEASE) held_.erase(key);
       stop = (is_shortcut || code >= GLFW_KEY_ESCAPE) && action != GLFW_REPEAT;
     }
   }
@@ -204,8 +216,8 @@ void Window::toggle_fullscreen() {
   glfwGetWindowPos(handle_, &windowed_position_.x, &windowed_position_.y);
   glfwGetWindowSize(handle_, &windowed_size_.x, &windowed_size_.y);
   GLFWmonitor* monitor = monitor_at(windowed_position_ + windowed_size_ / 2);
-  if (monitor == nullptr) return;
-  const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+  const GLFWvidmode* mode = monitor == nullptr ? nullptr : glfwGetVideoMode(monitor);
+  if (mode == nullptr) return;
   glfwSetWindowMonitor(handle_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
 

@@ -16,7 +16,7 @@ namespace biotope {
 /// Whether the environment names a display.
 bool has_display();
 
-/// A key and its modifiers, by GLFW's codes.
+/// A key and its modifiers, by GLFW's codes. A letter is the one that the key types.
 struct KeyPress {
   int key = 0;
   int modifiers = 0;

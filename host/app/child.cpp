@@ -1,12 +1,15 @@
 #include "host/app/child.hpp"
 
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <system_error>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -24,8 +27,28 @@ namespace {
 Path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 Child::Child(std::vector<std::string> command, std::string_view input) {
-  in_.write(input);
-  in_.rewind();
+  File file = File::in_memory();
+  file.write(input);
+  file.rewind();
+  start(command, file.descriptor());
+  if (process_ < 0) fail("start " + command.front());
+}
+
+Child::Child(std::vector<std::string> command, Fed /*how*/) {
+  // A socket, unlike a pipe, can be written to without a signal if the reader has died.
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    fail("start " + command.front());
+  }
+  feed_ = ends[0];
+  start(command, ends[1]);
+  close(ends[1]);
+  if (process_ > 0) return;
+  end_input();
+  fail("start " + command.front());
+}
+
+void Child::start(std::vector<std::string>& command, int input) {
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
   for (std::string& argument : command) arguments.push_back(argument.data());
@@ -33,11 +56,10 @@ Child::Child(std::vector<std::string> command, std::string_view input) {
 
   const pid_t parent = getpid();
   process_ = fork();
-  if (process_ < 0) fail("start " + command.front());
-  if (process_ > 0) return;
+  if (process_ != 0) return;
   // In a group of its own, so that it hears of Ctrl-C once, from its parent.
   const bool ready = setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-                     getppid() == parent && dup2(in_.descriptor(), STDIN_FILENO) >= 0 &&
+                     getppid() == parent && dup2(input, STDIN_FILENO) >= 0 &&
                      dup2(out_.descriptor(), STDOUT_FILENO) >= 0 &&
                      dup2(err_.descriptor(), STDERR_FILENO) >= 0;
   if (ready) execvp(arguments.front(), arguments.data());
@@ -45,9 +67,23 @@ Child::Child(std::vector<std::string> command, std::string_view input) {
 }
 
 Child::~Child() {
+  end_input();
   if (process_ <= 0) return;
   kill(process_, SIGKILL);
   waitpid(process_, nullptr, 0);
+}
+
+bool Child::feed(std::span<const uint8_t> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t sent = send(feed_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return false;
+    if (sent > 0) bytes = bytes.subspan(static_cast<size_t>(sent));
+  }
+  return true;
+}
+
+void Child::end_input() {
+  if (feed_ >= 0) close(std::exchange(feed_, -1));
 }
 
 void Child::ask_to_stop() const {
@@ -56,7 +92,10 @@ void Child::ask_to_stop() const {
 
 std::optional<Child::Ending> Child::poll() { return reap(WNOHANG); }
 
-Child::Ending Child::wait() { return reap(0).value(); }
+Child::Ending Child::wait() {
+  end_input();
+  return reap(0).value();
+}
 
 std::optional<Child::Ending> Child::reap(int options) {
   int status = 0;

@@ -2,7 +2,9 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,9 +30,17 @@ class Child {
 
   /// `command[0]` is looked for on PATH. No shell sees the arguments.
   explicit Child(std::vector<std::string> command, std::string_view input = {});
+
+  /// With this, its input comes bit by bit from `feed`, and ends at `wait`.
+  struct Fed {};
+  Child(std::vector<std::string> command, Fed /*how*/);
+
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
+
+  /// False if it has stopped reading.
+  [[nodiscard]] bool feed(std::span<const uint8_t> bytes) const;
 
   /// Sends SIGTERM.
   void ask_to_stop() const;
@@ -40,11 +50,14 @@ class Child {
   Ending wait();
 
  private:
+  /// Leaves `process_` negative, and errno set, if it fails.
+  void start(std::vector<std::string>& command, int input);
+  void end_input();
   std::optional<Ending> reap(int options);
 
-  File in_ = File::in_memory();
   File out_ = File::in_memory();
   File err_ = File::in_memory();
+  int feed_ = -1;
   pid_t process_ = 0;
 };
 

@@ -193,10 +193,7 @@ void show_look_controls(Desk& desk) {
 
   heading("Camera");
   show_look_keys(desk, "camera.");
-  if (ImGui::Button("Frame all")) {
-    desk.camera.frame_all();
-    desk.camera_is_scripted = desk.follows = false;
-  }
+  if (ImGui::Button("Frame all")) desk.frame_all();
   ImGui::SameLine();
   if (toggle_button("Scene's camera", desk.camera_is_scripted)) desk.run_camera_script();
   if (ImGui::Button("Add keyframe")) desk.add_keyframe();

@@ -168,6 +168,11 @@ SettingMap Desk::present_look() const {
   return settings;
 }
 
+void Desk::frame_all() {
+  camera.frame_all();
+  camera_is_scripted = follows = false;
+}
+
 void Desk::run_camera_script() {
   camera_is_scripted = true;
   camera_seconds = 0;

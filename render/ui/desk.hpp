@@ -108,6 +108,7 @@ class Desk {
   /// The look.* and camera.* keys that give the present picture.
   [[nodiscard]] SettingMap present_look() const;
 
+  void frame_all();
   void run_camera_script();
   void toggle_orbit();
   void add_keyframe();

@@ -1,6 +1,7 @@
 #include "render/ui/file_dialog.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <imgui.h>
 #include <imgui_stdlib.h>
@@ -12,13 +13,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::array kListed{".ckpt", ".toml", ".replay", ".xyz", ".data"};
+
 const char* extension_for(Dialog dialog) {
   if (dialog == Dialog::kSaveReplay) return ".replay";
   return dialog == Dialog::kSaveCheckpoint ? ".ckpt" : ".toml";
 }
 
 const char* title_of(Dialog dialog) {
-  if (dialog == Dialog::kOpen) return "Open a scene, a checkpoint or a molecule";
+  if (dialog == Dialog::kOpen) return "Open a scene, checkpoint, molecule or particles";
   if (dialog == Dialog::kSaveMolecule) return "Save the selected molecule";
   if (dialog == Dialog::kSaveReplay) return "Save the start and all that was done by hand";
   return dialog == Dialog::kSaveScene ? "Save the settings and camera as a scene"
@@ -83,8 +86,7 @@ void FileDialog::enter(const fs::path& folder) {
     if (name.string().starts_with('.')) continue;
     if (entry->is_directory(error)) {
       entries_.push_back(name.string() + '/');
-    } else if (name.extension() == ".ckpt" || name.extension() == ".toml" ||
-               name.extension() == ".replay") {
+    } else if (std::ranges::count(kListed, name.extension().string()) > 0) {
       entries_.push_back(name.string());
     }
   }

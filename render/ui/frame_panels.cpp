@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
@@ -11,97 +10,11 @@
 namespace biotope::ui {
 namespace {
 
-struct ToolButton {
-  Tool tool;
-  const char* label;
-  const char* help;
-};
-
-constexpr std::array<ToolButton, 5> kTools{{
-    {Tool::kSelect, "Select", "Click to inspect, and drag to move the camera (1)"},
-    {Tool::kMove, "Move", "Drag something to a new place (2)"},
-    {Tool::kBrush, "Brush", "Add to the world (3)"},
-    {Tool::kErase, "Erase", "Take away what is under the brush (4)"},
-    {Tool::kBond, "Bond", "Click two atoms to join them, or to cut their bond (5)"},
-}};
-
-void next_group() { ImGui::SameLine(0, 1.2F * em()); }
-
-bool button(const char* label, const char* help, bool on = false, float width = 0) {
-  const bool pressed = toggle_button(label, on, width);
-  tooltip(help);
-  return pressed;
-}
-
-void show_scene_picker(Desk& desk) {
-  ImGui::SetNextItemWidth(10 * em());
-  if (!ImGui::BeginCombo("##scene", desk.facts().source.c_str(), ImGuiComboFlags_HeightLargest)) {
-    return;
-  }
-  std::string world;
-  for (const SceneEntry& scene : desk.session.scenes()) {
-    if (scene.world != std::exchange(world, scene.world)) heading(world);
-    if (ImGui::Selectable(scene.name.c_str(), scene.name == desk.facts().source)) {
-      desk.send(Open{scene.name});
-    }
-    ImGui::SameLine(11 * em());
-    text(scene.summary, kDim);
-  }
-  ImGui::EndCombo();
-}
-
-void show_file_menu(Desk& desk) {
-  if (ImGui::Button("File")) ImGui::OpenPopup("file");
-  if (!ImGui::BeginPopup("file")) return;
-  if (ImGui::MenuItem("Open...", "Ctrl+O")) desk.dialog = Dialog::kOpen;
-  if (ImGui::MenuItem("Save checkpoint...", "Ctrl+S")) desk.dialog = Dialog::kSaveCheckpoint;
-  if (ImGui::MenuItem("Save scene...", "Ctrl+E")) desk.dialog = Dialog::kSaveScene;
-  if (ImGui::MenuItem("Save replay...")) desk.dialog = Dialog::kSaveReplay;
-  ImGui::Separator();
-  if (ImGui::MenuItem("Screenshot", "P")) desk.wants_screenshot = true;
-  ImGui::MenuItem("Record a film", "V", &desk.wants_film);
-  ImGui::Separator();
-  if (ImGui::MenuItem("Quit", "Ctrl+Q")) desk.wants_quit = true;
-  ImGui::EndPopup();
-}
-
-void show_toolbar(Desk& desk) {
-  show_file_menu(desk);
-  ImGui::SameLine();
-  show_scene_picker(desk);
-  next_group();
-  if (button(desk.paused ? "Run###run" : "Pause###run", "Space", desk.paused, 4 * em())) {
-    desk.set_paused(!desk.paused);
-  }
-  ImGui::SameLine();
-  if (button("Step", "Take one step (N)")) desk.step_once();
-  ImGui::SameLine();
-  if (button("Restart", "Start again, with the seed on the World page (R)")) {
-    desk.restart(desk.next_seed);
-  }
-  next_group();
-  for (const auto& [tool, label, help] : kTools) {
-    if (!desk.can_use(tool)) continue;
-    if (button(label, help, desk.tool == tool)) desk.tool = tool;
-    ImGui::SameLine();
-  }
-  next_group();
-  if (button("Keys", "What the mouse and the keys do (F1)", desk.shows_help)) {
-    desk.shows_help = !desk.shows_help;
-  }
-  next_group();
-  auto steps = static_cast<int>(desk.look().steps_per_frame);
-  ImGui::SetNextItemWidth(11 * em());
-  if (ImGui::SliderInt("##pace", &steps, 1, 1000,
-                       steps == 1 ? "%d step a frame" : "%d steps a frame",
-                       ImGuiSliderFlags_Logarithmic)) {
-    desk.set("look.steps_per_frame", int64_t{steps});
-  }
-  tooltip("Comma and full stop halve and double it");
-}
-
 void show_status(const Desk& desk) {
-  const auto figure = [](const char* name, const std::string& value, float width) {
+  // What does not fit whole is left out.
+  const auto fits = [](float width) { return width <= ImGui::GetContentRegionAvail().x; };
+  const auto figure = [&](const char* name, const std::string& value, float width) {
+    if (!fits(width * em())) return;
     const float start = ImGui::GetCursorPosX();
     text(name, kDim);
     ImGui::SameLine();
@@ -113,16 +26,17 @@ void show_status(const Desk& desk) {
     return desk.paused ? "-" : fmt::format("{:.{}f}", of.value(), of.value() < 10 ? 1 : 0);
   };
   const auto whole = static_cast<uint64_t>(desk.running_seconds);
+  if (desk.wants_film) {
+    text("recording: V stops", kAlarm);
+    ImGui::SameLine(0, em());
+  }
   figure("step", number_text(static_cast<double>(desk.report.step)), 7);
   figure("simulated time", number_text(desk.report.time), 11.5F);
   figure("real time", fmt::format("{}:{:02}", whole / 60, whole % 60), 8);
   figure("steps/s", rate(desk.step_rate), 7);
   figure("frames/s", rate(desk.frame_rate), 7);
-  if (desk.wants_film) {
-    text("recording: V stops", kAlarm);
-  } else {
-    text(desk.facts().device, kDim);
-  }
+  const std::string& device = desk.facts().device;
+  if (fits(ImGui::CalcTextSize(device.c_str()).x)) text(device, kDim);
 }
 
 void show_pages(Desk& desk) {
@@ -147,16 +61,18 @@ Area show_frame_panels(Desk& desk, Vec2 window) {
   if (!desk.shows_panels || window.x < 24 * em() || window.y < 14 * em()) return {{}, window};
 
   const Vec2 padding = vec(ImGui::GetStyle().WindowPadding);
-  const float top = std::round(ImGui::GetFrameHeight() + 1.4F * padding.y);
-  const float bottom = std::round(em() + 1.4F * padding.y);
+  const float margin = std::round(0.7F * padding.y);
+  constexpr auto kBar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {padding.x, margin});
+  // In a narrow window it takes several rows.
+  begin_panel("toolbar", {}, {window.x, 0}, {}, kBar);
+  show_toolbar(desk);
+  const float top = std::round(ImGui::GetItemRectMax().y + margin);
+  ImGui::End();
+
+  const float bottom = std::round(em() + 2 * margin);
   const float side = window.x < 46 * em() ? 0 : std::round(22 * em());
   const Area picture{{0, top}, window - Vec2(side, top + bottom)};
-
-  constexpr auto kBar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {padding.x, std::round(0.7F * padding.y)});
-  begin_panel("toolbar", {}, {window.x, top}, {}, kBar);
-  show_toolbar(desk);
-  ImGui::End();
   begin_panel("status", {0, window.y - bottom}, {window.x, bottom}, {}, kBar);
   show_status(desk);
   ImGui::End();

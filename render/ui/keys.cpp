@@ -46,11 +46,6 @@ void back_out(Desk& desk) {
   desk.tool = Tool::kSelect;
 }
 
-void frame_all(Desk& desk) {
-  desk.camera.frame_all();
-  desk.camera_is_scripted = desk.follows = false;
-}
-
 void follow(Desk& desk) {
   if (!desk.selection) return desk.tell({"Click something first, and then follow it"});
   desk.follows = !desk.follows;
@@ -69,7 +64,7 @@ const std::array<Section, 4>& sections() {
         {"Shift drag", "Pan"},
         {"Wheel", "Zoom at the cursor"},
         {"W A S D, Q E", "Fly; a drag then looks around"},
-        {"Home", "Frame all", GLFW_KEY_HOME, frame_all},
+        {"Home", "Frame all", GLFW_KEY_HOME, [](Desk& desk) { desk.frame_all(); }},
         {"F", "Follow the selection", GLFW_KEY_F, follow},
         {"O", "Orbit slowly", GLFW_KEY_O, [](Desk& desk) { desk.toggle_orbit(); }},
         {"K", "Add a keyframe", GLFW_KEY_K, [](Desk& desk) { desk.add_keyframe(); }},
@@ -81,7 +76,9 @@ const std::array<Section, 4>& sections() {
         {",  .", "Fewer or more steps a frame", GLFW_KEY_COMMA,
          [](Desk& desk) { scale_pace(desk, 0.5); }},
         {"", nullptr, GLFW_KEY_PERIOD, [](Desk& desk) { scale_pace(desk, 2); }},
-        {"R", "Restart", GLFW_KEY_R, [](Desk& desk) { desk.restart(desk.next_seed); }}}},
+        // Not R alone, which is a slip away from the keys that fly.
+        {"Ctrl+R", "Restart", GLFW_KEY_R, [](Desk& desk) { desk.restart(desk.next_seed); },
+         kControl}}},
       {"Tools",
        {{"1", "Select: click to inspect", GLFW_KEY_1, choose_tool<Tool::kSelect>},
         {"2", "Move", GLFW_KEY_2, choose_tool<Tool::kMove>},
@@ -142,7 +139,12 @@ void show_section(const Section& section) {
 }  // namespace
 
 void obey_keys(Desk& desk, const std::vector<KeyPress>& presses) {
-  if (ImGui::GetIO().WantTextInput || desk.dialog != Dialog::kNone) return;
+  if (desk.dialog != Dialog::kNone) {
+    if (std::ranges::count(presses, GLFW_KEY_ESCAPE, &KeyPress::key) > 0)
+      desk.dialog = Dialog::kNone;
+    return;
+  }
+  if (ImGui::GetIO().WantTextInput) return;
   for (const KeyPress& press : presses) {
     if (press.repeats && !may_repeat(press.key)) continue;
     const int modifiers = press.modifiers & (kControl | GLFW_MOD_ALT | GLFW_MOD_SUPER);
@@ -157,7 +159,10 @@ void obey_keys(Desk& desk, const std::vector<KeyPress>& presses) {
 void show_help(Desk& desk, Vec2 window) {
   if (!desk.shows_help) return;
   ImGui::SetNextWindowSizeConstraints({}, im(window));
+  // It may lie over panels of its own colour.
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
   begin_panel("help", window / 2.0F, {}, Vec2(0.5F));
+  ImGui::PopStyleVar();
   for (size_t column = 0; column < 2; ++column) {
     if (column > 0 && window.x > 45 * em()) ImGui::SameLine(0, 1.5F * em());
     ImGui::BeginGroup();

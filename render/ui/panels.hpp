@@ -1,4 +1,4 @@
-// The parts of the window. Each is called once a frame, and has its own file.
+// The parts of the window. Each is called once a frame.
 #pragma once
 
 #include <vector>
@@ -16,6 +16,9 @@ struct Area {
 
 /// The bars along the top and bottom, and the side panel. Returns what is left for the picture.
 Area show_frame_panels(Desk& desk, Vec2 window);
+
+/// The contents of the bar along the top.
+void show_toolbar(Desk& desk);
 
 // The side panel's pages.
 void show_plots(Desk& desk);

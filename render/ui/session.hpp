@@ -72,7 +72,7 @@ struct Order {
   std::map<size_t, std::array<size_t, 2>> scatter_axes{};  ///< By chart; the first two if absent.
 };
 
-/// What changes only by a command.
+/// What seldom changes.
 struct Facts {
   uint64_t opening = 0;  ///< Counts the sources that have been opened.
   uint64_t start = 0;    ///< Counts restarts too.
@@ -153,7 +153,7 @@ class Session {
   /// Whether the window should close, as after Ctrl-C.
   [[nodiscard]] virtual bool over() const = 0;
 
-  // These run on the caller's thread, and throw if they fail.
+  // These run on the caller's thread, and throw if they fail. A film is then over.
   virtual void save_picture(const std::string& path, const Image& image) = 0;
   virtual void begin_film(const std::string& path, glm::ivec2 size) = 0;
   virtual void add_to_film(const Image& image) = 0;

@@ -5,7 +5,6 @@
 #include <chrono>
 #include <thread>
 
-#include <GLFW/glfw3.h>
 #include <fmt/format.h>
 #include <glm/common.hpp>
 
@@ -67,11 +66,16 @@ class Viewer {
     if (ordered_ || !(running || desk_.wants_frame || desk_.click)) return;
 
     Order order = desk_.wishes;
+    try {
+      order.bridge = &sheets_[1 - front_].open();
+    } catch (const std::runtime_error& error) {
+      if (!desk_.report.facts) throw;
+      return desk_.tell({error.what(), true});
+    }
     order.look = desk_.look();
     if (desk_.report.facts) order.sight = desk_.camera.sight();
     order.click = std::exchange(desk_.click, std::nullopt);
     if (desk_.selection) order.subject = desk_.selection->subject;
-    order.bridge = &sheets_[1 - front_].open();
     desk_.session.order(std::move(order));
     desk_.wants_frame = false;
     ordered_ = true;
@@ -99,13 +103,13 @@ class Viewer {
     desk_.frame_rate.add(1, seconds);
     if (!desk_.paused) desk_.running_seconds += seconds;
 
-    if (std::ranges::count(presses, GLFW_KEY_ESCAPE, &KeyPress::key) > 0) desk_.dialog = {};
     obey_keys(desk_, presses);
     if (std::string path = window_.take_dropped(); !path.empty()) desk_.send(Open{std::move(path)});
     if (std::exchange(desk_.wants_fullscreen, false)) window_.toggle_fullscreen();
     window_.set_title(title());
     if (window_.minimised()) {
-      fresh_ = false;
+      // A film goes on, at the size that the picture last had.
+      if (shown_ && film_) draw_picture();
       return ImGui::EndFrame();
     }
 
@@ -233,8 +237,11 @@ class Viewer {
       desk_.session.end_film();
       desk_.tell({fmt::format("Saved {}: {} frames", film.path, film.frames)});
     } else if (is_film_frame) {
-      desk_.session.add_to_film(read_image(picture, film_->size));
-      ++film_->frames;
+      const Image image = read_image(picture, film_->size);
+      Film film = *std::exchange(film_, std::nullopt);
+      desk_.session.add_to_film(image);
+      ++film.frames;
+      film_ = std::move(film);
     }
   }
 

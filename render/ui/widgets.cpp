@@ -96,7 +96,7 @@ bool toggle_button(const char* label, bool on, float width) {
 
 std::string number_text(double number) {
   const bool in_full =
-      std::abs(number) < 1e12 && (number == std::floor(number) || std::abs(number) >= 1e4);
+      std::abs(number) < 1e12 && (number == std::floor(number) || std::abs(number) >= 1e3);
   if (!in_full) return fmt::format("{:.4g}", number);
   std::string digits = fmt::format("{:.0f}", std::abs(number));
   for (auto at = static_cast<int>(digits.size()) - 3; at > 0; at -= 3) digits.insert(at, 1, ',');

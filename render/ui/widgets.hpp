@@ -40,7 +40,7 @@ void tooltip(const std::string& words);
 /// A button that shows whether it is on.
 bool toggle_button(const char* label, bool on, float width = 0);
 
-/// Whole numbers in full, and others to four digits.
+/// Whole numbers and thousands in full, and others to four digits.
 std::string number_text(double number);
 
 /// "kinetic energy" for "kinetic_energy".

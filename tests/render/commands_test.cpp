@@ -1,11 +1,13 @@
 // `render` and `view` as a user runs them.
 #include <fmt/format.h>
 #include <stb_image.h>
+#include <glm/geometric.hpp>
 #include <nlohmann/json.hpp>
 
 #include "host/io/checkpoint.hpp"
 #include "host/io/scene_file.hpp"
 #include "render/gl.hpp"
+#include "sim/core/look.hpp"
 #include "sim/core/shapes.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"
@@ -132,6 +134,40 @@ TEST_ON_BOTH("view: the window joins atoms, and saves, loads, stamps and deletes
   CHECK(metric("stamped", "bonds") > 0);
   CHECK(metric("stamped", "particles") == 2 * metric("stamped", "bonds"));
   CHECK(metric("cut", "bonds") == 0);
+}
+
+TEST_CASE("view: the window orbits, flies, takes a dropped file and fits a narrow screen") {
+  const ScratchFolder folder;
+  if (!drive(folder, "drive_camera", "cpu")) return;
+  const auto pose = [&](const std::string& name) {
+    return read_settings<CameraSettings>(parse_scene(read_text(folder / name), name)).pose;
+  };
+  // The window's 300 pixels are 200 degrees, and the drag went 45 right and 30 down.
+  const PoseSettings orbited = pose("orbited.toml");
+  CHECK(orbited.azimuth == doctest::Approx(-30));
+  CHECK(orbited.elevation == doctest::Approx(20));
+  CHECK(orbited.target == Numbers{10, 10, 10});
+
+  const Numbers to = pose("flown.toml").target;
+  const Vec3 way = glm::normalize(Vec3(to.at(0), to.at(1), to.at(2)) - 10.0F);
+  CHECK(glm::distance(way, Vec3(0.46985F, 0.81380F, -0.34202F)) < 1e-3F);
+
+  CHECK(read_checkpoint(folder / "dropped.ckpt", HUGE_VAL).snapshot.table("particles").rows == 2);
+  CHECK(read_settings<Look>(parse_scene(read_text(folder / "paced.toml"), "")).steps_per_frame >
+        10);
+  CHECK_CONTAINS(read_file(folder / "menu.replay"), "A replay that ends at step 1 ");
+}
+
+TEST_CASE("view: a failure ends with exit code 1, and keeps what can be kept") {
+  const ScratchFolder folder;
+  if (!drive(folder, "drive_failures", "cpu")) return;
+  CHECK_CONTAINS(read_file(folder / "broken.log"), "finite");
+  CHECK_CONTAINS(read_file(folder / "log"), "no room");
+  const std::string run = "biotope run --backend cpu ";
+  CHECK(folder.must(run + "particles-*-2.ckpt --steps 0 | grep ^digest") ==
+        folder.must(run + "plasma-2d --set count=100 --steps 2 | grep ^digest"));
+  CHECK(folder.must(run + "particles-*-1.ckpt --steps 0 | grep ^digest") ==
+        folder.must(run + "session.replay | grep ^digest"));
 }
 
 TEST_ON_BOTH("view: the window pauses, steps, brushes, deletes, saves and reopens") {

@@ -19,12 +19,24 @@ await() {
 }
 titled() { xdotool search --name "$1" >/dev/null; }
 untitled() { ! titled "$1"; }
+click_at() { xdotool mousemove --window "$window" "$1" "$2" click 1; }
+
+# focus: waits for the window's first frame, and sends it the keys from now on.
+focus() {
+  await titled ', step '
+  window=$(xdotool search --name Biotope)
+  xdotool windowfocus --sync "$window"
+}
 
 # name KEYS FILE: answers the dialog that the keys open.
 name() {
   xdotool key "$1"
+  answer "$2"
+}
+
+answer() {
   await titled 'choosing a file'
-  xdotool type --delay 1 "$2"
+  xdotool type --delay 1 "$1"
   xdotool key Return
   await untitled 'choosing a file'
 }

@@ -6,8 +6,10 @@
 #include "host/io/digest.hpp"
 #include "host/io/scene_file.hpp"
 #include "render/ui/history.hpp"
+#include "sim/core/error.hpp"
 #include "tests/render/easel.hpp"
 #include "tests/sim/particles/reference.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace biotope::test {
 namespace {
@@ -198,6 +200,45 @@ TEST_CASE(
   CHECK_CONTAINS(show.told, "restart it");
   show.stagehand.obey({ui::Restart{1, {{"dt", {1e-12}}}, {}}, ui::StepOnce{}});
   CHECK(show.frame().step == 1);
+}
+
+TEST_CASE("viewer: with no scene named, a file of particles is shown whole") {
+  const ScratchFolder folder;
+  write_file(folder / "two.xyz", "2\n\nA 0 0 0\nA 3 0 0\n");
+  const Rehearsal show("cpu", "", {"from=" + (folder / "two.xyz").string()});
+  CHECK(show.stagehand.world().snapshot().table("particles").rows == 2);
+}
+
+TEST_CASE("viewer: the controls follow a schedule") {
+  Rehearsal show("cpu", "plasma",
+                 {"count=200", "schedule.a.key=dt", "schedule.a.at=2", "schedule.a.to=0.001"});
+  for (ui::Report report; report.step < 4;) {
+    report = show.frame();
+    CHECK(to_text(report.facts->scene.settings.at("dt").value) ==
+          (report.step < 2 ? "0.005" : "0.001"));
+  }
+}
+
+TEST_CASE("viewer: after a frame that finds no room, a small one still does") {
+  const HeadlessContext context;
+  constexpr size_t kRoom = 1 << 20;
+  Sheet sheet([](unsigned /*buffer*/, size_t bytes) -> std::unique_ptr<GlBridge> {
+    struct Unused final : GlBridge {
+      [[nodiscard]] const char* name() const override { return "nowhere"; }
+      void open() override {}
+      std::span<std::byte> begin() override { return {}; }
+      std::span<const std::byte> close() override { return {}; }
+    };
+    if (bytes > kRoom) throw RunError("no room");
+    return std::make_unique<Unused>();
+  });
+  Drawing large;
+  large.bytes = kRoom;
+  sheet.open();
+  CHECK_FALSE(sheet.close(large));
+  CHECK_THROWS_WITH(sheet.open(), "no room");
+  sheet.open();
+  CHECK(sheet.close({}));
 }
 
 TEST_CASE("viewer: the history spans a long run evenly, in bounded memory") {

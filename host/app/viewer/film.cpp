@@ -1,20 +1,15 @@
 #include "host/app/viewer/film.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
-#include <cerrno>
-#include <csignal>
+#include <optional>
 #include <system_error>
 
 #include <fmt/format.h>
 #include <stb_image_write.h>
 
+#include "host/app/child.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 
@@ -30,9 +25,7 @@ std::string extension_of(const Path& path) { return lower_case(path.extension().
 
 class NumberedPictures final : public Film {
  public:
-  explicit NumberedPictures(Path path) : path_(std::move(path)) {
-    const Replacement writable(name_of(0));
-  }
+  explicit NumberedPictures(Path path) : path_(std::move(path)) { check_writable(name_of(0)); }
 
   void add(const Image& image) override { write_picture(name_of(count_++), image); }
   void finish() override {}
@@ -45,24 +38,6 @@ class NumberedPictures final : public Film {
 
   Path path_;
   uint64_t count_ = 0;
-};
-
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { reset(); }
-
-  void reset(int number = -1) {
-    if (number_ >= 0) close(number_);
-    number_ = number;
-  }
-
-  operator int() const { return number_; }
-
- private:
-  int number_;
 };
 
 std::vector<std::string> ffmpeg_arguments(const Path& output, bool gif,
@@ -84,99 +59,58 @@ std::vector<std::string> ffmpeg_arguments(const Path& output, bool gif,
   return arguments;
 }
 
+/// ffmpeg must go back over what it has written, so it gets a file of its own until the end.
 class Ffmpeg final : public Film {
  public:
   Ffmpeg(const Path& path, bool gif, const FilmSettings& settings)
-      : path_(path), partial_(fmt::format("{}.{}.part", path.string(), getpid())) {
-    {
-      const Replacement writable(path);
+      : path_(path), partial_(fmt::format("{}.{}.partial", path.string(), getpid())) {
+    check_writable(path);
+    if (Child({"ffmpeg", "-version"}).wait().code == Child::kNotFound) {
+      throw InputError(
+          "films need ffmpeg, which cannot be started; install it (Debian: apt install ffmpeg), or "
+          "write numbered pictures to a name that ends in .png");
     }
-    // A socket, unlike a pipe, can be written to without a signal if the reader has died.
-    std::array<int, 2> ends{};
-    if (complaints_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot start ffmpeg");
-    }
-    frames_.reset(ends[0]);
-    start(ffmpeg_arguments(partial_, gif, settings), Descriptor(ends[1]));
+    encoder_.emplace(ffmpeg_arguments(partial_, gif, settings), Child::Fed{});
   }
 
   Ffmpeg(const Ffmpeg&) = delete;
   Ffmpeg& operator=(const Ffmpeg&) = delete;
 
   ~Ffmpeg() override {
-    if (child_ != 0) kill(child_, SIGKILL);
-    ended_well();
+    encoder_.reset();
     std::error_code ignored;
     fs::remove(partial_, ignored);
   }
 
   void add(const Image& image) override {
-    for (std::span<const uint8_t> rest = image.bytes; !rest.empty();) {
-      const ssize_t sent = send(frames_, rest.data(), rest.size(), MSG_NOSIGNAL);
-      if (sent >= 0) {
-        rest = rest.subspan(sent);
-      } else if (errno != EINTR) {
-        ended_well();
-        fail();
-      }
-    }
+    if (!encoder_->feed(image.bytes)) fail(encoder_->wait());
   }
 
   void finish() override {
-    if (!ended_well()) fail();
-    fs::rename(partial_, path_);
+    if (const Child::Ending ending = encoder_->wait(); ending.code != 0) fail(ending);
+    File(partial_, O_RDONLY, path_).sync();
+    std::error_code error;
+    fs::rename(partial_, path_, error);
+    if (error)
+      throw RunError(fmt::format("cannot write '{}': {}", path_.string(), error.message()));
   }
 
  private:
-  void start(std::vector<std::string> arguments, const Descriptor& input) {
-    std::vector<char*> pointers;
-    pointers.reserve(arguments.size() + 1);
-    for (std::string& argument : arguments) pointers.push_back(argument.data());
-    pointers.push_back(nullptr);
-
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, complaints_, STDERR_FILENO);
-    // In a group of its own, so that Ctrl-C leaves it to finish the film.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const int error =
-        posix_spawnp(&child_, "ffmpeg", &files, &attributes, pointers.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    if (error == 0) return;
-    throw InputError(fmt::format(
-        "films need ffmpeg, which cannot be started ({}); install it (Debian: apt install ffmpeg), "
-        "or write numbered pictures to a name that ends in .png",
-        std::generic_category().message(error)));
-  }
-
-  bool ended_well() noexcept {
-    frames_.reset();
-    int status = -1;
-    while (child_ != 0 && waitpid(child_, &status, 0) < 0 && errno == EINTR) {
-    }
-    child_ = 0;
-    return status == 0;
-  }
-
-  [[noreturn]] void fail() const {
-    std::array<char, 400> text{};
-    const bool said = pread(complaints_, text.data(), text.size() - 1, 0) > 0;
+  [[noreturn]] void fail(const Child::Ending& ending) const {
+    constexpr size_t kMostQuoted = 400;
+    const std::string_view said = trim(ending.err).substr(0, kMostQuoted);
     throw RunError(fmt::format("ffmpeg could not write '{}': {}", path_.string(),
-                               said ? trim(text.data()) : "it stopped without saying why"));
+                               said.empty() ? "it stopped without saying why" : said));
   }
 
   Path path_;
   Path partial_;
-  Descriptor frames_;
-  Descriptor complaints_{memfd_create("ffmpeg", MFD_CLOEXEC)};
-  pid_t child_ = 0;
+  std::optional<Child> encoder_;
 };
 
 }  // namespace
+
+void check_writable(const Path& path) { const Replacement trial(path); }
 
 bool names_a_picture(const Path& path) {
   const std::string extension = extension_of(path);

@@ -8,6 +8,9 @@
 
 namespace biotope {
 
+/// Throws now, and not after the work that the file is to hold.
+void check_writable(const Path& path);
+
 /// Whether it ends in .png or .jpg.
 bool names_a_picture(const Path& path);
 void write_picture(const Path& path, const Image& image);
@@ -27,6 +30,7 @@ class Film {
   /// Without `finish`, an earlier file of the same name stays as it was.
   virtual ~Film() = default;
 
+  /// Once either has thrown, the film is over.
   virtual void add(const Image& image) = 0;
   virtual void finish() = 0;
 };

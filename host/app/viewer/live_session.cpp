@@ -91,6 +91,7 @@ void LiveSession::serve(Stagehand& stagehand) {
       changed_.wait(lock);
     }
     if (stagehand.owes_steps()) unlocked([&] { stagehand.take_some_steps(); });
+    broken_ = stagehand.broken();
   }
   unlocked([&] { last_work_(stagehand); });
 }
@@ -132,7 +133,8 @@ std::vector<ui::Message> LiveSession::take_messages() {
 
 bool LiveSession::over() const {
   const std::lock_guard lock(mutex_);
-  return frames_left_ == 0 || failure_ || interrupting_signal() != 0;
+  // Frames that can never come are not waited for.
+  return frames_left_ == 0 || (frames_left_ && broken_) || failure_ || interrupting_signal() != 0;
 }
 
 void LiveSession::save_picture(const std::string& path, const Image& image) {
@@ -143,7 +145,12 @@ void LiveSession::begin_film(const std::string& path, glm::ivec2 size) {
   film_ = open_film(path, {size, kFilmRate});
 }
 
-void LiveSession::add_to_film(const Image& image) { film_->add(image); }
+void LiveSession::add_to_film(const Image& image) {
+  // A film that fails is dropped.
+  auto film = std::move(film_);
+  film->add(image);
+  film_ = std::move(film);
+}
 
 void LiveSession::end_film() { std::exchange(film_, nullptr)->finish(); }
 

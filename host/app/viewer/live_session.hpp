@@ -60,6 +60,7 @@ class LiveSession final : public ui::Session {
   std::exception_ptr failure_;
   bool opened_ = false;
   bool painting_ = false;
+  bool broken_ = false;
 
   std::thread thread_;
 };

@@ -5,6 +5,7 @@
 
 #include "host/app/console.hpp"
 #include "host/app/interrupt.hpp"
+#include "host/app/pace.hpp"
 #include "host/app/viewer/drawing_options.hpp"
 #include "host/app/viewer/film.hpp"
 #include "render/headless.hpp"
@@ -17,6 +18,7 @@ namespace biotope {
 namespace {
 
 constexpr uint64_t kFilmSeconds = 10;
+constexpr double kSecondsAtOnce = 0.2;
 
 /// A world, and all that it takes to draw it without a window.
 class Studio {
@@ -64,45 +66,51 @@ class Studio {
   Overlay overlay_;
 };
 
-/// In batches short enough for Ctrl-C and the progress bar. False if it was interrupted.
-bool advance(const Simulation& simulation, uint64_t steps, bool with_progress) {
-  ProgressBar progress(steps, "steps");
-  uint64_t batch = 1;
-  for (uint64_t done = 0; done < steps && interrupting_signal() == 0;) {
-    const Stopwatch watch;
-    const uint64_t now = std::min(batch, steps - done);
-    simulation.timeline->advance(now);
-    done += now;
-    if (watch.seconds() < 0.1) batch *= 2;
-    print_notices(simulation.world->take_notices());
-    if (with_progress) progress.show(done);
-  }
-  return interrupting_signal() == 0;
-}
+/// Steps a world in batches short enough for Ctrl-C and the progress bar.
+class Stepper {
+ public:
+  explicit Stepper(const Simulation& simulation) : simulation_(simulation) {}
 
-void make_still(const Simulation& simulation, Studio& studio, const RenderOptions& options) {
-  const World& world = *simulation.world;
-  {
-    const Replacement writable(options.to);
+  /// False if it was interrupted.
+  bool advance(uint64_t steps, bool with_progress) {
+    ProgressBar progress(steps, "steps");
+    for (uint64_t done = 0; done < steps && interrupting_signal() == 0;) {
+      done += pace_.take(steps - done, [&](uint64_t some) { simulation_.timeline->advance(some); });
+      print_notices(simulation_.world->take_notices());
+      if (with_progress) progress.show(done);
+    }
+    return interrupting_signal() == 0;
   }
+
+ private:
+  const Simulation& simulation_;
+  Pace pace_{kSecondsAtOnce};
+};
+
+/// Returns whether it got as far as writing the file, as does `make_film`.
+bool make_still(const Simulation& simulation, Studio& studio, const RenderOptions& options) {
+  const World& world = *simulation.world;
+  check_writable(options.to);
+  Stepper stepper(simulation);
   const Look& look = studio.look();
   const uint64_t steps = options.steps.value_or(
       simulation.resumed ? 0 : read_settings<RunSettings>(world.scene()).steps);
   // Trails need the frames that lead up to this one, back to where they have faded away.
   const auto fading = static_cast<uint64_t>(look.trails > 0 ? -4 / std::log(look.trails) : 0);
   const uint64_t lead_in = std::min(fading, steps / look.steps_per_frame);
-  if (!advance(simulation, steps - lead_in * look.steps_per_frame, true)) return;
+  if (!stepper.advance(steps - lead_in * look.steps_per_frame, true)) return false;
   for (uint64_t frame = 0; frame < lead_in; ++frame) {
     studio.draw(0);
-    if (!advance(simulation, look.steps_per_frame, false)) return;
+    if (!stepper.advance(look.steps_per_frame, false)) return false;
   }
   studio.draw(0);
   write_picture(options.to, studio.image());
   print_result(fmt::format("wrote {}: step {}, drawn by {} from {}\n", options.to, world.step(),
                            gl::renderer_name(), studio.route()));
+  return true;
 }
 
-void make_film(const Simulation& simulation, Studio& studio, const RenderOptions& options,
+bool make_film(const Simulation& simulation, Studio& studio, const RenderOptions& options,
                glm::ivec2 size) {
   const auto film = open_film(options.to, {size, options.fps, options.crf});
   const auto fps = static_cast<double>(options.fps);
@@ -110,7 +118,8 @@ void make_film(const Simulation& simulation, Studio& studio, const RenderOptions
   const uint64_t frames = options.frames.value_or(
       has_path ? static_cast<uint64_t>(studio.camera().keyframes.back().time * fps) + 1
                : kFilmSeconds * options.fps);
-  if (!advance(simulation, options.steps.value_or(0), true)) return;
+  Stepper stepper(simulation);
+  if (!stepper.advance(options.steps.value_or(0), true)) return false;
 
   const uint64_t first = simulation.world->step();
   uint64_t made = 0;
@@ -126,7 +135,7 @@ void make_film(const Simulation& simulation, Studio& studio, const RenderOptions
       film->add(studio.image());
       progress.show(++made);
       try {
-        going_on = made < frames && advance(simulation, studio.look().steps_per_frame, false);
+        going_on = made < frames && stepper.advance(studio.look().steps_per_frame, false);
       } catch (const RunError&) {
         finish();  // What led up to the failure is worth keeping.
         throw;
@@ -134,6 +143,7 @@ void make_film(const Simulation& simulation, Studio& studio, const RenderOptions
     }
   }
   finish();
+  return true;
 }
 
 }  // namespace
@@ -152,10 +162,11 @@ int render_command(const RenderOptions& options) {
   print_notices(simulation.notices);
 
   catch_interrupts();
-  if (still) {
-    make_still(simulation, studio, options);
-  } else {
-    make_film(simulation, studio, options, size);
+  const bool written = still ? make_still(simulation, studio, options)
+                             : make_film(simulation, studio, options, size);
+  if (!written) {
+    print_notice(fmt::format("stopped at step {}, before '{}' was written",
+                             simulation.world->step(), options.to));
   }
   return interrupt_exit_code();
 }

@@ -10,12 +10,12 @@
 #include "host/io/molecule_file.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 #include "sim/worlds.hpp"
 
 namespace biotope {
 namespace {
 
-constexpr double kSliceSeconds = 0.03;
 constexpr double kSecondsBetweenPaintings = 0.1;
 
 /// So that the size of a world that is started again follows its count once more.
@@ -29,6 +29,19 @@ Scene with_look(Scene scene, const SettingMap& look) {
   std::erase_if(scene.settings, [](const auto& entry) { return ui::is_look_key(entry.first); });
   scene.settings.insert(look.begin(), look.end());
   return scene;
+}
+
+/// A file of particles has no scene of its own, and starts as it does with `--from`.
+Source source_named(const std::string& name) {
+  const std::string extension = lower_case(Path(name).extension().string());
+  if (extension != ".xyz" && extension != ".data") return {.name = name, .replayable = true};
+  return {.name = "plasma", .changes = {{"from", {name, "--from"}}}, .replayable = true};
+}
+
+bool same_values(const Scene& one, const Scene& other) {
+  return std::ranges::equal(one.settings, other.settings, [](const auto& a, const auto& b) {
+    return a.second.value == b.second.value;
+  });
 }
 
 /// A slider sends many values, of which only the last matters.
@@ -85,7 +98,6 @@ void Stagehand::start(const std::function<Simulation(Device&)>& make) {
   for (const std::string& notice : running_->simulation.notices) tell_({notice});
   ++starts_;
   owed_ = 0;
-  slice_ = 1;
   announced_ = batch_done_ = false;
 }
 
@@ -117,10 +129,7 @@ void Stagehand::carry_out(const ui::StepOnce& /*step*/) {
   batch_done_ = true;
 }
 
-void Stagehand::carry_out(const ui::Retune& retune) {
-  timeline().retune(retune.changes);
-  publish_facts();
-}
+void Stagehand::carry_out(const ui::Retune& retune) { timeline().retune(retune.changes); }
 
 void Stagehand::carry_out(const Edit& edit) {
   // Made with a picture of the world before this one.
@@ -129,9 +138,7 @@ void Stagehand::carry_out(const Edit& edit) {
 
 void Stagehand::carry_out(const ui::Open& open) {
   if (is_molecule_file(open.source)) return take_in_molecule(open.source);
-  start([&](Device& device) {
-    return start_simulation(device, Source{.name = open.source, .replayable = true});
-  });
+  start([&](Device& device) { return start_simulation(device, source_named(open.source)); });
   source_ = Path(open.source).filename();
   ++openings_;
   publish_facts();
@@ -166,7 +173,7 @@ void Stagehand::advance(uint64_t steps) {
   refuse_if_broken();
   try {
     timeline().advance(steps);
-  } catch (const RunError&) {
+  } catch (...) {
     running_->broken = true;
     throw;
   }
@@ -178,6 +185,7 @@ void Stagehand::carry_out(const ui::SaveMolecule& save) {
 }
 
 void Stagehand::take_in_molecule(const Path& path) {
+  refuse_if_broken();
   const Origin wider{with_molecule(timeline().snapshot(), path), path.string(), run_id()};
   start([&](Device& device) { return resume_simulation(device, wider); });
   publish_facts();
@@ -185,12 +193,8 @@ void Stagehand::take_in_molecule(const Path& path) {
 }
 
 void Stagehand::take_some_steps() {
-  const uint64_t steps = std::min(owed_, slice_);
-  const Stopwatch watch;
-  if (!attempt([&] { advance(steps); })) return carry_out(ui::Pause{});
-  if (watch.seconds() < kSliceSeconds / 2 && steps == slice_) slice_ *= 2;
-  if (watch.seconds() > kSliceSeconds * 2) slice_ = std::max<uint64_t>(steps / 2, 1);
-  owed_ -= steps;
+  const auto take = [this](uint64_t steps) { advance(steps); };
+  if (!attempt([&] { owed_ -= running_->pace.take(owed_, take); })) return carry_out(ui::Pause{});
   batch_done_ = owed_ == 0;
 }
 
@@ -212,6 +216,8 @@ ui::Report Stagehand::paint(const ui::Order& order) {
       --batches_left_;
     }
   }
+  // A schedule or a script changes values too.
+  if (!same_values(facts_->scene, world().scene())) attempt([&] { publish_facts(); });
   report.facts = facts_;
   report.commands_done = commands_done_;
   report.paused = paused_;

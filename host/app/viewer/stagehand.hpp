@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "host/app/commands.hpp"
-#include "host/app/console.hpp"
+#include "host/app/pace.hpp"
 #include "render/ui/reporter.hpp"
 
 namespace biotope {
@@ -32,11 +32,14 @@ class Stagehand {
   [[nodiscard]] const std::string& run_id() const { return running_->simulation.run_id; }
 
  private:
+  static constexpr double kSliceSeconds = 0.03;
+
   /// Each world has a device of its own, so that the old one lasts until the new one has started.
   struct Running {
     std::unique_ptr<Device> device;
     Simulation simulation;
     std::optional<ui::Reporter> reporter{};
+    Pace pace{kSliceSeconds};
     bool broken = false;
   };
 
@@ -71,7 +74,6 @@ class Stagehand {
   bool paused_;
   bool announced_ = false;  ///< Whether the window has heard of this world, and so has its look.
   uint64_t owed_ = 0;
-  uint64_t slice_ = 1;
   bool batch_done_ = false;
   uint64_t batches_left_;
   Stopwatch since_painting_;

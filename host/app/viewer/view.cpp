@@ -1,5 +1,8 @@
+#include <cstdlib>
+
 #include <fmt/format.h>
 
+#include "host/app/exit_code.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/replay.hpp"
 #include "host/app/viewer/drawing_options.hpp"
@@ -8,11 +11,12 @@
 #include "host/io/checkpoint.hpp"
 #include "host/io/digest.hpp"
 #include "render/ui/viewer.hpp"
+#include "sim/core/error.hpp"
 
 namespace biotope {
 namespace {
 
-void save_interrupted(Stagehand& stagehand) {
+void save_unfinished(Stagehand& stagehand) {
   if (stagehand.broken()) return;
   World& world = stagehand.world();
   const std::string path = fmt::format("{}-{}-{}.ckpt", world.scene().world,
@@ -22,30 +26,67 @@ void save_interrupted(Stagehand& stagehand) {
       fmt::format("stopped at step {}; continue with `biotope view {}`", world.step(), path));
 }
 
+/// `cut_short` is for any end but the closing of the window.
+void leave(Stagehand& stagehand, const ViewOptions& options, bool cut_short) {
+  if (cut_short) save_unfinished(stagehand);
+  if (!options.record.empty()) {
+    write_replay(options.record, stagehand.simulation(), stagehand.simulation().start.scene);
+  }
+  if (cut_short || !options.frames) return;
+  if (stagehand.broken()) throw RunError("the run failed before its last frame");
+  World& world = stagehand.world();
+  print_result(fmt::format("step {}, digest {}\n", world.step(), digest(world.snapshot())));
+}
+
+std::function<int()> pending_will;
+
+/// Does its work if exit() is called while it lives, as Xlib does when it loses the display. Make
+/// it after the window, so that it runs before the drivers' own exit handlers.
+class LastWill {
+ public:
+  explicit LastWill(std::function<int()> work) {
+    if (std::atexit(carry_out) != 0) throw std::bad_alloc();
+    pending_will = std::move(work);
+  }
+
+  LastWill(const LastWill&) = delete;
+  LastWill& operator=(const LastWill&) = delete;
+  ~LastWill() { pending_will = nullptr; }
+
+ private:
+  static void carry_out() {
+    if (pending_will) exit_code_of(pending_will);
+  }
+};
+
 }  // namespace
 
 int view_command(const ViewOptions& options) {
   const glm::ivec2 size = options.drawing.size ? parse_size(*options.drawing.size) : glm::ivec2(0);
-  if (!options.record.empty()) const Replacement writable(options.record);
+  if (!options.record.empty()) check_writable(options.record);
   LiveSession session(options);
+  const auto finish = [&](bool cut_short) {
+    session.finish([&](Stagehand& stagehand) { leave(stagehand, options, cut_short); });
+    return interrupt_exit_code();
+  };
+  std::exception_ptr window_failure;
   {
     Window window(size);
+    const LastWill will([&] { return finish(true); });
     const auto notify = [&session](const std::string& notice) { session.tell({notice}); };
     catch_interrupts();
-    ui::run_viewer(
-        window, session, choose_quality(options.drawing),
-        choose_bridges(session.backend(), options.device.device, options.drawing, notify));
-  }
-  session.finish([&](Stagehand& stagehand) {
-    if (!options.record.empty()) {
-      write_replay(options.record, stagehand.simulation(), stagehand.simulation().start.scene);
+    try {
+      ui::run_viewer(
+          window, session, choose_quality(options.drawing),
+          choose_bridges(session.backend(), options.device.device, options.drawing, notify));
+    } catch (const std::exception&) {
+      // It must not cost the running world.
+      window_failure = std::current_exception();
     }
-    if (interrupting_signal() != 0) return save_interrupted(stagehand);
-    if (!options.frames) return;
-    World& world = stagehand.world();
-    print_result(fmt::format("step {}, digest {}\n", world.step(), digest(world.snapshot())));
-  });
-  return interrupt_exit_code();
+  }
+  const int code = finish(window_failure || interrupting_signal() != 0);
+  if (window_failure) std::rethrow_exception(window_failure);
+  return code;
 }
 
 int default_command() {

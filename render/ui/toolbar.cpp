@@ -1,0 +1,132 @@
+#include <array>
+
+#include "render/ui/panels.hpp"
+#include "render/ui/widgets.hpp"
+
+namespace biotope::ui {
+namespace {
+
+struct ToolButton {
+  Tool tool;
+  const char* label;
+  const char* help;
+};
+
+constexpr std::array<ToolButton, 5> kTools{{
+    {Tool::kSelect, "Select", "Click to inspect, and drag to move the camera (1)"},
+    {Tool::kMove, "Move", "Drag something to a new place (2)"},
+    {Tool::kBrush, "Brush", "Add to the world (3)"},
+    {Tool::kErase, "Erase", "Take away what is under the brush (4)"},
+    {Tool::kBond, "Bond", "Click two atoms to join them, or to cut their bond (5)"},
+}};
+
+/// Goes on along the row if there is room for so much, and otherwise starts another.
+void next_group(float width) {
+  const float gap = 1.2F * em();
+  const float end = ImGui::GetWindowWidth() - ImGui::GetStyle().WindowPadding.x;
+  if (ImGui::GetItemRectMax().x + gap + width <= end) ImGui::SameLine(0, gap);
+}
+
+float width_of(const std::vector<const char*>& buttons) {
+  const ImGuiStyle& style = ImGui::GetStyle();
+  float width = -style.ItemSpacing.x;
+  for (const char* label : buttons) {
+    width += ImGui::CalcTextSize(label).x + 2 * style.FramePadding.x + style.ItemSpacing.x;
+  }
+  return width;
+}
+
+bool button(const char* label, const char* help, bool on = false, float width = 0) {
+  const bool pressed = toggle_button(label, on, width);
+  tooltip(help);
+  return pressed;
+}
+
+void show_scene_picker(Desk& desk) {
+  ImGui::SetNextItemWidth(9 * em());
+  if (!ImGui::BeginCombo("##scene", desk.facts().source.c_str(), ImGuiComboFlags_HeightLargest)) {
+    return;
+  }
+  std::string world;
+  for (const SceneEntry& scene : desk.session.scenes()) {
+    if (scene.world != std::exchange(world, scene.world)) heading(world);
+    if (ImGui::Selectable(scene.name.c_str(), scene.name == desk.facts().source)) {
+      desk.send(Open{scene.name});
+    }
+    ImGui::SameLine(11 * em());
+    text(scene.summary, kDim);
+  }
+  ImGui::EndCombo();
+}
+
+void show_file_menu(Desk& desk) {
+  if (ImGui::Button("File")) ImGui::OpenPopup("file");
+  if (!ImGui::BeginPopup("file")) return;
+  if (ImGui::MenuItem("Open...", "Ctrl+O")) desk.dialog = Dialog::kOpen;
+  if (ImGui::MenuItem("Save checkpoint...", "Ctrl+S")) desk.dialog = Dialog::kSaveCheckpoint;
+  if (ImGui::MenuItem("Save scene...", "Ctrl+E")) desk.dialog = Dialog::kSaveScene;
+  if (ImGui::MenuItem("Save replay...")) desk.dialog = Dialog::kSaveReplay;
+  ImGui::Separator();
+  if (ImGui::MenuItem("Screenshot", "P")) desk.wants_screenshot = true;
+  ImGui::MenuItem("Record a film", "V", &desk.wants_film);
+  ImGui::Separator();
+  if (ImGui::MenuItem("Quit", "Ctrl+Q")) desk.wants_quit = true;
+  ImGui::EndPopup();
+}
+
+void show_time_buttons(Desk& desk) {
+  next_group(width_of({"Pause", "Step", "Restart"}));
+  if (button(desk.paused ? "Run###run" : "Pause###run", "Space", desk.paused,
+             width_of({"Pause"}))) {
+    desk.set_paused(!desk.paused);
+  }
+  ImGui::SameLine();
+  if (button("Step", "Take one step (N)")) desk.step_once();
+  ImGui::SameLine();
+  if (button("Restart", "Start again, with the seed on the World page (Ctrl+R)")) {
+    desk.restart(desk.next_seed);
+  }
+}
+
+void show_tools(Desk& desk) {
+  std::vector<const char*> labels;
+  for (const ToolButton& one : kTools) {
+    if (desk.can_use(one.tool)) labels.push_back(one.label);
+  }
+  next_group(width_of(labels));
+  for (const auto& [tool, label, help] : kTools) {
+    if (!desk.can_use(tool)) continue;
+    if (tool != kTools.front().tool) ImGui::SameLine();
+    if (button(label, help, desk.tool == tool)) desk.tool = tool;
+  }
+}
+
+void show_pace(Desk& desk) {
+  const float width = 11 * em();
+  next_group(width);
+  auto steps = static_cast<int>(desk.look().steps_per_frame);
+  ImGui::SetNextItemWidth(width);
+  if (ImGui::SliderInt("##pace", &steps, 1, 1000,
+                       steps == 1 ? "%d step a frame" : "%d steps a frame",
+                       ImGuiSliderFlags_Logarithmic)) {
+    desk.set("look.steps_per_frame", int64_t{steps});
+  }
+  tooltip("Comma and full stop halve and double it");
+}
+
+}  // namespace
+
+void show_toolbar(Desk& desk) {
+  show_file_menu(desk);
+  ImGui::SameLine();
+  show_scene_picker(desk);
+  show_time_buttons(desk);
+  show_tools(desk);
+  next_group(width_of({"Keys"}));
+  if (button("Keys", "What the mouse and the keys do (F1)", desk.shows_help)) {
+    desk.shows_help = !desk.shows_help;
+  }
+  show_pace(desk);
+}
+
+}  // namespace biotope::ui
