@@ -97,7 +97,7 @@ std::vector<Brush> Editor::brushes(const Settings& settings) {
     const Species& species = settings.species[code - 1];
     brushes.push_back({species.name, "Made from the fertilizer under the brush", species.colour});
   }
-  brushes.push_back({"fertilizer", "Made from the agents under the brush", rgb(0xB08D62)});
+  brushes.push_back({"fertilizer", "Made from the agents under the brush", rgb(kFertilizerColour)});
   return brushes;
 }
 

@@ -60,6 +60,7 @@ class Site {
 
   [[nodiscard]] BIOTOPE_HD Word cell() const { return cell_; }
   [[nodiscard]] Index neighbour(uint32_t direction) const { return beside_[direction]; }
+  [[nodiscard]] BIOTOPE_HD bool has_walls() const { return walls_ != 0; }
   [[nodiscard]] BIOTOPE_HD bool wall(uint32_t direction) const {
     return (walls_ >> direction & 1U) != 0;
   }

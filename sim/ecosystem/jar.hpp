@@ -15,7 +15,7 @@ struct Jar {
   Grid grid;
   Rulebook rules;
   uint64_t seed;
-  const uint64_t* step;
+  uint64_t* step;
 
   uint64_t* fertilizer;
   uint8_t* species;

@@ -52,7 +52,7 @@ std::vector<Chart> charts_of(const Settings& settings) {
     if (!chances.names.empty()) charts.push_back(chances);
   }
   charts[0].names.emplace_back("fertilizer_mass");
-  charts[0].colours.push_back(rgb(0xB08D62));
+  charts[0].colours.push_back(rgb(kFertilizerColour));
   return charts;
 }
 

@@ -27,7 +27,6 @@ class JarWorld : public World, public Descent {
  protected:
   [[nodiscard]] const Jar& jar() const { return jar_; }
   [[nodiscard]] const Table& cells() const { return cells_; }
-  [[nodiscard]] uint64_t* step_on_device() const { return step_.data(); }
 
   /// Also gives the canvas its legend.
   DrawCell picture(Canvas& canvas);

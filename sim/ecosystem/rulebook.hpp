@@ -64,13 +64,23 @@ struct Rulebook {
   template <class Word>
   [[nodiscard]] BIOTOPE_HD Word cost(const Word& species, const Word& action,
                                      const Word& mass) const {
-    Word share = costs[kIdle][species];
+    const Wide<Word> product = multiply_wide(mass, share(species, action));
+    return choose(product.low == 0U, product.high, product.high + 1U);
+  }
+
+  [[nodiscard]] BIOTOPE_HD uint32_t share(uint32_t species, uint32_t action) const {
+    return costs[action][species];
+  }
+
+  /// A vector can look in only one short table at a time.
+  template <class Word>
+  [[nodiscard]] BIOTOPE_HD Word share(const Word& species, const Word& action) const {
+    Word found = costs[kIdle][species];
     BIOTOPE_UNROLL
     for (uint32_t other = kBite; other < kActions; ++other) {
-      share = choose(action == other, costs[other][species], share);
+      found = choose(action == other, costs[other][species], found);
     }
-    const Wide<Word> product = multiply_wide(mass, share);
-    return choose(product.low == 0U, product.high, product.high + 1U);
+    return found;
   }
 };
 

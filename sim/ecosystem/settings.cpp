@@ -71,8 +71,8 @@ class SpeciesReader {
                                           .follows = "minimum_mass"});
     read_diet();
     read_costs();
-    read_tactics();
     read_heredity();
+    read_tactics();
     read_habits();
     return species;
   }
@@ -82,22 +82,23 @@ class SpeciesReader {
     return fmt::format("species.{}.{}", names_[code_ - 1], name);
   }
 
-  uint32_t mass(const char* name, int64_t fallback, const char* help) {
+  uint32_t mass(const char* name, int64_t fallback, const char* help, bool live = true) {
     uint32_t value = 0;
     parameters_.bind(
         value,
-        {.key = key(name), .fallback = fallback, .max = kMostMass, .help = help, .live = true});
+        {.key = key(name), .fallback = fallback, .max = kMostMass, .help = help, .live = live});
     return value;
   }
 
-  double fraction(const char* name, double fallback, const char* help, double most = 1) {
+  double fraction(const char* name, double fallback, const char* help, double most = 1,
+                  bool live = true) {
     double value = 0;
     parameters_.bind(value, {.key = key(name),
                              .fallback = fallback,
                              .min = 0,
                              .max = most,
                              .help = help,
-                             .live = true});
+                             .live = live});
     return value;
   }
 
@@ -162,9 +163,11 @@ class SpeciesReader {
   void read_tactics() {
     for (uint32_t tactic = 0; tactic < kTactics; ++tactic) {
       const auto& [name, fallback, help] = kTacticKeys[tactic];
+      // Agents carry their own value of what they inherit, so a change would do nothing.
+      const bool live = !has_bit(rules_.inherited[code_], tactic);
       rules_.tactics[tactic].of[code_] =
-          is_chance(tactic) ? to_fixed(fraction(name, static_cast<double>(fallback), help))
-                            : mass(name, fallback, help);
+          is_chance(tactic) ? to_fixed(fraction(name, static_cast<double>(fallback), help, 1, live))
+                            : mass(name, fallback, help, live);
     }
     rules_.return_beyond.of[code_] = mass("return_beyond", 3, "In steps: see return_chance");
   }
@@ -190,8 +193,8 @@ class SpeciesReader {
     if (flag("turns_when_blocked", false, "Whether, when blocked, it steps aside instead")) {
       habits |= kTurnsWhenBlocked;
     }
-    const auto uses = [&](Tactic tactic) {
-      return rules_.tactics[tactic][code_] != 0 || (rules_.inherited[code_] >> tactic & 1) != 0;
+    const auto uses = [&](uint32_t tactic) {
+      return rules_.tactics[tactic][code_] != 0 || has_bit(rules_.inherited[code_], tactic);
     };
     if (rules_.prey[code_] != 0 || rules_.snacks[code_] != 0 || uses(kWanderChance)) {
       habits |= kRoams;

@@ -13,6 +13,9 @@ namespace biotope::ecosystem {
 /// The key of a tactic, or "memory": also the name of its column.
 const char* trait_name(uint32_t trait);
 
+/// In plots and on its brush.
+inline constexpr uint32_t kFertilizerColour = 0xB08D62;
+
 struct Species {
   std::string name;
   Colour colour;

@@ -21,13 +21,23 @@ struct AtEachCell {
   BIOTOPE_HD void operator()(Index cell) const { Pass::at(jar, Site(jar.grid, cell)); }
 };
 
+/// The last pass does not read the step, so it also moves it on, which saves a launch.
+struct ActAndTick {
+  Jar jar;
+
+  BIOTOPE_HD void operator()(Index cell) const {
+    Act::at(jar, Site(jar.grid, cell));
+    if (cell == 0) ++*jar.step;
+  }
+};
+
 // The CPU specialises these two, to run the same passes on vectors and within its cache.
 
 template <class Backend>
 void step_cells(Backend& backend, const Jar& jar) {
   backend.for_each("decide", jar.grid.cells(), AtEachCell<Decide>{jar});
   backend.for_each("contest", jar.grid.cells(), AtEachCell<Contest>{jar});
-  backend.for_each("act", jar.grid.cells(), AtEachCell<Act>{jar});
+  backend.for_each("act", jar.grid.cells(), ActAndTick{jar});
 }
 
 template <class Backend>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "sim/core/paint.hpp"
-#include "sim/core/stepping.hpp"
 #include "sim/ecosystem/jar_world.hpp"
 #include "sim/ecosystem/kind.hpp"
 #include "sim/ecosystem/step.hpp"
@@ -20,10 +19,7 @@ class Ecosystem final : public JarWorld {
   }
 
  private:
-  void queue_step() override {
-    step_cells(backend_, jar());
-    backend_.for_each("tick", 1, Tick{step_on_device()});
-  }
+  void queue_step() override { step_cells(backend_, jar()); }
 
   void queue_settling() override { settle_cells(backend_, jar()); }
 

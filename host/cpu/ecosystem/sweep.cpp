@@ -51,11 +51,7 @@ void step_seam(const Jar& jar, Index start) {
   for (Index k = 0; k < 2 * kSeam; ++k) sweep_row(jar, Pass::kAct, (lowest + k) % height);
 }
 
-}  // namespace
-
-template <>
-void step_cells(CpuBackend& backend, const Jar& jar) {
-  const Device::Stage stage(backend, "step");
+void step_rows(Threads& threads, const Jar& jar) {
   const Index height = jar.grid.height;
   if (height < 2 * kSeam) {
     for (const Pass pass : {Pass::kDecide, Pass::kContest, Pass::kAct}) {
@@ -63,12 +59,20 @@ void step_cells(CpuBackend& backend, const Jar& jar) {
     }
     return;
   }
-  Threads& threads = backend.threads();
   const Index wanted = threads.count() == 1 ? 1 : 8 * threads.count();
   const Index bands = clamped(lesser(jar.grid.cells() / kGrain, height / (2 * kSeam)), 1U, wanted);
   const auto start_of = [&](size_t band) { return static_cast<Index>(band * height / bands); };
   threads.run(bands, [&](size_t k, uint32_t) { step_band(jar, start_of(k), start_of(k + 1)); });
   threads.run(bands, [&](size_t k, uint32_t) { step_seam(jar, start_of(k)); });
+}
+
+}  // namespace
+
+template <>
+void step_cells(CpuBackend& backend, const Jar& jar) {
+  const Device::Stage stage(backend, "step");
+  step_rows(backend.threads(), jar);
+  ++*jar.step;
 }
 
 template <>

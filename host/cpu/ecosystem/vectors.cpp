@@ -97,6 +97,7 @@ class Run {
   void advance() { cell_ += kLanes; }
 
   [[nodiscard]] Word cell() const { return hn::Iota(Tag(), 0) + Word(static_cast<Index>(cell_)).v; }
+  [[nodiscard]] bool has_walls() const { return walls_ != 0; }
   [[nodiscard]] bool wall(uint32_t direction) const { return (walls_ >> direction & 1U) != 0; }
 
   template <class T>

@@ -173,6 +173,14 @@ TEST_ON_BOTH("ecosystem: a rule can change in mid-run") {
   CHECK(trial.metric("plant_count") == 0);
 }
 
+TEST_CASE("ecosystem: a tactic that agents inherit cannot be set in mid-run") {
+  const Trial trial("cpu", evolving_jar(8, 8));
+  for (const char* change : {"species.rabbit.turn_chance=1", "species.rabbit.copy_above=900"}) {
+    CHECK_CONTAINS(input_error([&] { trial.retune({change}); }), "cannot be set in mid-run");
+  }
+  CHECK_NOTHROW(trial.retune({"species.plant.copy_above=90", "species.rabbit.wander_above=9"}));
+}
+
 TEST_ON_BOTH("ecosystem: brushes move mass and keep the total") {
   const Dish dish(30, 20, {"fertilizer_peak=100", "fertilizer_pattern=flat", "memory=true"});
   const Trial trial(backend, dish.snapshot);
