@@ -6,6 +6,9 @@
 
 namespace biotope::machines {
 
+inline constexpr uint32_t kFoodColour = 0x6BF08A;
+inline constexpr uint32_t kSeeingColour = 0xFFD94A;  ///< Of a cone that has food in it.
+
 BIOTOPE_HD Vec3 on_page(const Pair<float>& point) { return {point.x, point.y, 0}; }
 
 /// Where windows onto the course lie on the page. Window k shows the trial of rank k.
@@ -38,7 +41,10 @@ struct Cast {
   [[nodiscard]] BIOTOPE_HD Pair<float> focus(Index slot) const {
     if (!windows.follow) return {0, 0};
     const Pair<float> machine = Trials::pair<float>(trials.position, row(slot));
-    return {machine.x, lesser(course.height(within(machine.x, course.edge)), machine.y)};
+    const float ground = course.height(within(machine.x, course.edge));
+    // It follows a fall, and gains on it until the machine is in the middle of the window.
+    const float fall = greater(ground - machine.y, 0.0F);
+    return {machine.x, ground - fall - lesser(fall, (windows.above - windows.below) / 2)};
   }
 
   /// From the course to the page.
@@ -168,7 +174,7 @@ struct DrawCones {
             .radius = clamped(room, 0.4F, 1.5F),
             .heading = cast.angle(slot) + genomes.direction[node][row] * kRadians,
             .spread = genomes.cone[node][row] * kRadians,
-            .colour = cast.sees(slot, node) ? rgb(0xFFD94A, 120) : rgb(0x8FA6C4, 18)};
+            .colour = cast.sees(slot, node) ? rgb(kSeeingColour, 120) : rgb(0x8FA6C4, 18)};
   }
 };
 
@@ -181,7 +187,7 @@ struct DrawFood {
     const Pair<float> away = food - cast.focus(slot);
     constexpr float kRadius = 0.2F;
     if (fabsf(away.x) > cast.windows.half_width - kRadius || away.y > cast.windows.above) return {};
-    return {on_page(food + cast.shift(slot)), kRadius, rgb(0x6BF08A)};
+    return {on_page(food + cast.shift(slot)), kRadius, rgb(kFoodColour)};
   }
 };
 
@@ -197,7 +203,7 @@ struct DrawMeals {
     if (meal >= cast.trials.meals[cast.row(slot)]) return {};
     const Pair<float> place{0.25F + 0.18F * meal - cast.windows.half_width,
                             cast.windows.above - 0.22F};
-    return {on_page(cast.focus(slot) + cast.shift(slot) + place), 0.06F, rgb(0x6BF08A)};
+    return {on_page(cast.focus(slot) + cast.shift(slot) + place), 0.06F, rgb(kFoodColour)};
   }
 };
 

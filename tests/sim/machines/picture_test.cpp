@@ -79,6 +79,19 @@ TEST_ON_BOTH("machines: a cone is lit, and the wheels told to go right, while fo
   }
 }
 
+TEST_CASE("machines: a close-up holds all of a machine that has fallen") {
+  Snapshot start = set_up("machines", {"count=1", "show=grid"});
+  install(start, {Design{}});
+  const Trials trials = trials_in(start.table("trials"));
+  trials.position[0][0] = 11;
+  trials.position[1][0] = -kFallDepth;
+  const Trial trial("cpu", start);
+  const Display page = trial->display();
+  const float middle = Frame(trial).shapes<Box>(Finish::kSolid, "trials").at(0).centre.y;
+  CHECK(middle - page.low.y > kHalfLength + kMostRadius);
+  CHECK(page.high.y - middle > kHalfLength + kMostRadius);
+}
+
 TEST_ON_BOTH("machines: a replay retraces the trial that a champion won") {
   const Trial trial(backend, set_up("machines-hills", {"count=32", "trial_steps=60"}));
   trial->advance(59);
