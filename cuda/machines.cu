@@ -1,4 +1,5 @@
 #include "cuda/backend.cuh"
+#include "sim/machines/launches.hpp"
 #include "sim/machines/world.hpp"
 
 namespace biotope::machines {
@@ -8,13 +9,17 @@ namespace biotope::machines {
 constexpr uint32_t kDriveBlock = 32;
 
 __global__ void __launch_bounds__(kDriveBlock)
-    drive_kernel(Index count, const __grid_constant__ Drive rule) {
-  const Index row = thread_index();
-  if (row < count) rule.run<float>(row);
+    drive_kernel(Index first, Index rows, const __grid_constant__ Drive rule) {
+  if (thread_index() < rows) rule.run<float>(first + thread_index());
 }
 
 void drive(CudaBackend& backend, Index count, const Drive& rule) {
-  backend.launch("drive", drive_kernel, count, kDriveBlock, count, rule);
+  for_each_launch(count, rule.steps, rule.physics.substeps, [&](const Launch& launch) {
+    Drive part = rule;
+    part.steps = launch.steps;
+    backend.launch("drive", drive_kernel, launch.rows, kDriveBlock, launch.first, launch.rows,
+                   part);
+  });
 }
 
 template std::unique_ptr<World> Kind::build(CudaBackend&, const Snapshot&);

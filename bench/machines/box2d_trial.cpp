@@ -123,9 +123,8 @@ void Box2dTrial::decide() {
   }
 }
 
-uint32_t Box2dTrial::advance(uint32_t steps, Iterations iterations) {
-  uint32_t taken = 0;
-  for (; taken < steps && !fallen_; ++taken) {
+void Box2dTrial::advance(uint32_t steps, Iterations iterations) {
+  for (uint32_t taken = 0; taken < steps && !fallen_; ++taken) {
     decide();
     for (uint32_t i = 0; i < physics_.substeps; ++i) {
       world_->Step(physics_.dt / static_cast<float>(physics_.substeps), iterations.velocity,
@@ -136,7 +135,6 @@ uint32_t Box2dTrial::advance(uint32_t steps, Iterations iterations) {
     if (std::hypot(food.x - centre.x, food.y - centre.y) < kReach) ++meals_;
     fallen_ = centre.y < course_.lowest() - kFallDepth;
   }
-  return taken;
 }
 
 Vec2 Box2dTrial::centre_of_mass() const {

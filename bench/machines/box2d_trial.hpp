@@ -21,13 +21,12 @@ class Box2dTrial {
 
   Box2dTrial(const Design& design, const Settings& settings, const Course& course);
 
-  /// Returns how many steps were taken before a fall.
-  uint32_t advance(uint32_t steps, Iterations iterations);
-  uint32_t advance(uint32_t steps) { return advance(steps, {}); }
+  /// Stops at a fall.
+  void advance(uint32_t steps, Iterations iterations);
+  void advance(uint32_t steps) { advance(steps, {}); }
 
   [[nodiscard]] Vec2 centre_of_mass() const;
   [[nodiscard]] uint32_t meals() const { return meals_; }
-  [[nodiscard]] bool fallen() const { return fallen_; }
 
  private:
   struct Motor {

@@ -1,5 +1,7 @@
 #include "sim/machines/tables.hpp"
 
+#include <fmt/format.h>
+
 #include "sim/core/error.hpp"
 
 namespace biotope::machines {
@@ -102,6 +104,18 @@ Trials trials_in(const Table& table) { return walk_trials(table); }
 Trials trials_in(TableData& table) { return walk_trials(FindOnHost{table}); }
 Champions champions_in(const Table& table) { return walk_champions(table); }
 Parents parents_in(const Table& table) { return walk_parents(table); }
+
+const TableData& checked_trials(const Snapshot& snapshot, const Settings& settings) {
+  const TableData& trials = snapshot.table("trials");
+  const Index champions = snapshot.table("champions").rows;
+  const uint64_t generations = snapshot.clock.step / settings.trial_steps;
+  if (trials.rows != settings.count || champions != generations) {
+    throw InputError(fmt::format(
+        "the {} trials and {} champions that are stored do not fit count = {} after {} generations",
+        trials.rows, champions, settings.count, generations));
+  }
+  return trials;
+}
 
 Design design_in(const TableData& table, Index row) {
   Design design;

@@ -1,7 +1,7 @@
 // The world's columns: the one place that has their names and shapes.
 #pragma once
 
-#include "sim/machines/generation.hpp"
+#include "sim/machines/settings.hpp"
 
 namespace biotope::machines {
 
@@ -15,6 +15,10 @@ Trials trials_in(const Table& table);
 Trials trials_in(TableData& table);
 Champions champions_in(const Table& table);
 Parents parents_in(const Table& table);
+
+/// A snapshot's trials. Throws an InputError unless its tables fit its scene and step, so call it
+/// before allocating by the scene's `count`.
+const TableData& checked_trials(const Snapshot& snapshot, const Settings& settings);
 
 /// The genome in a row of any of those tables.
 Design design_in(const TableData& table, Index row);

@@ -24,15 +24,12 @@ class Machines final : public World, public Descent {
         settings_(read_settings<Settings>(start.scene)),
         course_number_(course_number_in(start)),
         course_(settings_.lay_out(course_number_)),
-        table_(backend, start.table("trials")),
+        table_(backend, checked_trials(start, settings_)),
         trials_(trials_in(table_)),
         parents_(backend, blank_parents(0), settings_.count),
         champions_(backend, start.table("champions"), start.table("champions").rows + kFirstRoom),
         finished_(start.table("champions").rows) {
     champions_in(champions_);
-    if (table_.capacity() != settings_.count || finished_ != step() / settings_.trial_steps) {
-      throw InputError("the stored trials and champions do not fit the scene and its step");
-    }
   }
 
   Metrics measure() override {
@@ -77,7 +74,7 @@ class Machines final : public World, public Descent {
     }
     canvas.explain({replaying() ? "champion of generation " + std::to_string(replay_->row + 1)
                                 : "generation " + std::to_string(finished_ + 1),
-                    {{"food", rgb(0x6BF08A)}, {"sensor that sees it", rgb(0xFFD94A)}}});
+                    {{"food", rgb(kFoodColour)}, {"sensor that sees it", rgb(kSeeingColour)}}});
   }
 
   Inspection inspect(const Table& table, Index row) override {
@@ -123,24 +120,17 @@ class Machines final : public World, public Descent {
       const uint64_t until = lesser(time_out, last);
       run_trials(trials_, count(), course_, static_cast<uint32_t>(until - now));
       now = until;
+      // Before breeding, which would hide it.
+      if (totals_(backend_, count(), CountBroken{trials_}).of[0] > 0) {
+        throw RunError("a machine's motion is no longer finite by step " + std::to_string(now) +
+                       "; try more substeps or less torque");
+      }
       if (now == time_out) next_generation();
-    }
-    if (totals_(backend_, count(), CountBroken{trials_}).of[0] > 0) {
-      throw RunError("a machine's motion is no longer finite by step " +
-                     std::to_string(step() + steps) + "; try more substeps or less torque");
     }
   }
 
   void run_trials(const Trials& trials, Index rows, const Course& course, uint32_t steps) {
-    // A launch must be short, or a workstation's display would stall.
-    constexpr uint64_t kSubstepsPerLaunch = 1 << 24;
-    const auto at_once = static_cast<uint32_t>(greater<uint64_t>(
-        kSubstepsPerLaunch / settings_.physics.substeps / greater(rows, 1U << 14), 1));
-    for (uint32_t taken = 0; taken < steps; taken += at_once) {
-      drive(backend_, rows,
-            Drive{trials, settings_.physics, course, settings_.blind,
-                  lesser(at_once, steps - taken)});
-    }
+    drive(backend_, rows, Drive{trials, settings_.physics, course, settings_.blind, steps});
   }
 
   void rank() {

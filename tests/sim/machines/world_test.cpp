@@ -1,12 +1,15 @@
 // Heredity, ranking, reproducibility, and champions' files.
 #include <algorithm>
-#include <cstring>
+#include <cmath>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "bench/machines/garage.hpp"
 #include "host/cpu/isa.hpp"
+#include "sim/core/error.hpp"
+#include "sim/machines/launches.hpp"
 #include "sim/machines/settings.hpp"
 #include "sim/machines/tables.hpp"
 #include "tests/support/scratch.hpp"
@@ -246,10 +249,50 @@ TEST_CASE("machines: a bad scene is refused with its cause") {
   CHECK_CONTAINS(error({"food_far=10"}), "beyond the cliffs");
   CHECK_CONTAINS(error({"substeps=1"}), "too few");
   CHECK_CONTAINS(error({"count=10", "elite=11"}), "at most 10");
+}
 
-  Snapshot foreign = set_up("machines", {"count=2"});
-  foreign.clock.step = 5000;
-  CHECK_CONTAINS(test::input_error([&] { const Trial trial("cpu", foreign); }), "do not fit");
+TEST_CASE("machines: tables that do not fit the scene are refused before anything is allocated") {
+  Snapshot late = set_up("machines", {"count=2"});
+  Snapshot huge = late;
+  late.clock.step = 5000;
+  huge.scene.settings["count"] = {int64_t{100'000'000}};
+  for (const Snapshot& foreign : {late, huge}) {
+    const auto device = test::open("cpu");
+    CHECK_CONTAINS(test::input_error([&] { device->build(foreign); }), "do not fit");
+    CHECK(device->peak_bytes() == 0);
+  }
+}
+
+TEST_ON_BOTH(
+    "machines: motion that is not finite ends the run, even if its generation ends first") {
+  for (const uint64_t steps : {3, 5, 12}) {
+    Snapshot start = set_up("machines", {"count=3", "trial_steps=5"});
+    trials_in(start.table("trials")).spin[1] = NAN;
+    const Trial trial(backend, start);
+    CHECK_THROWS_AS(trial->advance(steps), RunError);
+  }
+}
+
+TEST_CASE("machines: launches are short, and take every trial through every step") {
+  for (const Index count : {1U, 4096U, 100'000U, 1'048'577U, 100'000'000U}) {
+    for (const uint32_t substeps : {1U, 4U, 7U, 64U}) {
+      constexpr uint32_t kSteps = 300;
+      std::map<std::pair<Index, Index>, uint32_t> steps_by_range;
+      bool all_short = true;
+      for_each_launch(count, kSteps, substeps, [&](const Launch& launch) {
+        const uint64_t in_turn = uint64_t{launch.steps} * substeps;
+        all_short &= in_turn <= kMostSubstepsInTurn && in_turn * launch.rows <= kMostSubstepsInAll;
+        steps_by_range[{launch.first, launch.first + launch.rows}] += launch.steps;
+      });
+      CHECK(all_short);
+      Index next = 0;
+      for (const auto& [range, steps] : steps_by_range) {
+        REQUIRE((range.first == next && steps == kSteps));
+        next = range.second;
+      }
+      CHECK(next == count);
+    }
+  }
 }
 
 }  // namespace
