@@ -10,7 +10,7 @@ namespace {
 constexpr uint32_t kBrainBlock = 128;
 
 /// One exponential and one reciprocal from the special function unit, good to 3e-7.
-__device__ float logistic(float x) { return __fdividef(1, 1 + __expf(-clamped(x, -40.0F, 40.0F))); }
+__device__ float logistic(float x) { return __fdividef(1, 1 + __expf(fminf(-x, 40))); }
 
 /// A thread for each brain, so that a warp reads a tile's weights a cache line at a time, and each
 /// only once. A layer's inputs are in registers, which takes a bound on its width at compile time.
@@ -82,15 +82,19 @@ __global__ void __launch_bounds__(kBlock)
   numbers[place] = __shfl_sync(active, first, __ffs(static_cast<int>(peers)) - 1) + before;
 }
 
+/// It also leaves the tallies at zero for the next time.
 struct ScatterSite {
   PlaneView plane;
   Sites spare;
   const Index* numbers;
+  Index* tallies;
 
   BIOTOPE_HD void operator()(Index place) const {
     const Vec2 position = spare.position(place);
-    plane.sites.put(plane.starts[plane.bucket(position)] + numbers[place], position,
-                    spare.item[place]);
+    const uint32_t bucket = plane.bucket(position);
+    const Index number = numbers[place];
+    plane.sites.put(plane.starts[bucket] + number, position, spare.item[place]);
+    if (number == 0) tallies[bucket] = 0;
   }
 };
 
@@ -116,12 +120,11 @@ void CudaBackend::rank(const Ranking& ranking) {
 void CudaBackend::resort(const Resorting& resorting) {
   const PlaneView& plane = resorting.plane;
   Index* numbers = resorting.scratch[0];
-  fill(resorting.tallies, 0, (size_t{plane.buckets} + 1) * sizeof(Index));
-  fill(plane.moved, 0, plane.capacity);
   launch("rehash", tally_kernel, plane.capacity, kBlock, plane, resorting.spare, resorting.tallies,
          numbers);
   exclusive_scan(resorting.tallies, plane.starts, plane.buckets + 1);
-  for_each("rehash", plane.capacity, ScatterSite{plane, resorting.spare, numbers});
+  for_each("rehash", plane.capacity,
+           ScatterSite{plane, resorting.spare, numbers, resorting.tallies});
 }
 
 void CudaBackend::find_nearest(const NearestSearch& search) {

@@ -1,4 +1,4 @@
-#include "cuda/backend.cuh"
+#include "cuda/flagged.cuh"
 #include "sim/organisms/world.hpp"
 
 namespace biotope::organisms {

@@ -8,27 +8,41 @@
 namespace biotope {
 namespace {
 
+struct Site {
+  Vec2 position;
+  Index item;
+};
+
 struct Moves {
   Index count;
   const Index* left;             ///< The places that they leave, rising.
   std::vector<uint32_t> bucket;  ///< Where they arrive, rising.
-  std::vector<Index> from;       ///< For each arrival, the place that it left.
+  std::vector<Site> sites;       ///< Of the arrivals, by item within a bucket.
 };
 
 Moves sorted_moves(CpuBackend& backend, const Resorting& resorting) {
-  const PlaneView& plane = resorting.plane;
+  const PlaneView plane = resorting.plane;
   Index* left = resorting.scratch[0];
   uint32_t* buckets = resorting.scratch[1];
   Index count = 0;
   backend.select(plane.moved, left, &count, plane.capacity);
+  std::vector<Site> leaving(count);
   for (Index i = 0; i < count; ++i) {
-    buckets[i] = plane.bucket(plane.sites.position(left[i]));
+    leaving[i] = {plane.sites.position(left[i]), plane.sites.item[left[i]]};
     plane.moved[left[i]] = 0;
   }
-  Moves moves{count, left, std::vector<uint32_t>(count), std::vector<Index>(count)};
-  backend.sort(buckets, moves.bucket.data(), moves.from.data(), count,
+  for (Index i = 0; i < count; ++i) buckets[i] = plane.bucket(leaving[i].position);
+  Moves moves{count, left, std::vector<uint32_t>(count), std::vector<Site>(count)};
+  std::vector<Index> order(count);
+  backend.sort(buckets, moves.bucket.data(), order.data(), count,
                static_cast<int>(std::bit_width(plane.buckets)));
-  for (Index& from : moves.from) from = left[from];
+  for (Index i = 0; i < count; ++i) moves.sites[i] = leaving[order[i]];
+  for (Index first = 0, end = 1; first < count; first = end++) {
+    while (end < count && moves.bucket[end] == moves.bucket[first]) ++end;
+    if (end - first > 1) {
+      std::ranges::sort(std::span(moves.sites).subspan(first, end - first), {}, &Site::item);
+    }
+  }
   return moves;
 }
 
@@ -44,50 +58,93 @@ void copy_sites(const Sites& source, Index from, const Sites& target, Index to, 
   for (Index at = 0; at < count; at += Sites::kPadding) copy(at, Sites::kPadding);
 }
 
-/// Writes the sites and the starts of a range of buckets. Arrivals go first in their bucket.
-void merge(const Resorting& resorting, const Moves& moves, uint32_t begin, uint32_t end) {
-  const PlaneView plane = resorting.plane;
-  const Sites target = resorting.spare;
-  const auto start_of = [&](uint32_t bucket) {
-    return bucket > plane.buckets ? plane.capacity : plane.starts[bucket];
-  };
-  const auto below = [&](const uint32_t* values, uint32_t value) {
-    return static_cast<Index>(std::lower_bound(values, values + moves.count, value) - values);
-  };
-  const Index first_gone = below(moves.left, start_of(begin));
-  const Index last_gone = below(moves.left, start_of(end));
-  const Index first_come = below(moves.bucket.data(), begin);
-  const Index last_come = below(moves.bucket.data(), end);
-  const Index limit = start_of(end) - last_gone + last_come;
+/// How many of a rising run are below `value`. A window is counted without a branch, and is nearly
+/// always enough. It is read whole, so that much must be there.
+template <Index kWindow>
+Index count_below(const Index* run, Index size, Index value) {
+  Index count = 0;
+#pragma GCC unroll 1  // Or it is unrolled before it can be vectorised.
+  for (Index i = 0; i < kWindow; ++i) count += (i < size ? 1U : 0U) & (run[i] < value ? 1U : 0U);
+  if (count < kWindow) return count;
+  return static_cast<Index>(std::lower_bound(run + kWindow, run + size, value) - run);
+}
 
-  Index gone = first_gone;
-  Index come = first_come;
-  for (Index place = start_of(begin);;) {
-    const Index leaving = gone < last_gone ? moves.left[gone] : start_of(end);
-    const Index arriving = come < last_come ? start_of(moves.bucket[come]) : kNoIndex;
-    const Index stop = lesser(leaving, arriving);
-    copy_sites(plane.sites, place, target, place - gone + come, stop - place, limit);
-    place = stop;
-    if (arriving <= leaving) {
-      const Index from = moves.from[come];
-      target.put(place - gone + come, plane.sites.position(from), plane.sites.item[from]);
-      ++come;
-    } else if (gone < last_gone) {
-      ++gone;
-      ++place;
-    } else {
-      break;
+/// A range of buckets, with the moves that leave it and those that arrive in it.
+class Stretch {
+ public:
+  Stretch(const PlaneView& plane, const Moves& moves, uint32_t begin, uint32_t end)
+      : plane_(plane),
+        moves_(moves),
+        begin_(begin),
+        end_(end),
+        first_gone_(below(moves.left, start_of(begin))),
+        last_gone_(below(moves.left, start_of(end))),
+        first_come_(below(moves.bucket.data(), begin)),
+        last_come_(below(moves.bucket.data(), end)) {}
+
+  void write_sites(const Sites& target) const {
+    const Sites& sites = plane_.sites;
+    const Index last = start_of(end_);
+    const Index limit = last - last_gone_ + last_come_;
+    Index place = start_of(begin_);
+    Index gone = first_gone_;
+    const auto copy_up_to = [&](Index stop, Index come) {
+      for (;; ++gone) {
+        const Index leaving = gone < last_gone_ ? moves_.left[gone] : last;
+        const Index until = lesser(leaving, stop);
+        copy_sites(sites, place, target, place - gone + come, until - place, limit);
+        place = until;
+        if (until == stop) return;
+        ++place;
+      }
+    };
+    for (Index come = first_come_; come < last_come_; ++come) {
+      const Site& site = moves_.sites[come];
+      const Index first = start_of(moves_.bucket[come]);
+      const Index size = start_of(moves_.bucket[come] + 1) - first;
+      copy_up_to(first + count_below<8>(sites.item + first, size, site.item), come);
+      target.put(place - gone + come, site.position, site.item);
+    }
+    copy_up_to(last, last_come_);
+  }
+
+  /// Marks each move's effect on the next bucket, and sums the marks.
+  void write_starts(Index* target) const {
+    std::fill(target + begin_, target + end_, 0);
+    uint32_t next = begin_;
+    for (Index gone = first_gone_; gone < last_gone_; ++gone) {
+      next += count_below<PlaneView::kStartsPadding>(plane_.starts + next, end_ - next,
+                                                     moves_.left[gone] + 1);
+      if (next < end_) --target[next];
+    }
+    for (Index come = first_come_; come < last_come_; ++come) {
+      if (moves_.bucket[come] + 1 < end_) ++target[moves_.bucket[come] + 1];
+    }
+    Index shift = first_come_ - first_gone_;
+    for (size_t bucket = begin_, end = end_; bucket < end; ++bucket) {
+      shift += target[bucket];
+      target[bucket] = plane_.starts[bucket] + shift;
     }
   }
 
-  gone = first_gone;
-  come = first_come;
-  for (uint32_t bucket = begin; bucket < end; ++bucket) {
-    while (gone < last_gone && moves.left[gone] < plane.starts[bucket]) ++gone;
-    while (come < last_come && moves.bucket[come] < bucket) ++come;
-    resorting.tallies[bucket] = plane.starts[bucket] - gone + come;
+ private:
+  [[nodiscard]] Index start_of(uint32_t bucket) const {
+    return bucket > plane_.buckets ? plane_.capacity : plane_.starts[bucket];
   }
-}
+
+  [[nodiscard]] Index below(const uint32_t* values, uint32_t value) const {
+    return static_cast<Index>(std::lower_bound(values, values + moves_.count, value) - values);
+  }
+
+  PlaneView plane_;
+  const Moves& moves_;
+  uint32_t begin_;
+  uint32_t end_;
+  Index first_gone_;
+  Index last_gone_;
+  Index first_come_;
+  Index last_come_;
+};
 
 }  // namespace
 
@@ -96,10 +153,14 @@ void CpuBackend::resort(const Resorting& resorting) {
   if (moves.count == 0) return;
   PlaneView& plane = resorting.plane;
   for_ranges("rehash", plane.buckets + 1, 8192, [&](uint32_t begin, uint32_t end) {
-    run_as(isa(), [&] { merge(resorting, moves, begin, end); });
+    run_as(isa(), [&] {
+      const Stretch stretch(plane, moves, begin, end);
+      stretch.write_sites(resorting.spare);
+      stretch.write_starts(resorting.tallies);
+    });
   });
   std::swap(plane.sites, resorting.spare);
-  copy(plane.starts, resorting.tallies, (size_t{plane.buckets} + 1) * sizeof(Index));
+  std::swap(plane.starts, resorting.tallies);
 }
 
 }  // namespace biotope

@@ -1,6 +1,7 @@
 #include "sim/core/brains.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -70,6 +71,8 @@ Numbers BrainShape::declare_hidden(Parameters& parameters, const std::string& ke
 
 uint32_t BrainShape::widest() const { return std::ranges::max(widths); }
 
+uint32_t BrainShape::neurons() const { return std::reduce(std::begin(widths), std::end(widths)); }
+
 WeightStore::WeightStore(Device& device, const ColumnData& stored, uint32_t weights)
     : device_(&device), shape_(stored), tiles_(device) {
   stored.expect(Type::kF32, weights);
@@ -106,7 +109,8 @@ TableData& Brains::add_table(Snapshot& snapshot, std::string name, const TableDa
 }
 
 Brains::Brains(Device& device, const TableData& stored, const BrainShape& shape)
-    : weights_(device, stored.column("weights"), shape.weights),
+    : device_(&device),
+      weights_(device, stored.column("weights"), shape.weights),
       signals_(device, memory_of(stored, shape)),
       view_{shape,
             stored.rows,
@@ -140,10 +144,14 @@ std::vector<double> neuron_values(const BrainShape& shape, std::span<const float
   return values;
 }
 
-std::vector<NetworkLayer> network_of(const BrainShape& shape, std::span<const float> weights,
-                                     std::span<const float> inputs,
-                                     std::vector<std::string> sense_names,
-                                     std::vector<std::string> action_names) {
+std::vector<NetworkLayer> Brains::network(Index slot, std::vector<std::string> sense_names,
+                                          std::vector<std::string> action_names) const {
+  const BrainShape& shape = view_.shape;
+  const std::vector<float> weights = weights_.download(slot);
+  std::vector<float> inputs(shape.widths[0]);
+  for (uint32_t i = 0; i < inputs.size(); ++i) {
+    device_->download(&inputs[i], view_.input(i) + slot, sizeof(float));
+  }
   const std::vector<double> values = neuron_values(shape, weights, inputs);
   std::vector<NetworkLayer> network(shape.layers + 1);
   auto value = values.begin();

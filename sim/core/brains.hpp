@@ -36,6 +36,9 @@ struct BrainShape {
 
   [[nodiscard]] uint32_t widest() const;
 
+  /// The inputs included.
+  [[nodiscard]] uint32_t neurons() const;
+
   /// What `Brains` takes for each slot.
   [[nodiscard]] size_t bytes() const {
     return sizeof(float) * (weights + senses + actions + memory);
@@ -133,7 +136,13 @@ class Brains {
   /// `agents` is the population's table as just saved.
   [[nodiscard]] TableData save(const TableData& agents) const;
 
+  /// One brain as the inspector draws it, from its latest senses: zeros, before the first step
+  /// since it was built. The memory cells are named here.
+  [[nodiscard]] std::vector<NetworkLayer> network(Index slot, std::vector<std::string> sense_names,
+                                                  std::vector<std::string> action_names) const;
+
  private:
+  Device* device_;
   WeightStore weights_;
   Table signals_;
   BrainView view_;
@@ -142,11 +151,5 @@ class Brains {
 /// The value of every neuron of one brain, layer after layer from the inputs, in float64.
 std::vector<double> neuron_values(const BrainShape& shape, std::span<const float> weights,
                                   std::span<const float> inputs);
-
-/// One brain as the inspector draws it. The memory cells are named here.
-std::vector<NetworkLayer> network_of(const BrainShape& shape, std::span<const float> weights,
-                                     std::span<const float> inputs,
-                                     std::vector<std::string> sense_names,
-                                     std::vector<std::string> action_names);
 
 }  // namespace biotope

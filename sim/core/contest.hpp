@@ -3,66 +3,76 @@
 
 #include "sim/core/atomics.hpp"
 #include "sim/core/nearest.hpp"
+#include "sim/core/passes.hpp"
 
 namespace biotope {
 
 struct Bids {
   static constexpr uint64_t kNone = ~uint64_t{0};
 
-  const Index* bidders;
   const Sighting* sightings;
   uint64_t* lowest;
 
-  [[nodiscard]] BIOTOPE_HD uint64_t* standing(Index nth) const {
-    return lowest + sightings[bidders[nth]].place;
+  BIOTOPE_HD void fetch(Index slot) const { prefetch(sightings + slot); }
+  BIOTOPE_HD void fetch_further(Index slot) const { prefetch(standing(slot)); }
+
+  [[nodiscard]] BIOTOPE_HD uint64_t* standing(Index slot) const {
+    return lowest + sightings[slot].place;
   }
 
-  [[nodiscard]] BIOTOPE_HD uint64_t bid(Index nth) const {
-    return uint64_t{bits_of(sightings[bidders[nth]].distance_squared)} << 32 | bidders[nth];
+  [[nodiscard]] BIOTOPE_HD uint64_t bid(Index slot) const {
+    return uint64_t{bits_of(sightings[slot].distance_squared)} << 32 | slot;
   }
 };
 
 struct PlaceBid : Bids {
-  BIOTOPE_HD void operator()(Index nth) const { atomic_min(standing(nth), bid(nth)); }
+  BIOTOPE_HD void operator()(Index slot) const { atomic_min(standing(slot), bid(slot)); }
 };
 
-struct ClearBid : Bids {
-  BIOTOPE_HD void operator()(Index nth) const { atomic_max(standing(nth), kNone); }
-};
-
+/// The winner clears its bid for the next step. A loser has lost whether it looks before or after.
 template <class Win>
 struct AwardBid : Bids {
+  static constexpr Index kGrain = 1024;
+
+  uint8_t* reaching;
   Win win;
 
-  BIOTOPE_HD void operator()(Index nth) const {
-    if (*standing(nth) == bid(nth)) win(bidders[nth], sightings[bidders[nth]].place);
+  BIOTOPE_HD void fetch_further(Index slot) const {
+    prefetch(standing(slot));
+    if constexpr (requires { &Win::fetch; }) win.fetch(slot, sightings[slot].place);
+  }
+
+  BIOTOPE_HD void operator()(Index slot) const {
+    reaching[slot] = 0;
+    if (atomic_load(standing(slot)) != bid(slot)) return;
+    atomic_store(standing(slot), kNone);
+    win(slot, sightings[slot].place);
   }
 };
 
 class Contest {
  public:
   Contest(Device& device, Index agents, Index items)
-      : bidders_(device, agents), count_(device, 1), lowest_(device, items) {
+      : reaching_(device, agents), lowest_(device, items) {
     lowest_.fill_bytes(0xFF);
   }
 
-  /// Each agent whose `reaching` flag is set bids for the item that it has sighted. The nearest
-  /// bidder wins, or at equal distances the lowest slot, and `win(slot, place)` is called for it.
+  /// A flag for each agent, for the world to set. `settle` clears them.
+  [[nodiscard]] uint8_t* reaching() const { return reaching_.flags(); }
+
+  /// Each agent that is reaching bids for the item that it has sighted. The nearest bidder wins, or
+  /// at equal distances the lowest slot, and `win(slot, place)` is called for it.
   template <class Backend, class Win>
-  void settle(Backend& backend, const uint8_t* reaching, const Sighting* sightings,
-              const Win& win) {
+  void settle(Backend& backend, const Sighting* sightings, const Win& win) {
     const Device::Stage stage(backend, "eat");
-    const auto agents = static_cast<Index>(bidders_.size());
-    const Bids bids{bidders_.data(), sightings, lowest_.data()};
-    backend.select(reaching, bidders_.data(), count_.data(), agents);
-    backend.for_each_counted("eat", count_.data(), agents, PlaceBid{bids});
-    backend.for_each_counted("eat", count_.data(), agents, AwardBid<Win>{bids, win});
-    backend.for_each_counted("eat", count_.data(), agents, ClearBid{bids});
+    const Bids bids{sightings, lowest_.data()};
+    reaching_.gather(backend);
+    reaching_.for_each(backend, "eat", PlaceBid{bids});
+    reaching_.for_each(backend, "eat", AwardBid<Win>{bids, reaching(), win});
   }
 
  private:
-  Buffer<Index> bidders_;
-  Buffer<Index> count_;
+  Flagged reaching_;
   Buffer<uint64_t> lowest_;
 };
 

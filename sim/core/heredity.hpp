@@ -39,11 +39,27 @@ BIOTOPE_HD void randomise(const BrainShape& shape, Genome genome, float range, R
   }
 }
 
+/// Reads a few weights before it writes any. For all that a compiler knows the genomes overlap, so
+/// a GPU would otherwise wait for memory once for every weight.
+BIOTOPE_HD void copy_mutated(Genome child, Genome parent, uint32_t first, uint32_t end,
+                             Mutation mutation, Random& random) {
+  constexpr uint32_t kAtOnce = 8;
+  for (; first < end; first += kAtOnce) {
+    float read[kAtOnce];
+    BIOTOPE_UNROLL
+    for (uint32_t i = 0; i < kAtOnce; ++i) read[i] = parent[lesser(first + i, end - 1)];
+    for (uint32_t weight = first; weight < lesser(first + kAtOnce, end); ++weight) {
+      child[weight] = mutation(read[0], random);
+      // Shifting, rather than indexing, keeps them in registers.
+      BIOTOPE_UNROLL
+      for (uint32_t i = 1; i < kAtOnce; ++i) read[i - 1] = read[i];
+    }
+  }
+}
+
 BIOTOPE_HD void inherit(const BrainShape& shape, Genome child, Genome parent, Mutation mutation,
                         Random& random) {
-  for (uint32_t weight = 0; weight < shape.weights; ++weight) {
-    child[weight] = mutation(parent[weight], random);
-  }
+  copy_mutated(child, parent, 0, shape.weights, mutation, random);
 }
 
 /// Each neuron comes whole from one parent or the other, so that what it detects survives.
@@ -53,9 +69,9 @@ BIOTOPE_HD void cross(const BrainShape& shape, Genome child, Genome mother, Geno
   for (uint32_t layer = 0; layer < shape.layers; ++layer) {
     for (uint32_t neuron = 0; neuron < shape.widths[layer + 1]; ++neuron) {
       const Genome parent = random.below(2) == 0 ? mother : father;
-      for (const uint32_t end = weight + shape.widths[layer] + 1; weight < end; ++weight) {
-        child[weight] = mutation(parent[weight], random);
-      }
+      const uint32_t end = weight + shape.widths[layer] + 1;
+      copy_mutated(child, parent, weight, end, mutation, random);
+      weight = end;
     }
   }
 }

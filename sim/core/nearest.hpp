@@ -20,9 +20,8 @@ struct Quarry {
   float reach = kNowhere;
   const uint64_t* ids = nullptr;  ///< By item. Without them, an item's number is its id.
 
-  /// The nearest item within reach, among those whose place is accepted.
-  template <class Accept>
-  [[nodiscard]] BIOTOPE_HD Sighting nearest(Vec2 centre, const Accept& accept) const {
+  /// The nearest item within reach, but for the one at the place `except`.
+  [[nodiscard]] BIOTOPE_HD Sighting nearest(Vec2 centre, Index except = kNoIndex) const {
     Sighting best{.distance_squared = reach * reach};
     const Index present = plane.present();
     const float span = plane.x.cell * static_cast<float>(plane.x.highest + 1) +
@@ -32,7 +31,7 @@ struct Quarry {
       const CellRange rows = plane.y.around(centre.y, radius);
       // When a long reach meets few items, looking at them all is less work than looking them up.
       if (static_cast<float>(present) <= 4 * rows.size()) {
-        search_run(0, present, centre, accept, best);
+        search_run(0, present, centre, except, best);
         break;
       }
       for (int row = rows.first; row <= rows.last; ++row) {
@@ -41,36 +40,29 @@ struct Quarry {
         if (left < 0) continue;
         const CellRange columns = plane.x.around(centre.x, sqrtf(left));
         search_run(plane.starts[plane.bucket(columns.first, row)],
-                   plane.starts[plane.bucket(columns.last, row) + 1], centre, accept, best);
+                   plane.starts[plane.bucket(columns.last, row) + 1], centre, except, best);
       }
       if (best.distance_squared <= radius * radius) break;
     }
     return best.found() ? best : Sighting{};
   }
 
-  [[nodiscard]] BIOTOPE_HD Sighting nearest(Vec2 centre, Index except_place = kNoIndex) const {
-    return nearest(centre, AnyBut{except_place});
-  }
-
  private:
-  struct AnyBut {
-    Index except;
-
-    BIOTOPE_HD bool operator()(Index place) const { return place != except; }
-  };
-
   [[nodiscard]] BIOTOPE_HD uint64_t id_at(Index place) const {
     const Index item = plane.sites.item[place];
     return ids != nullptr ? ids[item] : item;
   }
 
-  template <class Accept>
-  BIOTOPE_HD void search_run(Index begin, Index end, Vec2 centre, const Accept& accept,
+  BIOTOPE_HD void search_run(Index begin, Index end, Vec2 centre, Index except,
                              Sighting& best) const {
+#ifdef __CUDA_ARCH__
+#pragma unroll 1  // Runs are short, and an unrolled loop spills registers.
+#endif
     for (Index place = begin; place < end; ++place) {
       const Vec2 offset = plane.sites.position(place) - centre;
       const float squared = offset.x * offset.x + offset.y * offset.y;
-      if (squared > best.distance_squared || !accept(place)) continue;
+      // Put so that a NaN is passed over: as the best so far, it would never end the search.
+      if (!(squared <= best.distance_squared) || place == except) continue;
       if (squared == best.distance_squared && best.found() && id_at(best.place) <= id_at(place)) {
         continue;
       }

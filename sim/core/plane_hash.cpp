@@ -20,7 +20,7 @@ PlaneHash::PlaneHash(Device& device, Index capacity, Vec2 size, float cells, Upk
     : view_(grid_over(capacity, size, cells)),
       coordinates_(device),
       items_(device),
-      starts_(device, size_t{view_.buckets} + 1),
+      starts_(device, size_t{view_.buckets} + 1 + PlaneView::kStartsPadding),
       keys_(device, capacity),
       sorted_keys_(device, capacity),
       moved_(device),
@@ -35,7 +35,7 @@ PlaneHash::PlaneHash(Device& device, Index capacity, Vec2 size, float cells, Upk
   if (!updated) return;
   spare_ = {coordinates + 2 * stride, coordinates + 3 * stride, items + stride};
   view_.moved = moved_.reserve(capacity);
-  tallies_.reserve(starts_.size());
+  spare_starts_ = tallies_.reserve(starts_.size());
 }
 
 }  // namespace biotope

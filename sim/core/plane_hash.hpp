@@ -5,9 +5,9 @@
 #include <bit>
 #include <limits>
 
-#include "sim/core/buffer.hpp"
 #include "sim/core/hash_grid.hpp"
 #include "sim/core/living.hpp"
+#include "sim/core/passes.hpp"
 
 namespace biotope {
 
@@ -33,6 +33,9 @@ struct Sites {
 };
 
 struct PlaneView {
+  /// This many starts may be loaded from any bucket.
+  static constexpr Index kStartsPadding = 32;
+
   HashAxis x;
   HashAxis y;
   uint32_t buckets;
@@ -78,13 +81,14 @@ struct PlaneView {
   }
 };
 
-/// `Device::resort` puts the moved items in their cells and clears their flags. It may
-/// swap the sites with the spare ones.
+/// `Device::resort` puts the moved items in their cells, and on a CPU keeps each cell in rising
+/// order. It may swap the sites with the spare ones, and the starts with the tallies. Those and the
+/// flags of the moved, all zero at first, are its own from call to call.
 struct Resorting {
   PlaneView& plane;
   Sites& spare;
   uint32_t* scratch[2];  ///< Each has a word for every item.
-  Index* tallies;        ///< A word for every bucket, and one more.
+  Index*& tallies;       ///< A word for every bucket, and one more.
 };
 
 template <class Locate>
@@ -108,12 +112,30 @@ struct GatherSite {
   }
 };
 
+struct SiteAt {
+  Sites sites;
+
+  BIOTOPE_HD Vec2 operator()(Index place) const { return sites.position(place); }
+};
+
+struct FlagStray {
+  PlaneView plane;
+  const uint32_t* buckets;
+
+  BIOTOPE_HD void operator()(Index place) const {
+    const uint32_t bucket = buckets[place];
+    const Index first = plane.starts[bucket];
+    const Index end = bucket == plane.buckets ? plane.capacity : plane.starts[bucket + 1];
+    plane.moved[place] = place - first < end - first ? 0 : 1;
+  }
+};
+
 class PlaneHash {
  public:
   /// The items a cell at which searches for the nearest item are quickest.
   static constexpr float kItemsPerCell = 2.5F;
 
-  /// Whether items are moved through the view and then updated, or only ever built afresh.
+  /// Whether it is ever updated or refreshed, or only built afresh.
   enum class Upkeep : bool { kRebuilt, kUpdated };
 
   /// Covers 0 to `size`, in about `cells` square cells. Items outside are found, only more slowly.
@@ -132,11 +154,26 @@ class PlaneHash {
     backend.for_each("hash", count, GatherSite<Locate>{locate, view_.sites});
   }
 
-  /// Follows the moves made through the view, which must be fetched again. The order within a cell
-  /// is then arbitrary: no result may depend on it, or on an item's place.
+  /// As `build`, which must have been called once, for items that mostly stay in their cells. The
+  /// view must be fetched again.
+  template <class Backend, class Locate>
+  void refresh(Backend& backend, const Locate& locate) {
+    if constexpr (Backend::kOnHost) {
+      const Device::Stage stage(backend, "hash");
+      for_each_in_turn(backend, "hash", view_.capacity, GatherSite<Locate>{locate, view_.sites},
+                       FindCell<SiteAt>{{view_.sites}, view_, keys_.data()},
+                       FlagStray{view_, keys_.data()});
+      update(backend);
+    } else {
+      build(backend, locate);
+    }
+  }
+
+  /// Follows the moves made through the view, which must be fetched again. On a GPU the order
+  /// within a cell is then arbitrary: no result may depend on it, or on an item's place.
   void update(Device& device) {
     const Device::Stage stage(device, "rehash");
-    device.resort({view_, spare_, {keys_.data(), sorted_keys_.data()}, tallies_.data()});
+    device.resort({view_, spare_, {keys_.data(), sorted_keys_.data()}, spare_starts_});
   }
 
   [[nodiscard]] const PlaneView& view() const { return view_; }
@@ -144,6 +181,7 @@ class PlaneHash {
  private:
   PlaneView view_;
   Sites spare_;
+  Index* spare_starts_ = nullptr;
   Buffer<float> coordinates_;
   Buffer<Index> items_;
   Buffer<Index> starts_;

@@ -93,7 +93,27 @@ Population::Population(Device& device, const Snapshot& snapshot, const Populatio
             .intake = intake_.data(),
             .free_slots = free_slots_.data(),
             .ranked = ranked_.data()} {
-  claims_.fill_bytes(0xFF);
+  withdraw_claims();
+}
+
+void Population::list_free_slots(Device& device) {
+  device.select(view_.vacant, free_slots_.data(), &intake_.data()->room, view_.slots);
+}
+
+void Population::rank(Device& device) {
+  Intake* intake = intake_.data();
+  device.rank({view_.claims, view_.slots, &intake->room, &intake->claimants, ranked_.data(),
+               spare_.data()});
+}
+
+Index Population::room(Device& device) {
+  list_free_slots(device);
+  return intake_.read().room;
+}
+
+void Population::rank_first(Device& device, Index most) {
+  device.upload(&intake_.data()->room, &most, sizeof most);
+  rank(device);
 }
 
 CensusTotals Population::census() const {

@@ -35,6 +35,8 @@ struct Intake {
   Index claimants;
   Index children;
   Index arrivals;
+  Index candidates;  ///< The slots to search for a model: all if there are newcomers, or none.
+  uint64_t model;    ///< The best claim so far, above its slot.
   uint64_t first_id;
 };
 
@@ -78,6 +80,9 @@ struct PopulationView {
     return nth < intake->children ? ranked[nth] : kNoIndex;
   }
 
+  /// What `Population::choose_model` found, or kNoIndex if nobody is alive.
+  [[nodiscard]] BIOTOPE_HD Index model() const { return static_cast<Index>(intake->model); }
+
   /// Gives the nth arrival its id and the nth lowest free slot, which it returns. Its parents are
   /// the slots of agents that were alive before this intake, or kNoIndex.
   BIOTOPE_HD Index enrol(Index nth, uint64_t step, Index parent, Index mate = kNoIndex) const {
@@ -114,11 +119,24 @@ struct PlanIntake {
     const Index living = population.slots - left;
     const Index newcomers = lesser(greater(wanted.floor, living) - living + wanted.extra, left);
     intake.arrivals = intake.children + newcomers;
+    intake.candidates = newcomers > 0 ? population.slots : 0;
+    intake.model = ~uint64_t{0};
     intake.first_id = *census.next_id;
     *census.next_id += uint64_t{intake.arrivals} * population.id_step;
     *census.births += intake.children;
     *census.newcomers += newcomers;
     *census.refused += intake.claimants - intake.children;
+  }
+};
+
+struct Nominate {
+  PopulationView population;
+  const float* score;
+
+  BIOTOPE_HD void operator()(Index slot) const {
+    uint64_t* best = &population.intake->model;
+    const uint64_t key = uint64_t{claim_by(score[slot])} << 32 | slot;
+    if (population.alive(slot) && key < atomic_load(best)) atomic_min(best, key);
   }
 };
 
@@ -159,12 +177,26 @@ class Population {
   template <class Backend>
   void plan_intake(Backend& backend, Newcomers newcomers = {}) {
     const Device::Stage stage(backend, "rank");
-    Intake* intake = intake_.data();
-    backend.select(view_.vacant, free_slots_.data(), &intake->room, view_.slots);
-    backend.rank(Ranking{view_.claims, view_.slots, &intake->room, &intake->claimants,
-                         ranked_.data(), spare_.data()});
+    list_free_slots(backend);
+    rank(backend);
     backend.for_each("rank", 1, PlanIntake{view_, newcomers});
   }
+
+  /// If the planned intake has newcomers, finds them a model: the highest score among the living.
+  template <class Backend>
+  void choose_model(Backend& backend, const float* score) const {
+    backend.for_each_counted("rank", &intake_.data()->candidates, view_.slots,
+                             Nominate{view_, score});
+  }
+
+  /// Between steps: how many slots are free.
+  [[nodiscard]] Index room(Device& device);
+
+  /// Between steps: lists the `most` first claimants in the view's `ranked`.
+  void rank_first(Device& device, Index most);
+
+  /// Before an intake between steps: the claims that stand are the last step's, and were answered.
+  void withdraw_claims() { claims_.fill_bytes(0xFF); }
 
   /// Calls `rule(nth)` for each arrival.
   template <class Backend, class Rule>
@@ -178,6 +210,11 @@ class Population {
   TableData& save(std::deque<TableData>& tables) const;
 
  private:
+  void list_free_slots(Device& device);
+
+  /// As many as the intake has room for.
+  void rank(Device& device);
+
   Table table_;
   Table census_;
   Buffer<uint8_t> vacant_;

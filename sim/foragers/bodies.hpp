@@ -1,6 +1,7 @@
 // A species' columns, as rules see them.
 #pragma once
 
+#include "sim/core/columns.hpp"
 #include "sim/core/population.hpp"
 #include "sim/foragers/land.hpp"
 
@@ -8,16 +9,6 @@ namespace biotope::foragers {
 
 enum class Death : uint8_t { kStarved, kEaten, kRemoved };
 inline constexpr const char* kDeathNames[] = {"starved", "eaten", "removed"};
-
-/// A column of points or directions on the map.
-struct Pairs : Planes<float> {
-  [[nodiscard]] BIOTOPE_HD Vec2 at(size_t slot) const { return {data[slot], data[stride + slot]}; }
-
-  BIOTOPE_HD void put(size_t slot, Vec2 value) const {
-    data[slot] = value.x;
-    data[stride + slot] = value.y;
-  }
-};
 
 /// Rules that only change a slot's own values run on vacant slots too, so that they vectorise.
 struct Bodies {
@@ -35,8 +26,6 @@ struct Bodies {
   float* signal = nullptr;
   float* baseline = nullptr;  ///< Only for a learner.
 
-  /// Lists the columns once, for both set-up and the device: `column(name, width, T{})` gives the
-  /// Planes<T> of each.
   template <class Column>
   static Bodies of(const Settings& settings, const Traits& traits, const Column& column) {
     Bodies bodies{{column("position", 3, float{})},  {column("velocity", 3, float{})},

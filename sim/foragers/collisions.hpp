@@ -15,20 +15,29 @@ struct Meeting {
 
   static Meeting of(const Species& own, const Species& others) {
     return {{own.hash.view(), others.hash.view(),
-             (own.traits.body_size + others.traits.body_size) / 2, own.touching.data()},
+             (own.traits.body_size + others.traits.body_size) / 2, own.touching.flags()},
             others.depths.data(),
             (int64_t{own.hunts()} - int64_t{others.hunts()}) * kNoIndex};
   }
 };
 
 struct GatherDepth {
-  const Index* listed;
   const Index* slot_at;
   Bodies bodies;
   Depth* depths;
 
-  BIOTOPE_HD void operator()(Index nth) const {
-    const Index place = listed[nth];
+  BIOTOPE_HD void fetch(Index place) const {
+    prefetch(slot_at + place);
+    prefetch(depths + place);
+  }
+
+  BIOTOPE_HD void fetch_further(Index place) const {
+    const Index slot = slot_at[place];
+    prefetch(bodies.position[2] + slot);
+    for (int axis = 0; axis < 3; ++axis) prefetch(bodies.velocity[axis] + slot);
+  }
+
+  BIOTOPE_HD void operator()(Index place) const {
     const Index slot = slot_at[place];
     depths[place] = {bodies.position[2][slot],
                      {bodies.velocity.at(slot), bodies.velocity[2][slot]}};
@@ -38,13 +47,29 @@ struct GatherDepth {
 struct Collide {
   static constexpr Index kGrain = 256;
 
-  const Index* listed;
   Meeting kin;
   Meeting rivals;  ///< The same as `kin` if there is one species.
   Bodies bodies;
 
-  BIOTOPE_HD void operator()(Index nth) const {
-    const Index place = listed[nth];
+  BIOTOPE_HD void fetch(Index place) const {
+    const Sites& sites = kin.search.askers.sites;
+    prefetch(sites.x + place);
+    prefetch(sites.y + place);
+    prefetch(sites.item + place);
+    prefetch(kin.theirs + place);
+  }
+
+  BIOTOPE_HD void fetch_further(Index place) const {
+    const PlaneView& plane = kin.search.askers;
+    prefetch(plane.starts + plane.bucket(plane.sites.position(place)));
+    const Index slot = plane.sites.item[place];
+    for (int axis = 0; axis < 3; ++axis) {
+      prefetch(bodies.position[axis] + slot);
+      prefetch(bodies.velocity[axis] + slot);
+    }
+  }
+
+  BIOTOPE_HD void operator()(Index place) const {
     const Sites& sites = kin.search.askers.sites;
     const Depth mine = kin.theirs[place];
     Vec3 position(sites.position(place), mine.height);
@@ -57,6 +82,7 @@ struct Collide {
       bodies.position[axis][slot] = position[axis];
       bodies.velocity[axis][slot] = velocity[axis];
     }
+    kin.search.flags[place] = 0;
   }
 
   BIOTOPE_HD static void meet(const Meeting& meeting, Index place, const Depth& mine,

@@ -11,9 +11,8 @@ bool scatter_food(Food& food, const Land& land, const Edit& dab, uint64_t seed, 
   for (Index row = 0; row < spare.rows && tried < dab.amount; ++row) {
     if (ids[row] != kNoId<uint32_t>) continue;
     Random random(seed, step, dab.serial << 20 | tried++, Purpose::kBrush);
-    const Vec2 heading = direction(random.normal_pair());
-    const Vec2 at = Vec2(dab.at) + dab.radius * std::sqrt(random.uniform()) * heading;
-    if (land.inside(at) != at || land.under_rock(at)) continue;
+    const Vec2 at = Disc{Vec2(dab.at), dab.radius}.point(random);
+    if (!land.bounds().covers(at) || land.under_rock(at)) continue;
     ids[row] = first + row;
     position.put(row, at);
   }

@@ -6,22 +6,13 @@
 
 namespace biotope::foragers {
 
-struct Disc {
-  Vec2 centre;
-  float radius;
-
-  [[nodiscard]] BIOTOPE_HD bool holds(Vec2 point) const {
-    return dot(point - centre, point - centre) <= radius * radius;
-  }
-};
-
 struct EraseBodies {
   PopulationView population;
   Pairs position;
   Disc disc;
 
   BIOTOPE_HD void operator()(Index slot) const {
-    if (population.alive(slot) && disc.holds(position.at(slot))) {
+    if (population.alive(slot) && disc.covers(position.at(slot))) {
       population.kill(slot, Death::kRemoved);
     }
   }
@@ -33,16 +24,25 @@ struct EraseFood {
   Disc disc;
 
   BIOTOPE_HD void operator()(Index item) const {
-    if (disc.holds(regrow.food(item))) regrow(item);
+    if (disc.covers(regrow.food(item))) regrow(item);
+  }
+};
+
+/// Claims that put the lowest reward first.
+struct ClaimByWorst {
+  PopulationView population;
+  const float* reward;
+
+  BIOTOPE_HD void operator()(Index slot) const {
+    population.claims[slot] = population.alive(slot) ? claim_by(-reward[slot]) : kNoClaim;
   }
 };
 
 struct Displace {
   PopulationView population;
-  const Best* worst;
 
-  BIOTOPE_HD void operator()(Index /*only*/) const {
-    population.kill(worst->slot(), Death::kRemoved);
+  BIOTOPE_HD void operator()(Index nth) const {
+    population.kill(population.ranked[nth], Death::kRemoved);
   }
 };
 

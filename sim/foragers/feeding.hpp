@@ -65,28 +65,22 @@ struct Regrow {
 
 struct EatFood {
   Serve serve;
-  uint8_t* eaten;
-
-  BIOTOPE_HD void operator()(Index slot, Index place) const {
-    serve(slot);
-    eaten[place] = 1;
-  }
-};
-
-/// A stage of its own, so as to go through the hash in order.
-struct RegrowEaten {
-  static constexpr Index kGrain = 1024;
-
-  const Index* eaten;
   PlaneView plane;
   Regrow regrow;
 
-  BIOTOPE_HD void operator()(Index nth) const {
-    const Index later = eaten[nth + Food::kLookAhead];
-    prefetch(plane.sites.x + later);
-    prefetch(plane.sites.y + later);
-    prefetch(plane.sites.item + later);
-    plane.move(eaten[nth], regrow(plane.sites.item[eaten[nth]]));
+  BIOTOPE_HD void fetch(Index slot, Index place) const {
+    prefetch(serve.bodies.found + slot);
+    prefetch(serve.bodies.digesting + slot);
+    prefetch(serve.servings + slot);
+    prefetch(plane.sites.x + place);
+    prefetch(plane.sites.y + place);
+    prefetch(plane.sites.item + place);
+    prefetch(plane.moved + place);
+  }
+
+  BIOTOPE_HD void operator()(Index slot, Index place) const {
+    serve(slot);
+    plane.move(place, regrow(plane.sites.item[place]));
   }
 };
 

@@ -2,18 +2,10 @@
 // quicker than a cache miss, and a map of any size takes no memory.
 #pragma once
 
-#include "sim/core/random.hpp"
+#include "sim/core/plane.hpp"
 #include "sim/foragers/settings.hpp"
 
 namespace biotope::foragers {
-
-BIOTOPE_HD float dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
-
-/// Of unit length, or zero.
-BIOTOPE_HD Vec2 direction(Vec2 v) {
-  const float scale = 1 / sqrtf(greater(dot(v, v), 1e-30F));
-  return {v.x * scale, v.y * scale};
-}
 
 BIOTOPE_HD uint32_t lattice_bits(int x, int y, uint32_t seed) {
   uint32_t bits =
@@ -89,8 +81,15 @@ struct Land : Landscape {
   /// How far the season has carried the oases.
   [[nodiscard]] BIOTOPE_HD Vec2 drift(uint64_t step) const {
     if (barrenness == 0) return {};
-    const float angle = 2 * kPi * static_cast<float>(step % year) / static_cast<float>(year);
+    const auto day = static_cast<float>(step % year);
+#ifdef __CUDA_ARCH__
+    // Unlike cosf and sinf, these have no slow path through float64 and local memory.
+    const float half_turns = 2 * day / static_cast<float>(year);
+    return season_drift * Vec2(cospif(half_turns), sinpif(half_turns));
+#else
+    const float angle = 2 * kPi * day / static_cast<float>(year);
     return season_drift * Vec2(cosf(angle), sinf(angle));
+#endif
   }
 
   /// 1 in an oasis, and 1 - barrenness in the desert.
@@ -100,22 +99,19 @@ struct Land : Landscape {
     return 1 - barrenness * clamped(0.7F - 6 * noise, 0.0F, 1.0F);
   }
 
-  [[nodiscard]] BIOTOPE_HD Vec2 inside(Vec2 at, float margin = 0) const {
+  [[nodiscard]] BIOTOPE_HD Vec2 inside(Vec2 at, float margin) const {
     margin = lesser(margin, width / 2);
     return {clamped(at.x, margin, width - margin), clamped(at.y, margin, width - margin)};
   }
 
-  [[nodiscard]] BIOTOPE_HD Vec2 anywhere(Random& random) const {
-    const float x = random.uniform(0, width);
-    return {x, random.uniform(0, width)};
-  }
+  [[nodiscard]] BIOTOPE_HD Bounds bounds() const { return {Vec2(width)}; }
 
   /// Clear of the rocks, with a chance in proportion to the fertility.
   [[nodiscard]] BIOTOPE_HD Vec2 place_for_food(uint64_t step, Random& random) const {
     constexpr int kMostTries = 64;
     const Vec2 season = drift(step);
-    Vec2 at = anywhere(random);
-    for (int tries = 1; tries < kMostTries; ++tries, at = anywhere(random)) {
+    Vec2 at = bounds().point(random);
+    for (int tries = 1; tries < kMostTries; ++tries, at = bounds().point(random)) {
       if (rocks > 0 && under_rock(at)) continue;
       if (barrenness == 0 || random.uniform() < fertility(at, season)) break;
     }

@@ -12,34 +12,47 @@ namespace biotope::foragers {
 
 /// For a brain of tanh neurons, calls `visit(weight, slope)` with the slope along each weight of
 /// the sum over outputs of pull(output) * output. `visit` may change the weight that it is given.
+/// `neurons` has room for each neuron's value, which gives way to the slope along its sum.
 template <class Input, class Pull, class Visit>
-BIOTOPE_HD void backpropagate(const BrainShape& shape, Genome genome, const Input& input,
-                              const Pull& pull, const Visit& visit) {
-  float values[BrainShape::kMostLayers + 1][BrainShape::kMostWidth];
-  float pulls[2][BrainShape::kMostWidth];
-  for (uint32_t i = 0; i < shape.widths[0]; ++i) values[0][i] = input(i);
+BIOTOPE_HD void backpropagate(const BrainShape& shape, Genome genome, Genome neurons,
+                              const Input& input, const Pull& pull, const Visit& visit) {
+  for (uint32_t i = 0; i < shape.widths[0]; ++i) neurons[i] = input(i);
   uint32_t weight = 0;
-  for (uint32_t layer = 0; layer < shape.layers; ++layer) {
+  uint32_t first = 0;  // Of the layer in hand.
+  for (uint32_t layer = 0; layer < shape.layers; first += shape.widths[layer++]) {
+    const uint32_t fan_in = shape.widths[layer];
     for (uint32_t neuron = 0; neuron < shape.widths[layer + 1]; ++neuron) {
       float sum = genome[weight++];
-      for (uint32_t from = 0; from < shape.widths[layer]; ++from) {
-        sum = mul_add(genome[weight++], values[layer][from], sum);
+      for (uint32_t from = 0; from < fan_in; ++from) {
+        sum = mul_add(genome[weight++], neurons[first + from], sum);
       }
-      values[layer + 1][neuron] = 1 - 2 / (1 + expf(2 * sum));
+      neurons[first + fan_in + neuron] = 1 - 2 / (1 + expf(2 * sum));
     }
   }
-  for (uint32_t i = 0; i < shape.widths[shape.layers]; ++i) pulls[shape.layers % 2][i] = pull(i);
+  const auto turn_to_slope = [](float& value, float pulled) {
+    value = pulled * (1 - value * value);
+  };
+  for (uint32_t i = 0; i < shape.widths[shape.layers]; ++i)
+    turn_to_slope(neurons[first + i], pull(i));
   for (uint32_t layer = shape.layers; layer-- > 0;) {
-    float* below = pulls[layer % 2];
-    for (uint32_t from = 0; from < shape.widths[layer]; ++from) below[from] = 0;
-    for (uint32_t neuron = shape.widths[layer + 1]; neuron-- > 0;) {
-      const float value = values[layer + 1][neuron];
-      const float slope = pulls[(layer + 1) % 2][neuron] * (1 - value * value);
-      for (uint32_t from = shape.widths[layer]; from-- > 0;) {
-        below[from] += slope * genome[--weight];
-        visit(weight, slope * values[layer][from]);
+    const uint32_t fan_in = shape.widths[layer];
+    const uint32_t width = shape.widths[layer + 1];
+    const uint32_t above = first;
+    first -= fan_in;
+    weight -= (fan_in + 1) * width;
+    for (uint32_t from = 0; from < fan_in; ++from) {
+      const float value = neurons[first + from];
+      float pulled = 0;
+      for (uint32_t neuron = width; neuron-- > 0;) {
+        const uint32_t synapse = weight + neuron * (fan_in + 1) + 1 + from;
+        const float slope = neurons[above + neuron];
+        pulled += slope * genome[synapse];
+        visit(synapse, slope * value);
       }
-      visit(--weight, slope);
+      turn_to_slope(neurons[first + from], pulled);
+    }
+    for (uint32_t neuron = 0; neuron < width; ++neuron) {
+      visit(weight + neuron * (fan_in + 1), neurons[above + neuron]);
     }
   }
 }
@@ -47,7 +60,7 @@ BIOTOPE_HD void backpropagate(const BrainShape& shape, Genome genome, const Inpu
 /// Runs after `think`: draws the action, and learns from the reward for the earlier ones.
 struct Learn {
   static constexpr Index kGrain = 64;
-  static constexpr uint32_t kMostActions = 4;
+  static constexpr uint32_t kMostNeurons = (BrainShape::kMostLayers + 1) * BrainShape::kMostWidth;
   static constexpr float kLargestWeight = 100;
 
   PopulationView population;
@@ -58,23 +71,30 @@ struct Learn {
   uint64_t seed;
   const uint64_t* step;
 
-  BIOTOPE_HD void operator()(Index slot) const {
+  /// On a CPU. A GPU's stack is in its slowest memory, so its back end supplies `learn(backend,
+  /// rule)`.
+  void operator()(Index slot) const {
+    float neurons[kMostNeurons];
+    (*this)(slot, {neurons, 1});
+  }
+
+  BIOTOPE_HD void operator()(Index slot, Genome neurons) const {
     if (!population.alive(slot)) return;
     Random random(seed, *step, population.id[slot], Purpose::kExploration);
-    float noise[kMostActions];
-    for (uint32_t i = 0; i < brains.shape.actions; i += 2) {
-      const Vec2 pair = random.normal_pair();
-      noise[i] = pair.x;
-      noise[i + 1] = pair.y;
-    }
+    const Vec2 first = random.normal_pair();
+    const Vec2 second = brains.shape.actions > 2 ? random.normal_pair() : Vec2{};
+    const auto noise = [&](uint32_t action) {
+      const Vec2 pair = action < 2 ? first : second;
+      return action % 2 == 0 ? pair.x : pair.y;
+    };
     const float advantage = bodies.wellbeing(slot) - bodies.baseline[slot];
     bodies.baseline[slot] += learning.baseline_rate * advantage;
 
     const Genome genome = brains.genomes[slot];
     const Genome trace = traces[slot];
     backpropagate(
-        brains.shape, genome, [&](uint32_t i) { return brains.senses[i][slot]; },
-        [&](uint32_t i) { return noise[i] / learning.exploration; },
+        brains.shape, genome, neurons, [&](uint32_t i) { return brains.senses[i][slot]; },
+        [&](uint32_t i) { return noise(i) / learning.exploration; },
         [&](uint32_t weight, float slope) {
           const float learned = genome[weight] + learning.rate * advantage * trace[weight];
           genome[weight] = clamped(learned, -kLargestWeight, kLargestWeight);
@@ -82,7 +102,7 @@ struct Learn {
         });
     for (uint32_t i = 0; i < brains.shape.actions; ++i) {
       float& action = brains.actions[i][slot];
-      action = clamped(action + learning.exploration * noise[i], -1.0F, 1.0F);
+      action = clamped(action + learning.exploration * noise(i), -1.0F, 1.0F);
     }
   }
 };

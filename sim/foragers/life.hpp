@@ -56,23 +56,6 @@ struct RequireMate {
   }
 };
 
-struct FindBest {
-  const uint8_t* vacant;
-  const float* reward;
-  float sign = 1;  ///< -1 finds the worst.
-
-  BIOTOPE_HD Best operator()(Index slot) const {
-    const uint64_t key = uint64_t{claim_by(sign * reward[slot])} << 32 | slot;
-    return {key | (vacant[slot] != 0 ? ~uint64_t{0} : 0)};
-  }
-};
-
-/// Where newcomers appear: anywhere if the radius is negative.
-struct Landing {
-  Vec2 centre{};
-  float radius = -1;
-};
-
 struct Arrive {
   static constexpr Index kGrain = 64;
 
@@ -84,7 +67,6 @@ struct Arrive {
   Breeding breeding;
   Land land;
   Landing landing;
-  const Best* best;
   const Sighting* neighbours;
   const Index* slot_at;
   uint64_t seed;
@@ -93,7 +75,7 @@ struct Arrive {
   BIOTOPE_HD void operator()(Index nth) const {
     const Index claimant = population.claimant(nth);
     const bool child = claimant != kNoIndex;
-    const Index parent = child ? claimant : best->slot();
+    const Index parent = child ? claimant : population.model();
     const bool crossed = child && breeding.reproduction == Reproduction::kSexual;
     const Index mate = crossed ? slot_at[neighbours[parent].place] : kNoIndex;
     const Index slot = population.enrol(nth, *step, parent, mate);
@@ -110,9 +92,7 @@ struct Arrive {
       const float x = random.uniform(-1, 1);
       return bodies.position.at(parent) + breeding.radius * Vec2(x, random.uniform(-1, 1));
     }
-    if (landing.radius < 0) return land.anywhere(random);
-    const Vec2 heading = direction(random.normal_pair());
-    return landing.centre + landing.radius * sqrtf(random.uniform()) * heading;
+    return landing.point(land.bounds(), random);
   }
 
   BIOTOPE_HD void give_brain(Index slot, Index parent, Index mate, Mutation mutation) const {

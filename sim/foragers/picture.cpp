@@ -50,17 +50,10 @@ Legend legend(const Settings& settings, bool by_lineage) {
   return named;
 }
 
-Inspection inspect_brain(Device& device, const Species& species, Index slot) {
-  const BrainView& brains = species.brains.view();
-  const BrainShape& shape = brains.shape;
-  std::vector<float> inputs(shape.widths[0]);
-  for (uint32_t i = 0; i < inputs.size(); ++i) {
-    device.download(&inputs[i], brains.input(i) + slot, sizeof(float));
-  }
+Inspection inspect_brain(const Species& species, Index slot) {
   const Wiring& wiring = species.traits.wiring;
-  return {{{"weights", fmt::to_string(shape.weights)}},
-          network_of(shape, species.brains.weights().download(slot), inputs, wiring.sense_names(),
-                     wiring.action_names())};
+  return {{{"weights", fmt::to_string(species.traits.brain.weights)}},
+          species.brains.network(slot, wiring.sense_names(), wiring.action_names())};
 }
 
 }  // namespace biotope::foragers

@@ -113,7 +113,6 @@ HeightField ground_field(const Landscape& land);
 Display describe(const Settings& settings);
 Legend legend(const Settings& settings, bool by_lineage);
 
-/// The brain's latest thought. Before its first step in this process, its senses are all zero.
-Inspection inspect_brain(Device& device, const Species& species, Index slot);
+Inspection inspect_brain(const Species& species, Index slot);
 
 }  // namespace biotope::foragers

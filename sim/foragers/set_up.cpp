@@ -35,17 +35,14 @@ void add_species(Snapshot& snapshot, const Settings& settings, const Land& land,
   const Traits& traits = traits_of(settings, diet);
   TableData& agents =
       Population::add_tables(snapshot, population_shape(settings, diet), traits.count);
-  const Bodies bodies =
-      Bodies::of(settings, traits, [&]<class T>(const char* name, uint32_t width, T) {
-        return Planes<T>{agents.add<T>(name, width).template plane<T>().data(), agents.rows};
-      });
+  const Bodies bodies = Bodies::of(settings, traits, new_columns_of(agents));
   TableData& brains = Brains::add_table(snapshot, brains_name(diet), agents, traits.brain);
   if (settings.reinforced()) brains.add<float>("traces", traits.brain.weights);
   ColumnData& weights = brains.column("weights");
   const auto ids = agents.column("id").plane<uint64_t>();
   for (Index slot = 0; slot < traits.count; ++slot) {
     Random place(snapshot.scene.seed, 0, ids[slot], Purpose::kCreaturePlace);
-    bodies.stand(slot, land, traits.body_size, land.anywhere(place));
+    bodies.stand(slot, land, traits.body_size, land.bounds().point(place));
     bodies.start_life(slot, settings.breeding.hunger, place);
     Random genes(snapshot.scene.seed, 0, ids[slot], Purpose::kBrain);
     randomise(traits.brain, Genome::in(weights, slot), genes);
@@ -56,13 +53,13 @@ void add_species(Snapshot& snapshot, const Settings& settings, const Land& land,
 }
 
 void add_food(Snapshot& snapshot, const Settings& settings, const Land& land) {
-  TableData& food = snapshot.add("food", settings.food + Settings::kSpareFood);
-  const auto ids = food.add<uint32_t>("id").plane<uint32_t>();
-  const Pairs position{{food.add<float>("position", 2).plane<float>().data(), food.rows}};
-  for (Index item = 0; item < food.rows; ++item) {
-    ids[item] = item < settings.food ? item : kNoId<uint32_t>;
+  TableData& table = snapshot.add("food", settings.food + Settings::kSpareFood);
+  const FoodView food = FoodView::of(settings, new_columns_of(table));
+  std::fill_n(food.id, table.rows, kNoId<uint32_t>);
+  for (Index item = 0; item < settings.food; ++item) {
     Random random(snapshot.scene.seed, 0, item, Purpose::kFoodPlace);
-    if (item < settings.food) position.put(item, land.place_for_food(0, random));
+    food.id[item] = item;
+    food.position.put(item, land.place_for_food(0, random));
   }
 }
 

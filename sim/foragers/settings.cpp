@@ -4,56 +4,18 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/keys.hpp"
+
 namespace biotope::foragers {
 namespace {
 
 constexpr double kMostRows = 1e9;
 constexpr double kLarge = 1e6;
 
-/// Declares keys under one prefix, a line each.
-class Keys {
- public:
-  explicit Keys(Parameters& parameters, std::string prefix = "")
-      : parameters_(parameters), prefix_(std::move(prefix)) {}
+/// Along a side, so that all plots can be numbered in an int.
+constexpr double kMostPlots = 1 << 15;
 
-  template <class T>
-  void fixed(T& field, const char* key, Value fallback, double min, double max, const char* unit,
-             const char* help, const char* follows = "") const {
-    parameters_.bind(field, {name(key), std::move(fallback), min, max, {}, unit, help, follows});
-  }
-
-  template <class T>
-  void live(T& field, const char* key, Value fallback, double min, double max, const char* unit,
-            const char* help, const char* follows = "") const {
-    parameters_.bind(field,
-                     {name(key), std::move(fallback), min, max, {}, unit, help, follows, true});
-  }
-
-  bool flag(const char* key, bool fallback, const char* help, bool live = false) const {
-    bool value = false;
-    parameters_.bind(value, {.key = name(key), .fallback = fallback, .help = help, .live = live});
-    return value;
-  }
-
-  template <class T>
-  void choice(T& field, const char* key, const std::vector<std::string>& choices, const char* help,
-              bool live) const {
-    parameters_.bind(
-        field,
-        {.key = name(key), .fallback = choices[0], .choices = choices, .help = help, .live = live});
-  }
-
-  [[noreturn]] void refuse(const char* key, const std::string& complaint) const {
-    parameters_.refuse(name(key), complaint);
-  }
-
-  [[nodiscard]] std::string name(const char* key) const { return prefix_ + key; }
-  [[nodiscard]] Parameters& parameters() const { return parameters_; }
-
- private:
-  Parameters& parameters_;
-  std::string prefix_;
-};
+using enum Keys::When;
 
 void declare_numbers(const Keys& keys, Traits& traits, double least_capacity) {
   double headroom = 1;
@@ -61,14 +23,16 @@ void declare_numbers(const Keys& keys, Traits& traits, double least_capacity) {
   keys.fixed(headroom, "headroom", 1.0, 1, 1000, "", "Capacity as a multiple of the count");
   keys.fixed(traits.capacity, "capacity",
              std::max(std::round(traits.count * headroom), least_capacity), least_capacity,
-             kMostRows, "", "The most that can be alive at once", "count and headroom");
+             kMostRows, "", "The most that can be alive at once",
+             keys.name("count") + " and " + keys.name("headroom"));
   if (traits.capacity < traits.count) {
     keys.refuse("capacity", fmt::format("must be at least the count, {}", traits.count));
   }
   keys.fixed(floor_share, "floor_share", 0.01, 0, 1, "", "The floor as a share of the count");
-  keys.live(traits.floor, "floor", std::ceil(traits.count * floor_share), 0, traits.capacity, "",
-            "Below this population, newcomers are mutated from the best survivor",
-            "count and floor_share");
+  keys.live(
+      traits.floor, "floor", std::ceil(traits.count * floor_share), 0, traits.capacity, "",
+      "Below this population, at most the capacity, newcomers are mutated from the best survivor",
+      keys.name("count") + " and " + keys.name("floor_share"));
 }
 
 void declare_body(const Keys& keys, Traits& traits) {
@@ -89,7 +53,7 @@ void declare_body(const Keys& keys, Traits& traits) {
 void declare_mind(const Keys& keys, Traits& traits, const Settings& settings) {
   keys.live(traits.meals_per_child, "meals_per_child", 4, 1, kMostRows, "meals",
             "How many meals earn a child");
-  traits.heredity = keys.flag("heredity", true, "If false, children get random brains", true);
+  traits.heredity = keys.flag("heredity", true, "If false, children get random brains", kLive);
   keys.live(traits.mutation, "mutation", 0.1, 0, 10, "",
             "A child's weights are its parent's, plus or minus up to this");
   keys.live(traits.newcomer_mutation, "newcomer_mutation", 0.05, 0, 10, "",
@@ -143,26 +107,26 @@ void declare_common(const Keys& keys, Settings& settings) {
 
   Breeding& breeding = settings.breeding;
   keys.choice(breeding.placement, "birthplace", {"beside", "random"},
-              "Whether a child appears beside its parent or anywhere", true);
+              "Whether a child appears beside its parent or anywhere", kLive);
   keys.live(breeding.radius, "birth_radius", 2.0, 0, kLarge, "units",
             "How far along each axis \"beside\" may be");
   keys.live(breeding.hunger, "birth_hunger", 50.0, 0, kFull, "", "A newborn's hunger");
   keys.choice(breeding.reproduction, "reproduction", {"asexual", "sexual"},
-              "If sexual, a child crosses its parent with the nearest neighbour in sight", true);
+              "If sexual, a child crosses its parent with the nearest neighbour in sight", kLive);
 
   Society& society = settings.society;
   keys.live(society.sight, "sight", 8.0, 1e-3, kLarge, "units",
             "How far neighbours, mates and predators are seen");
   keys.live(society.crowd_radius, "crowd_radius", 4.0, 0, 1000, "units",
             "Within which neighbours count as a crowd");
-  society.commons = keys.flag("commons", false, "Creatures can signal, and give food away");
-  society.mute = keys.flag("mute", false, "Signals are not heard: the control for commons", true);
+  society.commons = keys.flag("commons", false, "Creatures can signal, and give food away", kFixed);
+  society.mute = keys.flag("mute", false, "Signals are not heard: the control for commons", kLive);
   keys.live(society.gift_reach, "gift_reach", 4.0, 0, kLarge, "units",
             "How near the neighbour in sight must be to be given food");
 
   Schooling& learning = settings.learning;
   keys.choice(learning.method, "learning", {"evolution", "reinforce"},
-              "With reinforce, each learns in its own life and nothing is inherited", false);
+              "With reinforce, each learns in its own life and nothing is inherited", kFixed);
   keys.live(learning.rate, "learning_rate", 0.05, 0, 10, "", "The step of the policy gradient");
   keys.live(learning.exploration, "exploration", 1.0, 0.01, 10, "",
             "The standard deviation of the Gaussian policy");
@@ -173,9 +137,10 @@ void declare_common(const Keys& keys, Settings& settings) {
 }
 
 void declare_wiring(const Keys& keys, Settings& settings) {
-  const bool neighbours = keys.flag("sense_neighbours", false,
-                                    "Whether the nearest neighbour and the crowd are sensed");
-  const bool slope = keys.flag("sense_slope", false, "Whether the ground's slope is sensed");
+  const bool neighbours = keys.flag(
+      "sense_neighbours", false, "Whether the nearest neighbour and the crowd are sensed", kFixed);
+  const bool slope =
+      keys.flag("sense_slope", false, "Whether the ground's slope is sensed", kFixed);
   const auto wire = [&](bool predator, bool commons) {
     uint32_t next = Wiring::kFood + 3;
     const auto group = [&](bool present, uint32_t size) {
@@ -186,6 +151,20 @@ void declare_wiring(const Keys& keys, Settings& settings) {
   };
   settings.creatures.wiring = wire(settings.has_predators(), settings.society.commons);
   settings.predators.wiring = wire(false, false);
+}
+
+void check_rocks(const Keys& keys, const Settings& settings) {
+  const Landscape& land = settings.land;
+  if (land.rocks == 0) return;
+  if (settings.creatures.body_size > 3 * land.rock_size) {
+    keys.refuse("rock_size", "must be at least a third of body_size");
+  }
+  if (settings.has_predators() && settings.predators.body_size > 3 * land.rock_size) {
+    keys.refuse("rock_size", "must be at least a third of predator.body_size");
+  }
+  if (const double least = land.width / (8 * kMostPlots); land.rock_size < least) {
+    keys.refuse("rock_size", fmt::format("must be over {:.3g} on a map so wide", least));
+  }
 }
 
 }  // namespace
@@ -228,10 +207,7 @@ Settings Settings::declare(Parameters& parameters) {
   declare_wiring(keys, settings);
   declare_mind(keys, settings.creatures, settings);
   declare_mind(predator, settings.predators, settings);
-  const float largest = greater(settings.creatures.body_size, settings.predators.body_size);
-  if (settings.land.rocks > 0 && largest > 3 * settings.land.rock_size) {
-    keys.refuse("rock_size", "must be at least a third of body_size");
-  }
+  check_rocks(keys, settings);
   return settings;
 }
 

@@ -3,10 +3,9 @@
 namespace biotope::foragers {
 namespace {
 
-PlaneHash hash_for(Device& device, Index capacity, Index items, const Settings& settings,
-                   PlaneHash::Upkeep upkeep) {
+PlaneHash hash_for(Device& device, Index capacity, Index items, const Settings& settings) {
   return {device, capacity, Vec2(settings.land.width),
-          static_cast<float>(items) / PlaneHash::kItemsPerCell, upkeep};
+          static_cast<float>(items) / PlaneHash::kItemsPerCell, PlaneHash::Upkeep::kUpdated};
 }
 
 }  // namespace
@@ -29,24 +28,17 @@ Species::Species(Device& device, const Snapshot& start, const Settings& settings
     : diet(eats),
       traits(traits_of(settings, diet)),
       population(device, start, population_shape(settings, diet)),
-      bodies(Bodies::of(settings, traits,
-                        [this]<class T>(const char* name, uint32_t width, T) {
-                          return population.table().planes<T>(name, width);
-                        })),
+      bodies(Bodies::of(settings, traits, columns_of(population.table()))),
       brains(device, checked_table(start, brains_name(diet), slots()), traits.brain),
-      hash(hash_for(device, slots(), slots(), settings, PlaneHash::Upkeep::kRebuilt)),
+      hash(hash_for(device, slots(), slots(), settings)),
       contest(device, slots(),
               hunts() ? settings.creatures.capacity : settings.food + Settings::kSpareFood),
       meals(device, slots()),
       neighbours(device, slots()),
       predators(device, traits.wiring.predator != 0 ? slots() : 0),
-      reaching(device, slots()),
       servings(device, slots()),
       touching(device, slots()),
-      listed(device, slots()),
-      listed_count(device, 1),
-      depths(device, slots()),
-      best(device, 1) {
+      depths(device, slots()) {
   if (!settings.reinforced()) return;
   traces.emplace(device, start.table(brains_name(diet)).column("traces"), traits.brain.weights);
 }
@@ -58,10 +50,7 @@ void Species::save(std::deque<TableData>& tables) const {
 
 Food::Food(Device& device, const Snapshot& start, const Settings& settings)
     : table(device, checked_table(start, "food", settings.food + Settings::kSpareFood)),
-      view{table.column<uint32_t>("id"), {table.planes<float>("position", 2)}, settings.food},
-      hash(
-          hash_for(device, table.capacity(), settings.food, settings, PlaneHash::Upkeep::kUpdated)),
-      eaten(device, lesser(table.capacity(), settings.creatures.capacity) + kLookAhead),
-      eaten_count(device, 1) {}
+      view(FoodView::of(settings, columns_of(table))),
+      hash(hash_for(device, table.capacity(), settings.food, settings)) {}
 
 }  // namespace biotope::foragers

@@ -20,14 +20,6 @@ struct alignas(16) Depth {
   Vec3 velocity;
 };
 
-/// The living slot with the highest reward, and of those the lowest.
-struct Best {
-  uint64_t key = ~uint64_t{0};
-
-  BIOTOPE_HD void merge(const Best& other) { key = lesser(key, other.key); }
-  [[nodiscard]] BIOTOPE_HD Index slot() const { return static_cast<Index>(key); }
-};
-
 struct Species {
   /// About what a slot takes besides its brain.
   static constexpr size_t kBytes = Population::kBytes + 200;
@@ -47,25 +39,27 @@ struct Species {
   Brains brains;
   std::optional<WeightStore> traces;  ///< A learner's eligibility, weight by weight.
 
-  // None of the rest outlasts a step.
   PlaneHash hash;
+
+  // None of the rest outlasts a step.
   Contest contest;
   Buffer<Sighting> meals;
   Buffer<Sighting> neighbours;
   Buffer<Sighting> predators;
-  Buffer<uint8_t> reaching;
   Buffer<uint32_t> servings;
-  Buffer<uint8_t> touching;
-  Buffer<Index> listed;  ///< The places of those that touch others.
-  Buffer<Index> listed_count;
+  Flagged touching;  ///< By place.
   Buffer<Depth> depths;
-  Buffer<Best> best;
 };
 
 struct FoodView {
   uint32_t* id;
   Pairs position;
   Index lasting;  ///< The first rows reappear when eaten. The rest come from the brush.
+
+  template <class Column>
+  static FoodView of(const Settings& settings, const Column& column) {
+    return {column("id", 1, uint32_t{})[0], {column("position", 2, float{})}, settings.food};
+  }
 
   BIOTOPE_HD Vec2 operator()(Index item) const {
     return id[item] == kNoId<uint32_t> ? Vec2(HUGE_VALF) : position.at(item);
@@ -74,15 +68,12 @@ struct FoodView {
 
 struct Food {
   static constexpr size_t kBytes = 60;
-  static constexpr Index kLookAhead = 16;
 
   Food(Device& device, const Snapshot& start, const Settings& settings);
 
   Table table;
   FoodView view;
   PlaneHash hash;
-  Buffer<Index> eaten;  ///< Places, in this step, with room to look ahead.
-  Buffer<Index> eaten_count;
 };
 
 }  // namespace biotope::foragers

@@ -31,6 +31,7 @@ class Foragers final : public World {
       species_.emplace_back(backend, start, settings_, Diet::kCreatures);
     }
     step_.write(step());
+    for (Species& species : species_) species.hash.build(backend_, locator(species));
     food_.hash.build(backend_, food_.view);
   }
 
@@ -84,13 +85,14 @@ class Foragers final : public World {
   }
 
   Inspection inspect(const Table& table, Index row) override {
-    return inspect_brain(backend_, species_named(table.name()), row);
+    return inspect_brain(species_named(table.name()), row);
   }
 
   void edit(const Edit& edit, Index row) override {
     const Vec2 at(edit.at);
+    if (!std::isfinite(at.x + at.y + edit.radius)) return;
     if (edit.kind == Edit::Kind::kBrush) {
-      if (land_.inside(at) == at) dab(edit);
+      if (land_.bounds().covers(at)) dab(edit);
     } else if (edit.kind == Edit::Kind::kErase) {
       erase(edit);
     } else if (Species& species = species_named(edit.subject.table); row < species.slots()) {
@@ -108,22 +110,26 @@ class Foragers final : public World {
     for (Species& species : species_) {
       look(species);
       sense(species);
-      decide(species);
     }
-    for (Species& species : species_) feed(species);
-    regrow_eaten();
     collide();
+    // Thinking sweeps the cache, so it comes after the hashes are done with, unless gifts need it.
+    const bool gifts = settings_.society.commons;
+    if (gifts) decide();
+    for (Species& species : species_) feed(species);
+    food_.hash.update(backend_);
+    if (!gifts) decide();
     backend_.for_each("tick", 1, Tick{step_.data()});
     for (Species& species : species_) {
-      move(species);
       live(species);
       admit(species, {.floor = species.traits.floor});
     }
   }
 
-  void locate(Species& species) {
-    species.hash.build(backend_, Locate{species.view().vacant, species.bodies.position});
+  static Locate locator(const Species& species) {
+    return {species.view().vacant, species.bodies.position};
   }
+
+  void locate(Species& species) { species.hash.refresh(backend_, locator(species)); }
 
   void look(Species& species) {
     const auto find = [&](const Quarry& what, Buffer<Sighting>& sightings) {
@@ -144,11 +150,13 @@ class Foragers final : public World {
     const Planes<float> senses = species.brains.view().senses;
     const PlaneView& plane = species.hash.view();
     const auto from = [&](uint32_t first) { return Pairs{{senses[first], senses.stride}}; };
-    run("sense", species,
-        SenseSelfAndFood{
-            species.bodies,
-            senses,
-            {species.meals.data(), from(Wiring::kFood), species.traits.distance_scale}});
+    for_each_in_turn(backend_, "sense", species.slots(),
+                     SenseSelfAndFood{species.bodies,
+                                      senses,
+                                      {species.meals.data(), from(Wiring::kFood),
+                                       species.traits.distance_scale}},
+                     Reach{species.view().vacant, species.meals.data(), species.bodies.digesting,
+                           species.traits.eat_radius, species.contest.reaching()});
     if (wiring.neighbour != 0) {
       run("sense", species,
           SenseSighting{species.neighbours.data(), from(wiring.neighbour), society.sight});
@@ -172,13 +180,21 @@ class Foragers final : public World {
     }
   }
 
+  void decide() {
+    for (Species& species : species_) decide(species);
+  }
+
   void decide(Species& species) {
     const BrainView& brains = species.brains.view();
     backend_.think(brains, species.view().vacant);
     if (species.traces) {
-      run("learn", species,
-          Learn{species.view(), species.bodies, brains, species.traces->view(), settings_.learning,
-                scene().seed, step_.data()});
+      const Learn rule{species.view(),     species.bodies, brains,      species.traces->view(),
+                       settings_.learning, scene().seed,   step_.data()};
+      if constexpr (Backend::kOnHost) {
+        run("learn", species, rule);
+      } else {
+        learn(backend_, rule);
+      }
     }
     if (species.traits.wiring.signal == 0) return;
     backend_.copy(species.bodies.signal, brains.actions[Wiring::kSignalAction],
@@ -187,9 +203,6 @@ class Foragers final : public World {
 
   void feed(Species& species) {
     const Traits& traits = species.traits;
-    run("eat", species,
-        Reach{species.view().vacant, species.meals.data(), species.bodies.digesting,
-              traits.eat_radius, species.reaching.data()});
     const Serve serve{
         species.bodies,
         traits.digestion,
@@ -199,80 +212,65 @@ class Foragers final : public World {
         species.hash.view().sites.item,
         settings_.society.gift_reach};
     const auto settle = [&](const auto& win) {
-      species.contest.settle(backend_, species.reaching.data(), species.meals.data(), win);
+      species.contest.settle(backend_, species.meals.data(), win);
     };
     if (species.hunts()) {
       const Species& prey = species_.front();
       settle(EatCreature{serve, prey.view(), prey.hash.view().sites.item});
     } else {
-      settle(EatFood{serve, food_.hash.view().moved});
+      settle(EatFood{serve, food_.hash.view(), regrow()});
     }
-  }
-
-  void regrow_eaten() {
-    const Device::Stage stage(backend_, "regrow");
-    const PlaneView& plane = food_.hash.view();
-    backend_.select(plane.moved, food_.eaten.data(), food_.eaten_count.data(), plane.capacity);
-    backend_.for_each_counted("regrow", food_.eaten_count.data(),
-                              lesser(plane.capacity, species_.front().slots()),
-                              RegrowEaten{food_.eaten.data(), plane, regrow()});
-    food_.hash.update(backend_);
   }
 
   void collide() {
     const Device::Stage stage(backend_, "collide");
     for (Species& species : species_) {
-      species.touching.fill_bytes(0);
       for (const Species& others : species_) {
         backend_.flag_contacts(Meeting::of(species, others).search);
       }
-      backend_.select(species.touching.data(), species.listed.data(), species.listed_count.data(),
-                      species.slots());
-      backend_.for_each_counted("collide", species.listed_count.data(), species.slots(),
-                                GatherDepth{species.listed.data(), species.hash.view().sites.item,
-                                            species.bodies, species.depths.data()});
+      species.touching.gather(backend_);
+      species.touching.for_each(
+          backend_, "collide",
+          GatherDepth{species.hash.view().sites.item, species.bodies, species.depths.data()});
     }
     for (const Species& species : species_) {
       const Species& rivals = species.hunts() ? species_.front() : species_.back();
-      backend_.for_each_counted("collide", species.listed_count.data(), species.slots(),
-                                Collide{species.listed.data(), Meeting::of(species, species),
-                                        Meeting::of(species, rivals), species.bodies});
-    }
-  }
-
-  void move(Species& species) {
-    const Bodies& bodies = species.bodies;
-    const Pairs actions{species.brains.view().actions};
-    if (land_.rocks > 0) {
-      run("move", species, Move<true>{bodies, actions, land_, settings_.motion, species.traits});
-    } else {
-      run("move", species, Move<false>{bodies, actions, land_, settings_.motion, species.traits});
+      species.touching.for_each(
+          backend_, "collide",
+          Collide{Meeting::of(species, species), Meeting::of(species, rivals), species.bodies});
     }
   }
 
   void live(Species& species) {
     const PopulationView& population = species.view();
-    run("live", species,
-        Live{species.bodies, species.traits, settings_.motion.dt, population.vacant,
-             species.servings.data(), population.claims});
-    run("live", species, Starve{population, species.bodies.health});
+    const Bodies& bodies = species.bodies;
+    const Pairs actions{species.brains.view().actions};
+    const auto move_and_live = [&](const auto& move) {
+      for_each_in_turn(backend_, "live", species.slots(), move,
+                       Live{bodies, species.traits, settings_.motion.dt, population.vacant,
+                            species.servings.data(), population.claims},
+                       Starve{population, bodies.health});
+    };
+    if (land_.rocks > 0) {
+      move_and_live(Move<true>{bodies, actions, land_, settings_.motion, species.traits});
+    } else {
+      move_and_live(Move<false>{bodies, actions, land_, settings_.motion, species.traits});
+    }
     if (!settings_.sexual()) return;
     run("live", species,
         RequireMate{population, species.neighbours.data(), species.hash.view().sites.item});
   }
 
   void admit(Species& species, Newcomers newcomers, Landing landing = {}) {
-    if (newcomers.floor + newcomers.extra > 0) {
-      backend_.reduce("rank", species.slots(),
-                      FindBest{species.view().vacant, species.bodies.reward}, species.best.data());
-    }
     species.population.plan_intake(backend_, newcomers);
+    if (newcomers.floor + newcomers.extra > 0) {
+      species.population.choose_model(backend_, species.bodies.reward);
+    }
     species.population.for_each_arrival(
-        backend_,
-        Arrive{species.view(), species.bodies, species.brains.view(),
-               species.traces ? species.traces->view() : TiledWeights{}, species.traits,
-               settings_.breeding, land_, landing, species.best.data(), species.neighbours.data(),
-               species.hash.view().sites.item, scene().seed, step_.data()});
+        backend_, Arrive{species.view(), species.bodies, species.brains.view(),
+                         species.traces ? species.traces->view() : TiledWeights{}, species.traits,
+                         settings_.breeding, land_, landing, species.neighbours.data(),
+                         species.hash.view().sites.item, scene().seed, step_.data()});
   }
 
   void dab(const Edit& edit) {
@@ -285,22 +283,18 @@ class Foragers final : public World {
       Species& species = species_[edit.brush - 1];
       const Index wanted = lesser(edit.amount, species.slots());
       make_room(species, wanted);
-      // The claims that stand are the last step's, and the next will make its own.
-      backend_.fill(species.view().claims, 0xFF, species.slots() * sizeof(uint32_t));
-      admit(species, {.extra = wanted}, {Vec2(edit.at), edit.radius});
+      species.population.withdraw_claims();
+      admit(species, {.extra = wanted}, {{Vec2(edit.at), edit.radius}, true});
     }
   }
 
   /// A thriving world is full, so the brush displaces those with the lowest reward.
   void make_room(Species& species, Index wanted) {
-    backend_.select(species.view().vacant, species.listed.data(), species.listed_count.data(),
-                    species.slots());
-    for (Index room = species.listed_count.read(); room < wanted; ++room) {
-      backend_.reduce("edit", species.slots(),
-                      FindBest{species.view().vacant, species.bodies.reward, -1},
-                      species.best.data());
-      backend_.for_each("edit", 1, Displace{species.view(), species.best.data()});
-    }
+    const Index lacking = wanted - lesser(species.population.room(backend_), wanted);
+    if (lacking == 0) return;
+    run("edit", species, ClaimByWorst{species.view(), species.bodies.reward});
+    species.population.rank_first(backend_, lacking);
+    backend_.for_each("edit", lacking, Displace{species.view()});
   }
 
   void erase(const Edit& edit) {

@@ -28,7 +28,7 @@ struct DabFood {
   BIOTOPE_HD void operator()(Index nth) const {
     delivery->deliver(nth, food, plane, [&](Index item) {
       Random random(seed, step, food.id[item], Purpose::kFoodSown);
-      food.put(item, landing.point(settings.size, random), fare, settings.supply, step);
+      food.put(item, landing.point({settings.size}, random), fare, settings.supply, step);
     });
   }
 };
@@ -36,7 +36,7 @@ struct DabFood {
 struct EraseFood {
   Food food;
   PlaneView plane;
-  Landing disc;
+  Disc disc;
 
   BIOTOPE_HD void operator()(Index place) const {
     if (disc.covers(plane.sites.position(place))) food.remove(plane, place);
@@ -45,7 +45,7 @@ struct EraseFood {
 
 /// Removes the organism in `only`, or if that is kNoIndex all within the disc.
 struct EraseBodies : Undertaker {
-  Landing disc;
+  Disc disc;
   Index only;
 
   BIOTOPE_HD void operator()(Index slot) const {

@@ -13,17 +13,6 @@ struct FlagLiving {
   BIOTOPE_HD void operator()(size_t slot) const { flags[slot] = vacant[slot] ^ 1U; }
 };
 
-/// Births take the lowest free slots, so after a decline most of the slots need no visit.
-struct FindSlotsInUse {
-  const Index* living;
-  const Index* count;
-  Index* in_use;
-
-  BIOTOPE_HD void operator()(Index /*only*/) const {
-    *in_use = *count == 0 ? 0 : living[*count - 1] + 1;
-  }
-};
-
 struct GatherAsker {
   Pairs position;
   Sites askers;
@@ -32,6 +21,16 @@ struct GatherAsker {
     const Vec2 at = position.at(askers.item[nth]);
     askers.x[nth] = at.x;
     askers.y[nth] = at.y;
+  }
+};
+
+struct FindFood {
+  Quarry food;
+  Pairs position;
+  Sighting* sightings;
+
+  BIOTOPE_HD void operator()(Index slot) const {
+    sightings[slot] = food.nearest(position.at(slot));
   }
 };
 
@@ -63,14 +62,12 @@ struct SenseFood {
 /// Apart from `SenseFood`, whose loop these look-ups would keep from vectorising. That leaves a 1
 /// here where there is a type to be seen.
 struct SenseType {
-  const Index* living;
   const Sighting* sightings;
   const Index* item_at;
   const uint32_t* fare;
   float* type;
 
-  BIOTOPE_HD void operator()(Index nth) const {
-    const Index slot = living[nth];
+  BIOTOPE_HD void operator()(Index slot) const {
     const Index place = sightings[slot].found() ? sightings[slot].place : 0;
     type[slot] *= static_cast<float>(fare[item_at[place]]) / 2;
   }
@@ -115,15 +112,15 @@ struct Eat {
     if (fare == kRotten) return lose(slot, kToRot, digestion.rotten_cost);
     if (full) return;
     const float diet = bodies.genes[kDiet][slot];
-    const double gain = quantised(fare == kPlant ? digestion.plant_energy * (1 - diet)
+    const Quanta gain = quantised(fare == kPlant ? digestion.plant_energy * (1 - diet)
                                                  : digestion.meat_energy * diet);
-    bodies.energy[slot] += gain;
+    bodies.quanta[slot] += gain;
     books.ledger.book(fare == kPlant ? kFromPlants : kFromMeat, gain);
   }
 
   BIOTOPE_HD void lose(Index slot, Account account, float cost) const {
-    const double loss = lesser(quantised(cost), bodies.energy[slot]);
-    bodies.energy[slot] -= loss;
+    const Quanta loss = lesser(quantised(cost), bodies.quanta[slot]);
+    bodies.quanta[slot] -= loss;
     books.ledger.book(account, loss);
   }
 };

@@ -41,7 +41,7 @@ struct Food {
   BIOTOPE_HD void sow(Index item, Fare type, const Settings& settings, uint64_t step,
                       Random& random) const {
     const Supply& supply = settings.supply;
-    Vec2 at = Landing{}.point(settings.size, random);
+    Vec2 at = Bounds{settings.size}.point(random);
     if (supply.shores > 1 && random.uniform() < supply.purity) {
       const uint32_t strip = 2 * random.below((supply.shores + 1 - type) / 2) + type;
       at.x =
@@ -66,7 +66,7 @@ struct Books {
 
   template <class Column>
   static Books of(const Column& column) {
-    return {{column("energy", kAccounts, uint64_t{})},
+    return {{column("energy_quanta", kAccounts, uint64_t{})},
             column("next_food_id", 1, uint64_t{})[0],
             column("food_refused", 1, uint64_t{})[0],
             column("meals", kFares, uint64_t{}),
@@ -117,11 +117,19 @@ struct Delivery {
   }
 };
 
+/// Items a step, in fixed point with 32 bits of fraction.
+struct Rate {
+  uint64_t fixed;
+
+  static Rate of(double items) { return {static_cast<uint64_t>(items * 0x1p32)}; }
+};
+
 struct PlanDelivery {
   Delivery* delivery;
   PlaneView plane;
   Books books;
-  Supply supply;
+  Rate plants;
+  Rate carrion;
   uint32_t meal_window;
   const Index* deaths;
   uint64_t seed;
@@ -129,13 +137,12 @@ struct PlanDelivery {
 
   BIOTOPE_HD void operator()(Index /*only*/) const {
     Random random(seed, *step, 0, Purpose::kFoodSupply);
-    const auto rounded = [&](double rate) {
-      const double up_or_down = random.word() * 0x1p-32;
-      return static_cast<Index>(rate + up_or_down);
+    const auto rounded = [&](Rate rate) {
+      return static_cast<Index>((rate.fixed + random.word()) >> 32);
     };
     delivery->corpses = *deaths;
-    delivery->plants = rounded(supply.plants);
-    delivery->admit(uint64_t{*deaths} + delivery->plants + rounded(supply.carrion), plane, books);
+    delivery->plants = rounded(plants);
+    delivery->admit(uint64_t{*deaths} + delivery->plants + rounded(carrion), plane, books);
     if (*step % meal_window == 0) mark_meals();
   }
 

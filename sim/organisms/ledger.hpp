@@ -1,5 +1,5 @@
-// Where energy comes from and goes. Every amount is a whole number of quanta, so float64 holds an
-// organism's energy exactly, totals are integers, and the books balance to the last bit.
+// Where energy comes from and goes. Every amount is a whole number of quanta, so that the books
+// balance to the last bit.
 #pragma once
 
 #include "sim/core/atomics.hpp"
@@ -7,13 +7,22 @@
 
 namespace biotope::organisms {
 
+using Quanta = int64_t;
+
 inline constexpr float kQuanta = 1 << 20;  ///< In one unit of energy.
+inline constexpr Quanta kMostQuanta = Quanta{1} << 55;
 
 /// The nearest amount that the ledger can hold, for one that is not negative.
-BIOTOPE_HD double quantised(float energy) {
+BIOTOPE_HD Quanta quantised(float energy) {
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and this vectorises.
-  const auto quanta = static_cast<int32_t>(lesser(energy, 2000.0F) * kQuanta + 0.5F);
-  return quanta * (1 / double{kQuanta});
+  return static_cast<int32_t>(lesser(energy, 2000.0F) * kQuanta + 0.5F);
+}
+
+/// In two halves, since AVX2 cannot convert 64 bits.
+BIOTOPE_HD float energy_of(Quanta quanta) {
+  const auto high = static_cast<int32_t>(static_cast<uint64_t>(quanta) >> 24);
+  const auto low = static_cast<int32_t>(quanta) & 0xFFFFFF;
+  return (static_cast<float>(high) * 0x1p24F + static_cast<float>(low)) * (1 / kQuanta);
 }
 
 /// The gains, then the losses.
@@ -36,8 +45,8 @@ inline constexpr const char* kAccountNames[kAccounts] = {
 struct Ledger {
   Planes<uint64_t> quanta;
 
-  BIOTOPE_HD void book(Account account, double energy) const {
-    atomic_add(quanta[account], static_cast<uint64_t>(energy * kQuanta));
+  BIOTOPE_HD void book(Account account, Quanta amount) const {
+    atomic_add(quanta[account], static_cast<uint64_t>(amount));
   }
 };
 

@@ -5,11 +5,21 @@
 
 namespace biotope::organisms {
 
-/// Nobody pays more than they have, so energy is never negative.
-BIOTOPE_HD void pay(double& energy, double& paid, double cost) {
-  const double taken = lesser(cost, energy);
-  energy -= taken;
+template <class Rule>
+struct IfAlive {
+  const uint8_t* vacant;
+  Rule rule;
+
+  BIOTOPE_HD void operator()(Index slot) const {
+    if (vacant[slot] == 0) rule(slot);
+  }
+};
+
+/// Returns what is left. Nobody pays more than they have, so energy is never negative.
+BIOTOPE_HD Quanta pay(Quanta held, Quanta& paid, float cost) {
+  const Quanta taken = lesser(quantised(cost), held);
   paid += taken;
+  return held - taken;
 }
 
 struct Swim {
@@ -29,7 +39,7 @@ struct Swim {
     const bool bumped = fabsf(held.x - free.x) + fabsf(held.y - free.y) > 0;
     bodies.position.put(slot, held);
     bodies.facing.put(slot, facing * (bumped ? -1.0F : 1.0F));
-    pay(bodies.energy[slot], bodies.walls_paid[slot], quantised(bumped ? wall_cost : 0));
+    bodies.quanta[slot] = pay(bodies.quanta[slot], bodies.walls_paid[slot], bumped ? wall_cost : 0);
   }
 };
 
@@ -60,9 +70,9 @@ struct Live {
     const float upkeep = metabolism.base + metabolism.for_size * size_gene +
                          metabolism.for_speed * bodies.genes[kSpeed][slot] +
                          metabolism.for_age * steps;
-    pay(bodies.energy[slot], bodies.upkeep_paid[slot], quantised(young ? 0 : upkeep));
+    bodies.set_energy(slot, pay(bodies.quanta[slot], bodies.upkeep_paid[slot], young ? 0 : upkeep));
 
-    const uint32_t starved = static_cast<float>(bodies.energy[slot]) <= 0 ? 1 : 0;
+    const uint32_t starved = bodies.energy[slot] <= 0 ? 1 : 0;
     const uint32_t aged = age >= metabolism.lifespan ? 1 : 0;
     dying[slot] = static_cast<uint8_t>((starved | aged) & ~uint32_t{vacant[slot]});
     claims[slot] = kNoClaim;
@@ -79,15 +89,16 @@ struct Undertaker {
     population.kill(slot, cause);
     ledger.book(kToUpkeep, bodies.upkeep_paid[slot]);
     ledger.book(kToWalls, bodies.walls_paid[slot]);
-    ledger.book(kToDeaths, bodies.energy[slot]);
+    ledger.book(kToDeaths, bodies.quanta[slot]);
   }
 };
 
 struct Die : Undertaker {
-  const Index* dead;
+  uint8_t* dying;
 
-  BIOTOPE_HD void operator()(Index nth) const {
-    bury(dead[nth], bodies.energy[dead[nth]] > 0 ? Death::kAged : Death::kStarved);
+  BIOTOPE_HD void operator()(Index slot) const {
+    bury(slot, bodies.energy[slot] > 0 ? Death::kAged : Death::kStarved);
+    dying[slot] = 0;
   }
 };
 

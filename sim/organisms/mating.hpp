@@ -2,7 +2,7 @@
 // have a child, so nobody has two partners in a step, and the closest pair of a crowd always mates.
 #pragma once
 
-#include "sim/core/nearest.hpp"
+#include "sim/core/plane_hash.hpp"
 #include "sim/organisms/bodies.hpp"
 
 namespace biotope::organisms {
@@ -16,7 +16,7 @@ struct LocateReady {
   BIOTOPE_HD Vec2 operator()(size_t slot) const {
     const Vec2 at = bodies.position.at(slot);
     const uint32_t rested = bodies.breedability[slot] >= 1 ? 1 : 0;
-    const uint32_t fed = static_cast<float>(bodies.energy[slot]) >= energy ? 1 : 0;
+    const uint32_t fed = bodies.energy[slot] >= energy ? 1 : 0;
     const bool ready = (rested & fed & ~uint32_t{vacant[slot]}) != 0;
     return {ready ? at.x : HUGE_VALF, ready ? at.y : HUGE_VALF};
   }
@@ -25,20 +25,28 @@ struct LocateReady {
 struct PickPartner {
   static constexpr Index kGrain = 512;
 
-  Quarry ready;
+  PlaneView ready;
+  const uint64_t* id;
   const float* radius;
+  float largest_radius;
   Index* partners;
 
   BIOTOPE_HD void operator()(Index place) const {
-    const Sites& sites = ready.plane.sites;
-    const Index slot = sites.item[place];
-    const Vec2 centre = sites.position(place);
-    const Sighting partner = ready.nearest(centre, [&](Index other) {
-      if (other == place) return false;
-      const float touching = radius[slot] + radius[sites.item[other]];
-      return length_squared(sites.position(other) - centre) <= touching * touching;
+    const Index slot = ready.sites.item[place];
+    const Vec2 centre = ready.sites.position(place);
+    const float own = radius[slot];
+    Index partner = kNoIndex;
+    float nearest = HUGE_VALF;
+    ready.for_each_near(centre, own + largest_radius, [&](Index other_place) {
+      const Index other = ready.sites.item[other_place];
+      const float squared = length_squared(ready.sites.position(other_place) - centre);
+      const float touching = own + radius[other];
+      if (other == slot || !(squared <= lesser(touching * touching, nearest))) return;
+      if (partner != kNoIndex && squared == nearest && id[partner] < id[other]) return;
+      partner = other;
+      nearest = squared;
     });
-    partners[slot] = partner.found() ? sites.item[partner.place] : kNoIndex;
+    partners[slot] = partner;
   }
 };
 
@@ -47,16 +55,16 @@ struct ClaimBirth {
   PopulationView population;
   const Index* slot_at;
   const Index* partners;
-  const double* energy;
+  const Quanta* quanta;
 
   BIOTOPE_HD void operator()(Index place) const {
     const Index slot = slot_at[place];
     const Index partner = partners[slot];
     if (partner == kNoIndex || partners[partner] != slot) return;
-    const bool richer = energy[slot] != energy[partner]
-                            ? energy[slot] > energy[partner]
+    const bool richer = quanta[slot] != quanta[partner]
+                            ? quanta[slot] > quanta[partner]
                             : population.id[slot] < population.id[partner];
-    if (richer) population.claims[slot] = claim_by(static_cast<float>(energy[slot]));
+    if (richer) population.claims[slot] = claim_by(energy_of(quanta[slot]));
   }
 };
 
@@ -83,9 +91,9 @@ struct Arrive {
 
     Random random(seed, *step, population.id[slot], Purpose::kOrganismBirth);
     const Vec2 at = child ? (bodies.position.at(parent) + bodies.position.at(mate)) / 2.0F
-                          : landing.point(settings.size, random);
+                          : landing.point({settings.size}, random);
     bodies.start_life(slot, at, settings, random);
-    ledger.book(kFromBirths, bodies.energy[slot]);
+    ledger.book(kFromBirths, bodies.quanta[slot]);
     brains.forget(slot);
 
     const Breeding& breeding = settings.breeding;
@@ -94,6 +102,7 @@ struct Arrive {
       randomise(brains.shape, brains.genomes[slot], breeding.first_weights, random);
       return;
     }
+    BIOTOPE_UNROLL
     for (float* gene : bodies.genes) {
       const float given = gene[random.below(2) == 0 ? parent : mate];
       gene[slot] = clamped(breeding.genes(given, random), 0.0F, 1.0F);

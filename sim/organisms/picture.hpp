@@ -1,7 +1,9 @@
+// What the viewer is given: shapes, tools and plots.
 #pragma once
 
-#include "sim/core/shapes.hpp"
-#include "sim/organisms/food.hpp"
+#include "sim/core/canvas.hpp"
+#include "sim/core/display.hpp"
+#include "sim/organisms/pond.hpp"
 
 namespace biotope::organisms {
 
@@ -58,5 +60,11 @@ struct DrawBody {
                        : colour_of_diet(bodies.genes[kDiet][slot])};
   }
 };
+
+Display describe(const Pond& pond);
+Inspection inspect_organism(Device& device, const Pond& pond, Index slot);
+
+/// The water, the walls and the legend.
+void draw_scenery(Canvas& canvas, const Settings& settings);
 
 }  // namespace biotope::organisms

@@ -1,10 +1,8 @@
-// What the device holds of the world, and what is worked out from it on the host.
+// What the device holds of the world.
 #pragma once
 
-#include "sim/core/canvas.hpp"
 #include "sim/core/contest.hpp"
-#include "sim/core/world.hpp"
-#include "sim/organisms/survey.hpp"
+#include "sim/organisms/food.hpp"
 
 namespace biotope::organisms {
 
@@ -14,14 +12,6 @@ struct Pond {
   Pond(Device& device, const Snapshot& start);
 
   [[nodiscard]] std::deque<TableData> tables() const;
-  [[nodiscard]] Metrics metrics(const SurveyBodies::Result& sums,
-                                const SurveyFood::Result& items) const;
-  [[nodiscard]] Display describe() const;
-  [[nodiscard]] Inspection inspect_organism(Device& device, Index slot) const;
-
-  /// The water, the walls and the legend.
-  void draw_scenery(Canvas& canvas) const;
-
   [[nodiscard]] const PopulationView& view() const { return population.view(); }
 
   Settings settings;
@@ -39,7 +29,6 @@ struct Pond {
   Buffer<uint8_t> flags;
   Buffer<Index> listed;  ///< The living, and later the dying.
   Buffer<Index> listed_count;
-  Buffer<Index> slots_in_use;
   Buffer<float> asker_x;
   Buffer<float> asker_y;
   Buffer<Sighting> sightings;

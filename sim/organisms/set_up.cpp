@@ -11,12 +11,6 @@ namespace {
 constexpr size_t kBodyBytes = Population::kBytes + 150;
 constexpr size_t kFoodBytes = 80;
 
-auto new_columns_of(TableData& table) {
-  return [&table]<class T>(const char* name, uint32_t width, T) {
-    return Planes<T>{table.add<T>(name, width).template plane<T>().data(), table.rows};
-  };
-}
-
 void add_organisms(Snapshot& snapshot, const Settings& settings, const Ledger& ledger) {
   TableData& table = Population::add_tables(snapshot, population_shape(settings), settings.count);
   const Bodies bodies = Bodies::of(new_columns_of(table));
@@ -24,10 +18,10 @@ void add_organisms(Snapshot& snapshot, const Settings& settings, const Ledger& l
       Brains::add_table(snapshot, "brains", table, settings.brain).column("weights");
   for (Index slot = 0; slot < settings.count; ++slot) {
     Random random(snapshot.scene.seed, 0, slot, Purpose::kOrganismBirth);
-    bodies.start_life(slot, Landing{}.point(settings.size, random), settings, random);
+    bodies.start_life(slot, Bounds{settings.size}.point(random), settings, random);
     bodies.draw_genes(slot, random);
     randomise(settings.brain, Genome::in(weights, slot), settings.breeding.first_weights, random);
-    ledger.book(kFromBirths, bodies.energy[slot]);
+    ledger.book(kFromBirths, bodies.quanta[slot]);
   }
 }
 

@@ -1,7 +1,8 @@
 // The sums behind the metrics.
 #pragma once
 
-#include "sim/organisms/food.hpp"
+#include "sim/core/world.hpp"
+#include "sim/organisms/pond.hpp"
 
 namespace biotope::organisms {
 
@@ -11,7 +12,7 @@ struct SurveyBodies {
     kHerbivores,
     kCarnivores,
     kGeneration,
-    kEnergy,
+    kEnergy,  ///< In quanta, as are the next two.
     kUpkeepPaid,
     kWallsPaid,
     kGeneSums,
@@ -30,9 +31,9 @@ struct SurveyBodies {
     sums.of[kHerbivores] = bodies.genes[kDiet][slot] < 0.25F ? 1 : 0;
     sums.of[kCarnivores] = bodies.genes[kDiet][slot] > 0.75F ? 1 : 0;
     sums.of[kGeneration] = population.generation[slot];
-    sums.of[kEnergy] = bodies.energy[slot];
-    sums.of[kUpkeepPaid] = bodies.upkeep_paid[slot];
-    sums.of[kWallsPaid] = bodies.walls_paid[slot];
+    sums.of[kEnergy] = static_cast<double>(bodies.quanta[slot]);
+    sums.of[kUpkeepPaid] = static_cast<double>(bodies.upkeep_paid[slot]);
+    sums.of[kWallsPaid] = static_cast<double>(bodies.walls_paid[slot]);
     BIOTOPE_UNROLL
     for (int gene = 0; gene < kGenes; ++gene) {
       const double value = bodies.genes[gene][slot];
@@ -53,5 +54,8 @@ struct SurveyFood {
     return {{fare == kPlant, fare == kMeat, fare == kRotten}};
   }
 };
+
+Metrics metrics_of(const Pond& pond, const SurveyBodies::Result& sums,
+                   const SurveyFood::Result& items);
 
 }  // namespace biotope::organisms

@@ -8,7 +8,7 @@
 #include "sim/organisms/kind.hpp"
 #include "sim/organisms/mating.hpp"
 #include "sim/organisms/picture.hpp"
-#include "sim/organisms/pond.hpp"
+#include "sim/organisms/survey.hpp"
 
 namespace biotope::organisms {
 
@@ -21,18 +21,18 @@ class Organisms final : public World, private Pond {
   }
 
   Metrics measure() override {
-    return metrics(totals_(backend_, settings.capacity, SurveyBodies{view(), bodies}),
-                   totals_(backend_, settings.food_capacity, SurveyFood{food}));
+    return metrics_of(*this, totals_(backend_, settings.capacity, SurveyBodies{view(), bodies}),
+                      totals_(backend_, settings.food_capacity, SurveyFood{food}));
   }
 
-  Display display() override { return describe(); }
+  Display display() override { return describe(*this); }
 
   std::vector<Rows> shown_tables() override {
     return {{&population.table(), settings.capacity}, {&food_table, settings.food_capacity}};
   }
 
   void draw(Canvas& canvas) override {
-    draw_scenery(canvas);
+    draw_scenery(canvas, settings);
     const std::vector<Rows> tables = shown_tables();
     paint(backend_, canvas, Batch{{nullptr, 2 * settings.capacity}, Finish::kTranslucent},
           DrawSensor{view(), bodies, settings.anatomy});
@@ -44,15 +44,14 @@ class Organisms final : public World, private Pond {
   }
 
   Inspection inspect(const Table& table, Index row) override {
-    return &table == &food_table ? Inspection{} : inspect_organism(backend_, row);
+    return &table == &food_table ? Inspection{} : inspect_organism(backend_, *this, row);
   }
 
   void edit(const Edit& edit, Index row) override {
-    const Landing disc{Vec2(edit.at), greater(edit.radius, 0.0F)};
-    const bool inside = disc.centre.x >= 0 && disc.centre.x <= settings.size.x &&
-                        disc.centre.y >= 0 && disc.centre.y <= settings.size.y;
+    const Disc disc{Vec2(edit.at), greater(edit.radius, 0.0F)};
+    const bool inside = Bounds{settings.size}.covers(disc.centre);
     if (edit.kind == Edit::Kind::kBrush) {
-      if (inside && std::isfinite(disc.radius)) dab(edit.brush, disc, edit.amount);
+      if (inside && std::isfinite(disc.radius)) dab(edit.brush, {disc, true}, edit.amount);
     } else if (edit.kind == Edit::Kind::kErase) {
       backend_.for_each("edit", settings.capacity, EraseBodies{undertaker(), disc, kNoIndex});
       each_food("edit", EraseFood{food, food_hash.view(), disc});
@@ -74,42 +73,51 @@ class Organisms final : public World, private Pond {
     admit({}, {});
   }
 
-  /// Food is sparse enough to stay in the cache, so the organisms ask in the order of their slots.
   void look() {
+    const Quarry quarry{food_hash.view(), settings.furthest_food(), food.id};
+    const Planes<float>& senses = brains.view().senses;
+    const SenseFood sense_food{bodies, settings.anatomy,
+                               1 / static_cast<float>(settings.digestion.stomach), sightings.data(),
+                               senses};
+    const SenseType sense_type{sightings.data(), quarry.plane.sites.item, food.fare,
+                               senses[kFoodType]};
+    if constexpr (Backend::kOnHost) {
+      backend_.find_nearest(
+          {quarry, list_askers(), listed_count.data(), settings.capacity, sightings.data()});
+      each_slot("sense", sense_food);
+      each_listed("sense", sense_type);
+    } else {
+      each_slot("sense", FindFood{quarry, bodies.position, sightings.data()}, sense_food,
+                sense_type);
+    }
+  }
+
+  /// Food is sparse enough to stay in the cache, so the organisms ask in the order of their slots.
+  Sites list_askers() {
     const Sites askers{asker_x.data(), asker_y.data(), listed.data()};
     backend_.for_each("sense", settings.capacity, FlagLiving{view().vacant, flags.data()});
     list_flagged("sense");
-    backend_.for_each("sense", 1,
-                      FindSlotsInUse{listed.data(), listed_count.data(), slots_in_use.data()});
-    each_listed("sense", GatherAsker{bodies.position, askers});
-    backend_.find_nearest({{food_hash.view(), settings.furthest_food(), food.id},
-                           askers,
-                           listed_count.data(),
-                           settings.capacity,
-                           sightings.data()});
-    const Planes<float>& senses = brains.view().senses;
-    each_slot("sense", SenseFood{bodies, settings.anatomy,
-                                 1 / static_cast<float>(settings.digestion.stomach),
-                                 sightings.data(), senses});
-    each_listed("sense", SenseType{listed.data(), sightings.data(), food_hash.view().sites.item,
-                                   food.fare, senses[kFoodType]});
+    const Index living = listed_count.read();
+    slots_in_use_ = living == 0 ? 0 : listed.read(living - 1) + 1;
+    backend_.for_each("sense", living, GatherAsker{bodies.position, askers});
+    return askers;
   }
 
   void eat() {
     each_slot("eat", Reach{bodies, settings.digestion, view().vacant, sightings.data(),
-                           brains.view().actions[kMouth], flags.data()});
-    contest.settle(backend_, flags.data(), sightings.data(),
+                           brains.view().actions[kMouth], contest.reaching()});
+    contest.settle(backend_, sightings.data(),
                    Eat{bodies, settings.digestion, food, food_hash.view(), books});
   }
 
   void live() {
-    each_slot("swim", Swim{bodies, settings.anatomy, settings.size, settings.metabolism.wall_cost,
-                           brains.view().actions[kTurn]});
     each_slot("live",
+              Swim{bodies, settings.anatomy, settings.size, settings.metabolism.wall_cost,
+                   brains.view().actions[kTurn]},
               Live{bodies, settings.anatomy, settings.metabolism, settings.breeding.regeneration,
                    view().vacant, view().claims, flags.data()});
     list_flagged("live");
-    each_listed("live", Die{undertaker(), listed.data()});
+    each_listed("live", Die{undertaker(), flags.data()});
   }
 
   void renew_food() {
@@ -117,8 +125,9 @@ class Organisms final : public World, private Pond {
     const uint64_t seed = scene().seed;
     each_food("food", Rot{food, plane, settings.supply, seed, clock.data()});
     backend_.for_each("food", 1,
-                      PlanDelivery{delivery.data(), plane, books, settings.supply,
-                                   settings.meal_window, listed_count.data(), seed, clock.data()});
+                      PlanDelivery{delivery.data(), plane, books, Rate::of(settings.supply.plants),
+                                   Rate::of(settings.supply.carrion), settings.meal_window,
+                                   listed_count.data(), seed, clock.data()});
     deliver(Deliver{delivery.data(), food, plane, settings, listed.data(), bodies.position, seed,
                     clock.data()});
   }
@@ -127,11 +136,11 @@ class Organisms final : public World, private Pond {
     ready_hash.build(backend_, LocateReady{bodies, view().vacant, settings.breeding.energy});
     const PlaneView& plane = ready_hash.view();
     const Index* ready = plane.starts + plane.buckets;
-    const Quarry quarry{plane, 2 * settings.largest_radius(), view().id};
+    backend_.for_each_counted(
+        "mate", ready, settings.capacity,
+        PickPartner{plane, view().id, bodies.radius, settings.largest_radius(), partners.data()});
     backend_.for_each_counted("mate", ready, settings.capacity,
-                              PickPartner{quarry, bodies.radius, partners.data()});
-    backend_.for_each_counted("mate", ready, settings.capacity,
-                              ClaimBirth{view(), plane.sites.item, partners.data(), bodies.energy});
+                              ClaimBirth{view(), plane.sites.item, partners.data(), bodies.quanta});
   }
 
   void admit(Newcomers newcomers, Landing landing) {
@@ -147,18 +156,17 @@ class Organisms final : public World, private Pond {
     food_hash.update(backend_);
   }
 
-  void dab(uint32_t brush, Landing disc, Index amount) {
+  void dab(uint32_t brush, Landing landing, Index amount) {
     if (brush < kFares) {
       backend_.for_each("edit", 1, PlanDab{delivery.data(), food_hash.view(), books, amount});
-      deliver(DabFood{delivery.data(), food, food_hash.view(), settings, disc, Fare(brush),
+      deliver(DabFood{delivery.data(), food, food_hash.view(), settings, landing, Fare(brush),
                       scene().seed, step()});
       if (delivery.read().items < amount) notify("the pond holds no more food: see food_capacity");
       return;
     }
     const int64_t before = population.census().newcomers;
-    // The claims that stand are the last step's, and the next will make its own.
-    backend_.fill(view().claims, 0xFF, settings.capacity * sizeof(uint32_t));
-    admit({.extra = lesser(amount, settings.capacity)}, disc);
+    population.withdraw_claims();
+    admit({.extra = lesser(amount, settings.capacity)}, landing);
     if (population.census().newcomers - before < amount) {
       notify("the pond holds no more organisms: see capacity");
     }
@@ -179,15 +187,22 @@ class Organisms final : public World, private Pond {
     if (is_food) food_hash.build(backend_, food);
   }
 
-  /// Up to the last that was in use when the step began.
-  template <class Rule>
-  void each_slot(const char* stage, const Rule& rule) {
-    backend_.for_each_counted(stage, slots_in_use.data(), settings.capacity, rule);
+  /// A CPU visits vacant slots too, so as to vectorise. Births take the lowest free slots, so after
+  /// a decline it can stop early.
+  template <class... Rules>
+  void each_slot(const char* stage, const Rules&... rules) {
+    if constexpr (Backend::kOnHost) {
+      for_each_in_turn(backend_, stage, slots_in_use_, rules...);
+    } else {
+      backend_.for_each(stage, settings.capacity,
+                        IfAlive<InTurn<Rules...>>{view().vacant, {rules...}});
+    }
   }
 
   template <class Rule>
   void each_listed(const char* stage, const Rule& rule) {
-    backend_.for_each_counted(stage, listed_count.data(), settings.capacity, rule);
+    backend_.for_each_counted(stage, listed_count.data(), settings.capacity,
+                              Listed<Rule>{rule, listed.data()});
   }
 
   /// By place in the hash.
@@ -213,6 +228,7 @@ class Organisms final : public World, private Pond {
 
   Backend& backend_;
   Totals totals_;
+  Index slots_in_use_ = 0;  ///< When the step began.
 };
 
 template <class Backend>

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <random>
 
-#include "host/cpu/isa.hpp"
+#include "host/cpu/backend.hpp"
 #include "sim/core/heredity.hpp"
 #include "sim/core/nearest.hpp"
 #include "sim/core/population.hpp"
@@ -227,6 +227,53 @@ TEST_ON_BOTH("nearest items and contacts are exact at any reach, as items come, 
         }
       }
     }
+  });
+}
+
+TEST_CASE("a refreshed hash is the one that would be built") {
+  constexpr Index kItems = 60000;
+  struct Locate {
+    const Vec2* positions;
+
+    Vec2 operator()(Index item) const { return positions[item]; }
+  };
+  CpuBackend cpu(3);
+  std::mt19937 random(3);
+  std::uniform_real_distribution<float> unit(-1, 1);
+  std::vector<Vec2> positions(kItems, Vec2(kNowhere));
+  PlaneHash refreshed(cpu, kItems, {400, 250}, 20000, PlaneHash::Upkeep::kUpdated);
+  PlaneHash built(cpu, kItems, {400, 250}, 20000);
+  refreshed.build(cpu, Locate{positions.data()});
+  for (const float stride : {0.0F, 0.01F, 0.3F, 50.0F}) {
+    for (Vec2& position : positions) {
+      const Vec2 step{unit(random), unit(random)};
+      // Half of them start in a crowd.
+      if (position.x == kNowhere)
+        position = Vec2(200, 125) + step * (random() % 2 == 0 ? 9.0F : 220.0F);
+      position = random() % 20 == 0 ? Vec2(kNowhere) : position + stride * step;
+    }
+    refreshed.refresh(cpu, Locate{positions.data()});
+    built.build(cpu, Locate{positions.data()});
+    const PlaneView& ours = refreshed.view();
+    const PlaneView& theirs = built.view();
+    CHECK(std::equal(ours.starts, ours.starts + ours.buckets + 1, theirs.starts));
+    CHECK(std::equal(ours.sites.item, ours.sites.item + kItems, theirs.sites.item));
+    CHECK(std::equal(ours.sites.x, ours.sites.x + kItems, theirs.sites.x));
+    CHECK(std::equal(ours.sites.y, ours.sites.y + kItems, theirs.sites.y));
+  }
+}
+
+TEST_ON_BOTH("an asker that is not a number finds nothing, and its search ends") {
+  on_each_isa(backend, [](Device& device) {
+    std::vector<Vec2> items(500);
+    for (Index item = 0; item < items.size(); ++item) items[item] = Vec2(item % 40, item / 40);
+    PlaneHash hash = empty_hash(device, 500);
+    move_to(device, hash, items);
+    PlaneHash asking = empty_hash(device, 1);
+    move_to(device, asking, {Vec2(NAN, 3)});
+    const Buffer<Sighting> sighting(device, 1);
+    device.find_nearest(NearestSearch::by(asking.view(), {hash.view()}, sighting.data()));
+    CHECK_FALSE(sighting.read().found());
   });
 }
 

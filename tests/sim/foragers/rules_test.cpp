@@ -52,7 +52,7 @@ TEST_ON_BOTH("a forager falls, stands on the terrain, and pays to climb it") {
   CHECK(tiny.at("velocity", 0, 2) == 0);
   CHECK(tiny.at("hunger") == 50);
 
-  tiny.put("velocity", 0, 4.0F * foragers::direction(slope));
+  tiny.put("velocity", 0, 4.0F * direction(slope));
   tiny.run(backend, 1);
   const Vec2 above = tiny.pair("position");
   const float climbed = land.height(above.x, above.y) + 0.5F - ground;
@@ -289,8 +289,9 @@ TEST_CASE("the policy gradient agrees with finite differences of the log-likelih
     return (action[i] - neuron_values(shape, weights, inputs).end()[i - 2L]) / kSigma;
   };
   std::vector<float> slopes(shape.weights);
+  std::vector<float> neurons(shape.neurons());
   foragers::backpropagate(
-      shape, {weights.data(), 1}, [&](uint32_t i) { return inputs[i]; },
+      shape, {weights.data(), 1}, {neurons.data(), 1}, [&](uint32_t i) { return inputs[i]; },
       [&](uint32_t i) { return static_cast<float>(miss(i) / kSigma); },
       [&](uint32_t weight, float slope) { slopes[weight] = slope; });
   for (uint32_t i = 0; i < shape.weights; ++i) {

@@ -51,8 +51,8 @@ TEST_CASE("many foragers step alike on any number of threads") {
   CHECK(one.digest() == five.digest());
 }
 
-TEST_ON_CUDA("foragers take the same step on both back ends") {
-  const Trial warm("cpu", set_up("foragers", busy("400")));
+void check_same_step(const Backend& backend, const Snapshot& start) {
+  const Trial warm("cpu", start);
   warm->advance(12);
   const Trial cpu("cpu", warm->snapshot());
   const Trial gpu(backend, warm->snapshot());
@@ -73,6 +73,12 @@ TEST_ON_CUDA("foragers take the same step on both back ends") {
       }
     }
   }
+}
+
+TEST_ON_CUDA("foragers take the same step on both back ends") {
+  check_same_step(backend, set_up("foragers", busy("400")));
+  check_same_step(backend, set_up("learners", {"count=150", "commons=true"}));
+  check_same_step(backend, set_up("learners", {"count=40", "hidden=[24, 9]"}));
 }
 
 TEST_ON_BOTH("the foragers' books balance, and no id comes twice") {
@@ -169,6 +175,33 @@ TEST_CASE("foragers refuse settings that cannot work") {
   CHECK_CONTAINS(error({"hidden=[2.5]"}), "whole numbers");
   CHECK_CONTAINS(error({"learning=reinforce", "memory=1"}), "memory = 1 must be 0");
   CHECK_CONTAINS(error({"rocks=1", "rock_size=0.2"}), "a third of body_size");
+  const Changes pebbles{"rocks=1", "rock_size=0.1", "body_size=0.1"};
+  const auto with_pebbles = [&](const char* change) {
+    Changes changes = pebbles;
+    changes.emplace_back(change);
+    return error(changes);
+  };
+  CHECK(with_pebbles("predator.count=0") == "no error");
+  CHECK_CONTAINS(with_pebbles("predator.count=1"), "a third of predator.body_size");
+  CHECK_CONTAINS(with_pebbles("width=1e5"), "on a map so wide");
+}
+
+TEST_ON_BOTH("brushed foragers displace the worst, and an edit that is not finite does nothing") {
+  Tiny tiny({"count=5", "capacity=6"});
+  for (Index slot = 0; slot < 5; ++slot) {
+    tiny.at("reward", slot) = std::array{2.0F, -1.0F, 7.0F, 0.5F, 1.0F}[slot];
+  }
+  const Trial trial(backend, tiny.state);
+  trial->edit({.at = {50, 50, 0}, .radius = 5, .brush = 1, .amount = 3}, 0);
+  const Snapshot after = trial->snapshot();
+  const TableData& creatures = after.table("creatures");
+  CHECK(by_id<uint64_t>(creatures, "id") == std::vector<uint64_t>{0, 2, 4, 5, 6, 7});
+  CHECK(by_id<uint64_t>(creatures, "parents").back() == 2);
+
+  const std::string digest = trial.digest();
+  trial->edit({.at = {50, 50, 0}, .radius = NAN, .brush = 1}, 0);
+  trial->edit({.kind = Edit::Kind::kMove, .at = {NAN, 5, 0}, .subject = {"creatures", 0}}, 0);
+  CHECK(trial.digest() == digest);
 }
 
 TEST_ON_BOTH("the editor adds, moves and removes foragers and food") {

@@ -27,7 +27,7 @@ struct Puddle {
       for (float* gene : bodies.genes) gene[slot] = 0;
       bodies.radius[slot] = 12;
       bodies.age[slot] = 999;
-      bodies.energy[slot] = 5;
+      bodies.set_energy(slot, quantised(5));
     }
     for (Index item = 0; item < items; ++item) food.position.put(item, {0, 0});
   }

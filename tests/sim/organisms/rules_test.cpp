@@ -17,10 +17,10 @@ bool likely(double hits, double tries, double chance) {
 }
 
 /// Makes `slot` ready to mate, `gap` to the east of `beside`.
-void make_ready(const Puddle& pond, Index slot, Index beside, float gap, double energy = 11) {
+void make_ready(const Puddle& pond, Index slot, Index beside, float gap, float energy = 11) {
   pond.bodies.position.put(slot, pond.bodies.position.at(beside) + Vec2(gap, 0));
   pond.bodies.breedability[slot] = 1;
-  pond.bodies.energy[slot] = energy;
+  pond.bodies.set_energy(slot, quantised(energy));
 }
 
 }  // namespace
@@ -29,6 +29,12 @@ TEST_CASE("organisms: a rotation has the cosine and sine") {
   for (int degrees = -180; degrees <= 180; ++degrees) {
     const float angle = static_cast<float>(degrees) * kPi / 180;
     CHECK(length_squared(rotation(angle) - Vec2(std::cos(angle), std::sin(angle))) < 1e-10);
+  }
+}
+
+TEST_CASE("organisms: quanta become the nearest float") {
+  for (Quanta quanta = 0; quanta < Quanta{1} << 48; quanta = 3 * quanta + 1) {
+    CHECK(energy_of(quanta) == static_cast<float>(std::ldexp(quanta, -20)));
   }
 }
 
@@ -73,7 +79,7 @@ TEST_ON_BOTH("organisms: the brain turns it, and a wall turns it round") {
 
 TEST_ON_BOTH("organisms: the starved and the old become meat") {
   const Puddle pond(3, 0);
-  pond.bodies.energy[0] = 1 / 1024.0;
+  pond.bodies.set_energy(0, quantised(1 / 1024.0F));
   pond.bodies.age[1] = 9999;
   pond.bodies.age[2] = 9998;
   const Puddle next = pond.after(backend);
@@ -185,6 +191,18 @@ TEST_ON_BOTH("organisms: two that touch, are rested and have the energy get one 
   CHECK(later.bodies.breedability[1] == about(0.005));
 }
 
+TEST_ON_BOTH("organisms: of two suitors at one distance, the lower id is picked") {
+  for (const float side : {-20.0F, 20.0F}) {
+    const Puddle pond(3, 0);
+    make_ready(pond, 0, 0, 0, 12);
+    make_ready(pond, 1, 0, side);
+    make_ready(pond, 2, 0, -side);
+    const Puddle next = pond.after(backend);
+    CHECK(next.metrics.at("births") == 1);
+    CHECK(next.stored<uint64_t>("organisms", "parents", 3, 1) == 1);
+  }
+}
+
 TEST_ON_BOTH("organisms: a full pond refuses births and food, and counts them") {
   const Puddle pond(2, 0, {"capacity=2", "food_capacity=1", "width=1300", "plant_rate=3"});
   make_ready(pond, 0, 0, 0);
@@ -200,7 +218,7 @@ TEST_ON_BOTH("organisms: genes come from either parent, and the brain from the r
   for (const bool heredity : {true, false}) {
     Puddle pond(2 * kPairs, 0, {heredity ? "heredity=true" : "heredity=false"});
     for (Index slot = 0; slot < 2 * kPairs; ++slot) {
-      make_ready(pond, slot, slot - slot % 2, 0, 11 + slot % 2);
+      make_ready(pond, slot, slot - slot % 2, 0, slot % 2 == 0 ? 11.0F : 12.0F);
       for (float* gene : pond.bodies.genes) gene[slot] = slot % 2 == 0 ? 0.25F : 0.75F;
       for (uint32_t weight = 0; weight < 48; ++weight)
         pond.brain(slot)[weight] = slot % 2 == 0 ? 2 : 3;

@@ -92,6 +92,7 @@ TEST_ON_BOTH("organisms: the editor's tools keep the books") {
   CHECK(trial.metric("population") == 19);
   trial->edit({.kind = Edit::Kind::kErase, .at = middle, .radius = 100}, 0);
   CHECK(trial.metric("population") == 1);
+  CHECK(trial.metric("newcomers") - trial.metric("deaths_removed") == 1);
   CHECK(trial.metric("meat_food") == 0);
   CHECK(trial.metric("rotten_food") == 10);
   CHECK(imbalance(trial) == 0);
@@ -134,8 +135,8 @@ TEST_CASE("organisms: bad scenes and states are refused with the cause") {
   const auto build = [&] { const Trial trial("cpu", pond.snapshot); };
   pond.food.fare[0] = 3;
   CHECK_CONTAINS(input_error(build), "not plant, meat or rotten");
-  pond.bodies.energy[0] = NAN;
-  CHECK_CONTAINS(input_error(build), "'energy'");
+  pond.bodies.quanta[0] = -1;
+  CHECK_CONTAINS(input_error(build), "'energy_quanta'");
 }
 
 }  // namespace biotope::organisms
