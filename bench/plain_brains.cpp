@@ -45,8 +45,9 @@ float largest_error(Device& device, const Brains& ours, const std::vector<PlainB
   for (uint32_t i = 0; i < 2; ++i) {
     device.download(found.data(), ours.view().actions[i], found.size() * sizeof(float));
     for (Index slot = 0; slot < found.size(); ++slot) {
-      if (vacant[slot] == 0)
-        error = std::max(std::abs(found[slot] - plain[slot].actions[i]), error);
+      if (vacant[slot] != 0) continue;
+      if (std::isnan(found[slot])) return HUGE_VALF;
+      error = std::max(error, std::abs(found[slot] - plain[slot].actions[i]));
     }
   }
   return error;
