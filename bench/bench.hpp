@@ -34,11 +34,11 @@ struct Figure {
 /// Throws a RunError unless `holds`.
 void require(bool holds, const std::string& what);
 
-/// The sum of the metrics whose names start so.
-double sum_of(const Metrics& metrics, std::string_view start_of_name);
-
 /// What no step may change: births against deaths, the mass in a jar, the number of particles.
 double books_of(const std::string& world, const Metrics& metrics);
+
+/// Of organisms: the energy held and lost, less that gained. It is exactly 0.
+double energy_books(const Metrics& metrics);
 
 /// The changes that give a built-in scene about `count` things or cells, or the fewest that it can
 /// have.

@@ -94,13 +94,24 @@ def ecosystem_figures(emulator: Emulator) -> Iterator[Figure]:
     yield Figure("ecosystem: local memory requests", of_passes("local_requests"), 0)
 
 
-def organisms_figures(emulator: Emulator) -> Iterator[Figure]:
-    """With a short life and easy mating, so that every stage has work."""
-    keys = ["growth_steps=4", "lifespan=30", "mating_energy=1", "regeneration=0.1"]
-    arguments = ["pond", "--log-every", "0", *(f"--set={key}" for key in keys)]
-    short, long = (emulator.run(*arguments, "--steps", str(n)) for n in (48, 96))
-    copies = sum(long[key] - short[key] for key in ("host_to_device_bytes", "device_to_host_bytes"))
-    yield Figure("organisms: bytes copied in 48 more steps", copies, 0)
+def living_figures(emulator: Emulator) -> Iterator[Figure]:
+    """With short lives and easy mating, so that every stage has work."""
+    busy = ["growth_steps=4", "lifespan=30", "mating_energy=1", "regeneration=0.1"]
+    steps = 48
+    for scene, keys, launches in (("foragers", ["count=2000"], 33), ("pond", busy, 37)):
+        arguments = [scene, "--log-every", "0", *(f"--set={key}" for key in keys)]
+        short, long = (emulator.run(*arguments, "--steps", str(n)) for n in (steps, 2 * steps))
+        budgets = (
+            ("launches", "launches", launches),
+            ("float64 operations", "fp64_ops", 0),
+            ("local memory requests", "local_requests", 0),
+        )
+        for name, key, most in budgets:
+            extra = total(long, key) - total(short, key)
+            yield Figure(f"{scene}: {name} a step", extra / steps, most)
+        copies = ("host_to_device_bytes", "device_to_host_bytes")
+        copied = sum(long[key] - short[key] for key in copies)
+        yield Figure(f"{scene}: bytes copied a step", copied / steps, 0)
 
 
 def order_figures(emulator: Emulator) -> Iterator[Figure]:
@@ -130,7 +141,7 @@ def main() -> int:
         for figure in (
             *plasma_figures(emulator),
             *ecosystem_figures(emulator),
-            *organisms_figures(emulator),
+            *living_figures(emulator),
             *order_figures(emulator),
         ):
             verdict = "met" if figure.value <= figure.most else "MISSED"

@@ -19,14 +19,7 @@ Running after(const Bench& bench, const std::string& scene, Changes changes, int
   return running;
 }
 
-bool balances(const Running& running) {
-  double sum = 0;
-  for (const Metric& metric : running->measure()) {
-    if (!metric.name.starts_with("energy")) continue;
-    sum += metric.name.starts_with("energy_from") ? metric.number() : -metric.number();
-  }
-  return sum == 0;
-}
+bool balances(const Running& running) { return energy_books(running->measure()) == 0; }
 
 /// Timed once the founders have grown up, and deaths and births are under way.
 void step_cost(Bench& bench) {

@@ -24,7 +24,7 @@ set(cuda_options --fmad=false --expt-relaxed-constexpr --diag-suppress=20012
                  -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-unknown-pragmas)
 if(BIOTOPE_WERROR)
   list(APPEND cxx_options -Werror)
-  list(APPEND cuda_options --Werror=all-warnings -Xcompiler=-Werror)
+  list(APPEND cuda_options --Werror=all-warnings -Xcompiler=-Werror -Xptxas=--warn-on-spills)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")

@@ -1,9 +1,13 @@
-# biotope_library(NAME [EXCLUDE FILE...]): a static library of every source under this folder.
+# biotope_library(NAME [KERNELS] [EXCLUDE FILE...]): a static library of every source under this
+# folder. Only one with KERNELS repays the time that -O3 takes to compile.
 function(biotope_library name)
-  cmake_parse_arguments(ARG "" "" EXCLUDE ${ARGN})
+  cmake_parse_arguments(ARG KERNELS "" EXCLUDE ${ARGN})
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp *.cu)
   list(REMOVE_ITEM sources ${ARG_EXCLUDE} "")
   add_library(${name} STATIC ${sources})
+  if(NOT ARG_KERNELS)
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+  endif()
 endfunction()
 
 # biotope_embed(TARGET FOLDER FUNCTION): compiles a folder's files into TARGET, which gets them from

@@ -1,5 +1,5 @@
 if(BIOTOPE_HAS_CUDA)
-  biotope_library(biotope_cuda EXCLUDE absent.cpp)
+  biotope_library(biotope_cuda KERNELS EXCLUDE absent.cpp)
   if(CMAKE_CUDA_RUNTIME_LIBRARY STREQUAL "Shared")
     target_link_libraries(biotope_cuda PUBLIC CUDA::cudart)
   else()

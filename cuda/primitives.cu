@@ -1,4 +1,5 @@
 // The only file that instantiates CUB, which is slow to compile.
+#include <thrust/iterator/counting_iterator.h>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
@@ -27,7 +28,7 @@ void CudaBackend::exclusive_scan(const uint32_t* values, uint32_t* sums, Index c
 
 void CudaBackend::select(const uint8_t* flags, Index* chosen, Index* chosen_count, Index count) {
   if (count == 0) return fill(chosen_count, 0, sizeof(Index));
-  const Index* all = indices(count);
+  const thrust::counting_iterator<Index> all(0);
   run_cub("select", [&](void* memory, size_t& bytes) {
     return cub::DeviceSelect::Flagged(memory, bytes, all, flags, chosen, chosen_count,
                                       static_cast<int>(count), stream());

@@ -40,11 +40,6 @@ using Books = double (*)(const Metrics&);
 
 double creature_books(const Metrics& metrics) { return books_of("foragers", metrics); }
 
-double energy_books(const Metrics& metrics) {
-  return number_of(metrics, "energy") + sum_of(metrics, "energy_to_") -
-         sum_of(metrics, "energy_from_");
-}
-
 double mass_books(const Metrics& metrics) { return books_of("ecosystem", metrics); }
 
 /// `bytes` is the state that a step of one item must at least read and write.

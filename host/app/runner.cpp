@@ -6,8 +6,10 @@
 
 #include "host/app/console.hpp"
 #include "host/app/interrupt.hpp"
+#include "host/app/pace.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/digest.hpp"
+#include "host/io/quoting.hpp"
 #include "sim/core/error.hpp"
 
 namespace biotope {
@@ -26,8 +28,7 @@ class Runner {
         folder_(folder),
         settings_(read_settings<RunSettings>(world_.scene())),
         // A GPU should not be waited for every few steps.
-        least_batch_(world_.device().backend() == "cuda" ? 32 : 1),
-        batch_(least_batch_) {}
+        pace_(kBatchSeconds, world_.device().backend() == "cuda" ? 32 : 1) {}
 
   RunResult run(uint64_t last) {
     const uint64_t first = world_.step();
@@ -74,31 +75,27 @@ class Runner {
 
   void step_batch(uint64_t last) {
     snapshot_.reset();
-    uint64_t steps = std::min(batch_, last - world_.step());
+    uint64_t most = last - world_.step();
     for (const uint64_t every :
          {settings_.log_every, settings_.dump_every, settings_.checkpoint_every}) {
-      if (folder_ != nullptr && every > 0) steps = std::min(steps, every - world_.step() % every);
+      if (folder_ != nullptr && every > 0) most = std::min(most, every - world_.step() % every);
     }
     const Stopwatch watch;
-    timeline_.advance(steps);
-    const double seconds = watch.seconds();
-    seconds_ += seconds;
-    if (seconds < kBatchSeconds / 2 && steps == batch_) batch_ *= 2;
-    if (seconds > kBatchSeconds * 2) batch_ = std::max(least_batch_, batch_ / 2);
+    pace_.take(most, [&](uint64_t steps) { timeline_.advance(steps); });
+    seconds_ += watch.seconds();
   }
 
   void explain_stop(uint64_t last) {
-    Path path =
-        fmt::format("{}-{}-{}.ckpt", world_.scene().world, run_id_.substr(0, 6), world_.step());
+    Path path = rescue_path(world_, run_id_);
     std::string out;
     if (folder_ != nullptr) {
       path = folder_->checkpoint_path();
-      out = " --out " + path.parent_path().string();
+      out = " --out " + shell_word(path.parent_path().string());
     } else {
       write_checkpoint(path, snapshot(), run_id_);
     }
     print_notice(fmt::format("stopped at step {}; continue with `biotope run {} --until {}{}`",
-                             world_.step(), path.string(), last, out));
+                             world_.step(), shell_word(path.string()), last, out));
   }
 
   World& world_;
@@ -106,8 +103,7 @@ class Runner {
   std::string run_id_;
   RunFolder* folder_;
   RunSettings settings_;
-  uint64_t least_batch_;
-  uint64_t batch_;
+  Pace pace_;
   double seconds_ = 0;
   std::optional<Snapshot> snapshot_;  ///< Of the current step, once something has needed it.
   std::optional<uint64_t> saved_step_;
@@ -115,6 +111,10 @@ class Runner {
 };
 
 }  // namespace
+
+Path rescue_path(const World& world, const std::string& run_id) {
+  return fmt::format("{}-{}-{}.ckpt", world.scene().world, run_id.substr(0, 6), world.step());
+}
 
 RunResult run_until(uint64_t last_step, const Simulation& simulation, RunFolder* folder) {
   Runner runner(simulation, folder);

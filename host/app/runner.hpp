@@ -18,4 +18,7 @@ struct RunResult {
 /// Stops early, with a checkpoint, if a signal asks it to. `folder` may be null.
 RunResult run_until(uint64_t last_step, const Simulation& simulation, RunFolder* folder);
 
+/// Where a run that has no folder is saved if it is cut short.
+Path rescue_path(const World& world, const std::string& run_id);
+
 }  // namespace biotope

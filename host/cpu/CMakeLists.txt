@@ -1,7 +1,7 @@
 find_package(hwy CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 
-biotope_library(biotope_cpu)
+biotope_library(biotope_cpu KERNELS)
 target_link_libraries(biotope_cpu PUBLIC biotope_sim hwy::hwy PRIVATE TBB::tbb)
 # AVX-512, AVX2 and the portable fallback: the SSE targets would only lengthen the build, and
 # SVE's vectors cannot be members of a struct.

@@ -68,6 +68,15 @@ std::string without_formula(std::string_view text) {
   return std::string(formula ? "'" : "").append(text);
 }
 
+std::string shell_word(std::string_view text) {
+  if (text.find_first_of(" \t\n!\"#$&'()*;<>?[\\]`{|}~") == std::string_view::npos) {
+    return std::string(text);
+  }
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + "'";
+}
+
 std::string gnuplot_text(std::string_view text) {
   std::string quoted = "'";
   while (!text.empty()) {

@@ -17,6 +17,9 @@ std::string as_word(std::string_view name);
 /// With an apostrophe before what a spreadsheet would run as a formula.
 std::string without_formula(std::string_view text);
 
+/// An argument for a command that we suggest, in single quotes if a shell would split or expand it.
+std::string shell_word(std::string_view text);
+
 /// A gnuplot string in single quotes, where it expands neither commands nor macros.
 std::string gnuplot_text(std::string_view text);
 

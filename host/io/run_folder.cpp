@@ -11,6 +11,7 @@
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
 #include "host/io/pedigree.hpp"
+#include "host/io/quoting.hpp"
 #include "host/io/scene_file.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/error.hpp"
@@ -104,9 +105,9 @@ bool RunFolder::claim(uint64_t start) {
     remove_output();
   } else if (std::ranges::any_of(kOutputs, present)) {
     throw InputError(fmt::format(
-        "'{0}' holds another run; continue it with `biotope run {1} --out {0}`, choose another "
+        "'{0}' holds another run; continue it with `biotope run {1} --out {2}`, choose another "
         "--out, or replace it with --force",
-        folder_.string(), checkpoint_path().string()));
+        folder_.string(), shell_word(checkpoint_path().string()), shell_word(folder_.string())));
   }
   for (const auto& entry : fs::directory_iterator(folder_)) {
     const std::string name = entry.path().filename().string();

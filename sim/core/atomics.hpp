@@ -49,4 +49,21 @@ BIOTOPE_HD void atomic_max(T* target, std::type_identity_t<T> value) {
 #endif
 }
 
+/// For a word that other threads of the same pass may be changing.
+BIOTOPE_HD uint64_t atomic_load(uint64_t* word) {
+#ifdef __CUDA_ARCH__
+  return *static_cast<volatile uint64_t*>(word);
+#else
+  return std::atomic_ref(*word).load(std::memory_order_relaxed);
+#endif
+}
+
+BIOTOPE_HD void atomic_store(uint64_t* word, uint64_t value) {
+#ifdef __CUDA_ARCH__
+  *static_cast<volatile uint64_t*>(word) = value;
+#else
+  std::atomic_ref(*word).store(value, std::memory_order_relaxed);
+#endif
+}
+
 }  // namespace biotope

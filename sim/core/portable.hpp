@@ -66,6 +66,9 @@ BIOTOPE_HD constexpr T round_up(T count, T group) {
   return divide_up(count, group) * group;
 }
 
+/// Floats that are not negative have bits in the same order as their values.
+BIOTOPE_HD uint32_t bits_of(float value) { return __builtin_bit_cast(uint32_t, value); }
+
 /// a * b + c. The compilers are told not to fuse on their own, since a rule inlined in two places
 /// could then round in two ways; this is how a hot rule asks the GPU for its fused instruction.
 BIOTOPE_HD float mul_add(float a, float b, float c) {

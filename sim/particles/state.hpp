@@ -7,8 +7,6 @@
 
 namespace biotope::particles {
 
-BIOTOPE_HD uint32_t bits_of(float value) { return __builtin_bit_cast(uint32_t, value); }
-
 /// The columns of the particle table, as rules see them. Vectors have one plane per dimension.
 struct State {
   Box box;

@@ -5,6 +5,7 @@
 #include "host/app/exit_code.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/replay.hpp"
+#include "host/app/runner.hpp"
 #include "host/app/viewer/drawing_options.hpp"
 #include "host/app/viewer/live_session.hpp"
 #include "host/app/viewer/opening.hpp"
@@ -19,8 +20,7 @@ namespace {
 void save_unfinished(Stagehand& stagehand) {
   if (stagehand.broken()) return;
   World& world = stagehand.world();
-  const std::string path = fmt::format("{}-{}-{}.ckpt", world.scene().world,
-                                       stagehand.run_id().substr(0, 6), world.step());
+  const std::string path = rescue_path(world, stagehand.run_id());
   write_checkpoint(path, stagehand.timeline().snapshot(), stagehand.run_id());
   print_notice(
       fmt::format("stopped at step {}; continue with `biotope view {}`", world.step(), path));

@@ -49,6 +49,16 @@ TEST_CASE("every built-in scene is listed and has its world's parameters") {
   }
 }
 
+TEST_CASE("the command that a refusal suggests works, whatever the folder is called") {
+  const ScratchFolder folder;
+  const std::string run = kSmall + "--set steps=2 --out \"it's \\$a run\"";
+  folder.must(run);
+  const std::string message = folder.run(run + " --seed 2").err;
+  const size_t first = message.find('`') + 1;
+  CHECK_CONTAINS(folder.must(message.substr(first, message.rfind('`') - first) + " --json"),
+                 "\"step\": 4");
+}
+
 TEST_CASE("a resumed run leaves the files of one that never stopped") {
   const ScratchFolder folder;
   const std::string logging = "--log-every 4 --dump-every 6 ";
