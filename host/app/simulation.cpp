@@ -64,7 +64,7 @@ std::optional<Snapshot> complete(Scene& scene, const SettingMap& changes,
   if (from == scene.settings.end() || to_text(from->second.value).empty()) return std::nullopt;
 
   const Path path = to_text(from->second.value);
-  Snapshot imported = import_file(path, scene, notices);
+  Snapshot imported = import_file(path, scene, static_cast<double>(free_host_bytes()), notices);
   // A file on the command line wins over the scene; a scene wins over the file that it names.
   const SettingMap& stronger = changes.contains("from") ? changes : scene.settings;
   SettingMap from_file = imported.scene.settings;

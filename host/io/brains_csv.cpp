@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "host/io/csv_table.hpp"
 #include "host/io/lines.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -15,24 +16,15 @@ namespace {
 constexpr std::string_view kPrefix = "weights_";
 constexpr std::string_view kSeparators = ",;\t|";
 
-/// Without the space and the quotes around each.
-std::vector<std::string_view> fields_of(std::string_view line, char separator) {
-  std::vector<std::string_view> fields;
-  bool quoted = false;
-  size_t start = 0;
-  for (size_t at = 0; at <= line.size(); ++at) {
-    if (at < line.size() && line[at] == '"') quoted = !quoted;
-    if (at < line.size() && (quoted || line[at] != separator)) continue;
-    std::string_view field = trim(line.substr(start, at - start));
-    if (field.size() >= 2 && field.front() == '"') field = trim(field.substr(1, field.size() - 2));
-    fields.push_back(field);
-    start = at + 1;
-  }
-  return fields;
+std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
+
+void skip_line(std::string_view& rest, size_t& line) {
+  rest.remove_prefix(std::min(first_line(rest).size() + 1, rest.size()));
+  ++line;
 }
 
 /// Which field holds each weight.
-std::vector<size_t> weight_fields(const std::vector<std::string_view>& header,
+std::vector<size_t> weight_fields(const std::vector<std::string>& header,
                                   const std::string& where) {
   std::map<size_t, size_t> found;
   for (size_t field = 0; field < header.size(); ++field) {
@@ -71,33 +63,37 @@ float parse_weight(std::string_view field, char separator, const std::string& na
 }  // namespace
 
 Snapshot parse_brains_csv(std::string_view text, const std::string& name) {
-  const std::vector<std::string_view> lines = split(text, '\n');
-  const auto header = std::ranges::find_if(
-      lines, [](std::string_view line) { return lower_case(line).find(kPrefix) != line.npos; });
-  if (header == lines.end()) {
-    throw InputError(
-        fmt::format("{}: there is no column {}0; brains come from `biotope export --table brains`",
-                    name, kPrefix));
+  size_t line = 1;
+  while (lower_case(first_line(text)).find(kPrefix) == std::string::npos) {
+    if (text.empty()) {
+      throw InputError(fmt::format(
+          "{}: there is no column {}0; brains come from `biotope export --table brains`", name,
+          kPrefix));
+    }
+    skip_line(text, line);
   }
-  const auto number_of = [&](auto line) { return static_cast<size_t>(line - lines.begin()) + 1; };
-  const char separator =
-      std::ranges::max(kSeparators, {}, [&](char one) { return std::ranges::count(*header, one); });
-  const auto titles = fields_of(*header, separator);
-  const auto wanted = weight_fields(titles, fmt::format("{}:{}", name, number_of(header)));
+  const char separator = std::ranges::max(
+      kSeparators, {}, [&](char one) { return std::ranges::count(first_line(text), one); });
+  const std::string header_place = fmt::format("{}:{}", name, line);
+  const auto titles = take_record(text, separator, line);
+  const auto wanted = weight_fields(titles, header_place);
 
   std::vector<float> weights;
-  for (auto line = header + 1; line != lines.end(); ++line) {
-    const auto fields = fields_of(*line, separator);
-    const auto blank = [](std::string_view field) { return field.empty(); };
-    if (std::ranges::all_of(fields, blank) || line->starts_with('#')) continue;
-    const auto used = static_cast<size_t>(fields.rend() -
-                                          std::find_if_not(fields.rbegin(), fields.rend(), blank));
-    if (used > titles.size() || used <= std::ranges::max(wanted)) {
+  while (!text.empty()) {
+    if (text.starts_with('#')) {
+      skip_line(text, line);
+      continue;
+    }
+    const size_t number = line;
+    auto fields = take_record(text, separator, line);
+    while (!fields.empty() && fields.back().empty()) fields.pop_back();
+    if (fields.empty()) continue;
+    if (fields.size() > titles.size() || fields.size() <= std::ranges::max(wanted)) {
       throw InputError(fmt::format("{}:{}: this row has {} values, and the header has {}", name,
-                                   number_of(line), used, titles.size()));
+                                   number, fields.size(), titles.size()));
     }
     for (const size_t field : wanted) {
-      weights.push_back(parse_weight(fields[field], separator, name, number_of(line)));
+      weights.push_back(parse_weight(fields[field], separator, name, number));
     }
   }
   if (weights.empty()) throw InputError(fmt::format("{}: there are no brains in it", name));

@@ -4,15 +4,17 @@
 #include <bit>
 #include <cstring>
 #include <fstream>
+#include <set>
 
 #include <fmt/format.h>
 #include <xxhash.h>
 #include <zstd.h>
 #include <nlohmann/json.hpp>
 
+#include "host/io/limits.hpp"
+#include "host/io/lines.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
-#include "sim/core/world_type.hpp"
 
 namespace biotope {
 namespace {
@@ -23,7 +25,10 @@ static_assert(std::endian::native == std::endian::little, "checkpoints are littl
 
 constexpr std::string_view kMagic = "BIOTOPE\x1A";
 constexpr uint64_t kVersion = 1;
-constexpr uint32_t kMostWidth = 1 << 20;
+constexpr uint32_t kMostWidth = 1 << 16;
+
+/// Zstandard takes at least 4 bytes for a block of 128 KiB.
+constexpr size_t kMostRatio = 1 << 15;
 
 /// Thrown inside this file; `parse_checkpoint` adds the file's name and the remedy.
 struct Damaged : std::runtime_error {
@@ -102,28 +107,59 @@ uint64_t count_in(const json& object, const char* key, double most) {
 ColumnShape shape_of(const json& column) {
   const auto* type = std::ranges::find(kTypeNames, column.at("type").get<std::string>());
   const auto width = static_cast<uint32_t>(count_in(column, "width", kMostWidth));
-  if (type == std::end(kTypeNames) || width == 0) throw Damaged("a column has no known shape");
+  const bool is_state = column.at("role") == "state";
+  if (type == std::end(kTypeNames) || width == 0 || (!is_state && column.at("role") != "order")) {
+    throw Damaged("a column has no known shape");
+  }
   return {column.at("name"), static_cast<Type>(type - std::begin(kTypeNames)), width,
-          column.at("role") == "state" ? Role::kState : Role::kOrder, column.at("labels")};
+          is_state ? Role::kState : Role::kOrder, column.at("labels")};
 }
 
-void read_table(const json& description, std::string_view& rest, double& room, Snapshot& snapshot) {
-  const auto rows = static_cast<Index>(count_in(description, "rows", 0x1p31));
-  TableData& table = snapshot.add(description.at("name"), rows);
-  for (const json& column : description.at("columns")) {
-    const ColumnShape shape = shape_of(column);
-    const std::string_view packed = take_block(rest);
-    const size_t bytes = size_of(shape.type) * shape.width * rows;
-    if (ZSTD_getFrameContentSize(packed.data(), packed.size()) != bytes) {
-      throw Damaged(fmt::format("the column '{}' has the wrong size", shape.name));
-    }
-    SetUp{.room = room}.require_room(static_cast<double>(bytes), "the checkpoint's columns");
-    room -= static_cast<double>(bytes);
+/// A world would check the first of two namesakes, and might then use the second.
+void note_name(const std::string& name, std::set<std::string>& names) {
+  if (!names.insert(name).second) throw Damaged(fmt::format("{} comes twice", excerpt(name)));
+}
+
+struct PackedColumn {
+  TableData& table;
+  ColumnShape shape;
+  std::string_view frame;
+
+  [[nodiscard]] size_t bytes() const { return size_of(shape.type) * shape.width * table.rows; }
+
+  void unpack() const {
     std::byte* unpacked = table.add(shape).bytes.data();
-    if (ZSTD_decompress(unpacked, bytes, packed.data(), packed.size()) != bytes) {
-      throw Damaged(fmt::format("the column '{}' does not unpack", shape.name));
+    if (ZSTD_decompress(unpacked, bytes(), frame.data(), frame.size()) != bytes()) {
+      throw Damaged(fmt::format("the column {} does not unpack", excerpt(shape.name)));
     }
   }
+};
+
+/// Adds the tables, still without columns.
+std::vector<PackedColumn> find_columns(const json& tables, std::string_view rest,
+                                       Snapshot& snapshot) {
+  std::vector<PackedColumn> columns;
+  std::set<std::string> table_names;
+  for (const json& description : tables) {
+    const auto rows = static_cast<Index>(count_in(description, "rows", 0x1p31));
+    TableData& table = snapshot.add(description.at("name"), rows);
+    note_name(table.name, table_names);
+    std::set<std::string> names;
+    for (const json& shape : description.at("columns")) {
+      const PackedColumn column{table, shape_of(shape), take_block(rest)};
+      note_name(column.shape.name, names);
+      if (ZSTD_getFrameContentSize(column.frame.data(), column.frame.size()) != column.bytes() ||
+          column.bytes() / kMostRatio > column.frame.size()) {
+        throw Damaged(fmt::format("the column {} has the wrong size", excerpt(column.shape.name)));
+      }
+      columns.push_back(column);
+    }
+    // Nothing would back its number of rows.
+    if (names.empty())
+      throw Damaged(fmt::format("the table {} has no columns", excerpt(table.name)));
+  }
+  if (!rest.empty()) throw Damaged("it has more than its header lists");
+  return columns;
 }
 
 Checkpoint read_contents(std::string_view bytes, const std::string& name, double room) {
@@ -135,6 +171,7 @@ Checkpoint read_contents(std::string_view bytes, const std::string& name, double
                     "use a newer one",
                     name, version, kVersion));
   }
+  if (version == 0) throw Damaged("it has no format version");
   std::string_view body = take(rest, rest.size() - sizeof(uint64_t));
   if (take_word(rest) != XXH3_64bits(bytes.data(), bytes.size() - sizeof(uint64_t))) {
     throw Damaged("its checksum does not match, so it was cut short or changed");
@@ -146,7 +183,11 @@ Checkpoint read_contents(std::string_view bytes, const std::string& name, double
   clock.step = count_in(header, "step", kLastStep);
   clock.base_step = count_in(header, "base_step", static_cast<double>(clock.step));
   clock.base_time = header.at("base_time");
-  for (const json& table : header.at("tables")) read_table(table, body, room, checkpoint.snapshot);
+  const auto columns = find_columns(header.at("tables"), body, checkpoint.snapshot);
+  double needed = 0;
+  for (const PackedColumn& column : columns) needed += static_cast<double>(column.bytes());
+  check_room(needed, room, name);
+  for (const PackedColumn& column : columns) column.unpack();
   return checkpoint;
 }
 
@@ -197,7 +238,9 @@ Checkpoint parse_checkpoint(std::string_view bytes, const std::string& name, dou
 }
 
 Checkpoint read_checkpoint(const Path& path, double room) {
-  return parse_checkpoint(read_file(path), path.string(), room);
+  check_room_to_read(path, room);
+  const std::string bytes = read_file(path);
+  return parse_checkpoint(bytes, path.string(), room - static_cast<double>(bytes.size()));
 }
 
 bool is_checkpoint(const Path& path) {

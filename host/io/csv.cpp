@@ -1,26 +1,22 @@
 #include "host/io/csv.hpp"
 
-#include <iterator>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "host/io/printer.hpp"
 #include "host/io/quoting.hpp"
 
 namespace biotope {
 namespace {
 
-constexpr size_t kFlushBytes = 1 << 20;
-
-void append_value(std::string& text, const ColumnData& column, uint32_t plane, Index row) {
+void print_value(Printer& out, const ColumnData& column, uint32_t plane, Index row) {
   with_type(column.type, [&]<class T>(T) {
     const T value = column.plane<T>(plane)[row];
     if constexpr (std::is_unsigned_v<T>) {
-      if (value < column.labels.size()) {
-        text += csv_field(column.labels[value]);
-        return;
-      }
+      if (value < column.labels.size()) return out.print("{}", csv_field(column.labels[value]));
     }
-    fmt::format_to(std::back_inserter(text), "{}", value);
+    out.print("{}", value);
   });
 }
 
@@ -49,27 +45,27 @@ std::string stats_row(uint64_t step, double time, const Metrics& metrics) {
 }
 
 void write_csv(const Path& path, const TableData& table) {
-  std::string text;
-  const auto append_line = [&](const auto& append_field) {
-    const char* separator = "";
+  Replacement file(path);
+  Printer out([&](std::string_view text) { file.write(text); });
+  const auto print_line = [&](const auto& print_field) {
+    std::string_view separator;
     for (const ColumnData& column : table.columns) {
       for (uint32_t plane = 0; column.role == Role::kState && plane < column.width; ++plane) {
-        text += std::exchange(separator, ",");
-        append_field(column, plane);
+        out.print("{}", std::exchange(separator, ","));
+        print_field(column, plane);
       }
     }
-    text += '\n';
+    out.print("\n");
   };
-  Replacement file(path);
-  append_line([&](const ColumnData& column, uint32_t plane) {
-    text += csv_field(column.width == 1 ? column.name : fmt::format("{}_{}", column.name, plane));
+  print_line([&](const ColumnData& column, uint32_t plane) {
+    out.print("{}", csv_field(column.width == 1 ? column.name
+                                                : fmt::format("{}_{}", column.name, plane)));
   });
   for (const Index row : table.rows_by_id()) {
-    append_line(
-        [&](const ColumnData& column, uint32_t plane) { append_value(text, column, plane, row); });
-    if (text.size() >= kFlushBytes) file.write(std::exchange(text, {}));
+    print_line(
+        [&](const ColumnData& column, uint32_t plane) { print_value(out, column, plane, row); });
   }
-  file.write(text);
+  out.flush();
   file.commit();
 }
 

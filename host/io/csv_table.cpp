@@ -11,10 +11,8 @@
 #include "sim/core/text.hpp"
 
 namespace biotope {
-namespace {
 
-/// Takes one record off the front of `rest`, and counts the lines in it.
-std::vector<std::string> take_record(std::string_view& rest, size_t& line) {
+std::vector<std::string> take_record(std::string_view& rest, char separator, size_t& line) {
   std::vector<std::string> fields(1);
   bool quoted = false;
   while (!rest.empty()) {
@@ -22,7 +20,7 @@ std::vector<std::string> take_record(std::string_view& rest, size_t& line) {
     rest.remove_prefix(1);
     line += letter == '\n' ? 1 : 0;
     if (letter == '\n' && !quoted) break;
-    if (letter == ',' && !quoted) {
+    if (letter == separator && !quoted) {
       fields.emplace_back();
     } else if (letter != '"') {
       fields.back() += letter;
@@ -35,19 +33,17 @@ std::vector<std::string> take_record(std::string_view& rest, size_t& line) {
   }
   for (std::string& field : fields) {
     field = trim(field);
-    if (!field.empty() && without_formula(field.substr(1)) == field) field.erase(0, 1);
+    if (field.starts_with('\'') && without_formula(field.substr(1)) == field) field.erase(0, 1);
   }
   return fields;
 }
-
-}  // namespace
 
 CsvTable::CsvTable(const Path& path) : name_(path) {
   const std::string text = read_text(path);
   size_t line = 1;
   for (std::string_view rest = text; !rest.empty();) {
     Row row{line, {}};
-    row.fields = take_record(rest, line);
+    row.fields = take_record(rest, ',', line);
     if (std::ranges::all_of(row.fields, &std::string::empty)) continue;
     if (header_.empty()) {
       header_ = std::move(row.fields);

@@ -1,13 +1,19 @@
-// Reading stats.csv and results.csv back, for plots.
+// Reading CSV.
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "host/io/file.hpp"
 
 namespace biotope {
 
+/// Takes one record off the front of `rest`, and adds its lines to `line`. The fields are without
+/// their quotes and the space around them.
+std::vector<std::string> take_record(std::string_view& rest, char separator, size_t& line);
+
+/// A stats.csv or results.csv, read back for a plot.
 class CsvTable {
  public:
   /// A last line that is short of fields is left out, since a run may be writing it.

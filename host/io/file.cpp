@@ -142,7 +142,14 @@ void lock_folder(const Path& folder, std::optional<File>& lock) {
   }
 }
 
-std::string read_file(const Path& path) { return File(path, O_RDONLY).read_all(); }
+std::string read_file(const Path& path) {
+  std::error_code ignored;
+  // Some never end.
+  if (fs::is_character_file(path, ignored) || fs::is_block_file(path, ignored)) {
+    throw InputError(fmt::format("cannot read '{}': it is a device, not a file", path.string()));
+  }
+  return File(path, O_RDONLY).read_all();
+}
 
 std::string read_text(const Path& path) {
   std::string text = read_file(path);

@@ -9,6 +9,7 @@
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
 #include "host/io/lammps_data.hpp"
+#include "host/io/limits.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -41,12 +42,15 @@ const TableData& choose_table(const Snapshot& snapshot, const std::string& name)
                                suggestion(name, names), fmt::join(names, ", ")));
 }
 
-Snapshot import_brains(const Path& path) {
+Snapshot import_brains(const Path& path, double room) {
   if (!is_checkpoint(path)) return parse_brains_csv(read_text(path), path.string());
-  Snapshot run = read_checkpoint(path, HUGE_VAL).snapshot;
+  Snapshot run = read_checkpoint(path, room).snapshot;
   if (run.scene.world != "foragers") {
     throw InputError(fmt::format("{}: this is a checkpoint of the {} world, not of foragers",
                                  path.string(), run.scene.world));
+  }
+  if (run.find("brains") == nullptr) {
+    throw InputError(fmt::format("{}: there are no brains in it", path.string()));
   }
   run.scene.settings.clear();
   return run;
@@ -54,8 +58,10 @@ Snapshot import_brains(const Path& path) {
 
 }  // namespace
 
-Snapshot import_file(const Path& path, const Scene& scene, std::vector<std::string>& notices) {
-  if (scene.world == "foragers") return import_brains(path);
+Snapshot import_file(const Path& path, const Scene& scene, double room,
+                     std::vector<std::string>& notices) {
+  check_room_to_read(path, room);
+  if (scene.world == "foragers") return import_brains(path, room);
   if (scene.world == "particles" && is_xyz(path)) return parse_xyz(read_text(path), path.string());
   if (scene.world == "particles" && is_lammps_data(path)) {
     return parse_lammps_data(read_text(path), path.string(), scene, notices);

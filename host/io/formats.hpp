@@ -9,7 +9,9 @@
 namespace biotope {
 
 /// What a `--from` file holds: tables for set-up, and in its scene the keys that the file decides.
-Snapshot import_file(const Path& path, const Scene& scene, std::vector<std::string>& notices);
+/// `room` is the free memory.
+Snapshot import_file(const Path& path, const Scene& scene, double room,
+                     std::vector<std::string>& notices);
 
 /// `table` is for CSV; empty means the first.
 void export_file(const Path& path, const Snapshot& snapshot, const std::string& table);

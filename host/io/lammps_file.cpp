@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "host/io/limits.hpp"
 #include "host/io/lines.hpp"
-#include "host/io/quoting.hpp"
 #include "sim/core/text.hpp"
 
 namespace biotope {
@@ -31,9 +31,7 @@ struct Line {
   }
 
   [[nodiscard]] std::string name() const {
-    const bool fit = words_of(comment).size() == 1 && is_utf8(comment) &&
-                     as_word(comment) == comment && comment.find_first_of(".\"") == comment.npos;
-    return std::string(fit ? comment : "");
+    return std::string(is_name(comment) && comment.find('#') == comment.npos ? comment : "");
   }
 };
 
@@ -44,6 +42,15 @@ struct AtomStyle {
 
   [[nodiscard]] size_t position() const { return type + (charged ? 2 : 1); }
 };
+
+/// Such as a comment "# harmonic" on every line. It would merge types that have different laws.
+void forget_shared_names(std::map<int64_t, LammpsFile::Type>& types) {
+  std::map<std::string, int> uses;
+  for (const auto& [number, type] : types) ++uses[type.name];
+  for (auto& [number, type] : types) {
+    if (uses[type.name] > 1) type.name.clear();
+  }
+}
 
 class Parser {
  public:
@@ -61,6 +68,12 @@ class Parser {
       lines_.refuse(
           fmt::format("there are {} {}, but no {} section", counts_[count], count, section));
     }
+    for (const LammpsFile::Atom& atom : file_.atoms) {
+      if (file_.masses.empty() || file_.masses.contains(atom.type)) continue;
+      lines_.refuse(fmt::format("Masses has no line for type {}", atom.type));
+    }
+    forget_shared_names(file_.bond_types);
+    forget_shared_names(file_.angle_types);
     return std::move(file_);
   }
 
@@ -126,7 +139,7 @@ class Parser {
     if (section == "Velocities") return for_each_line("atoms", [&] { read_velocity(); });
     if (section == "Bonds") return read_terms("bond", 2, file_.bonds);
     if (section == "Angles") return read_terms("angle", 3, file_.angles);
-    if (section == "Masses") return read_types("atom", style, file_.masses);
+    if (section == "Masses") return read_types("atom", "", file_.masses);
     if (section == "Bond Coeffs") return read_types("bond", style, file_.bond_types);
     if (section == "Angle Coeffs") return read_types("angle", style, file_.angle_types);
     file_.other_sections.push_back(excerpt(section));

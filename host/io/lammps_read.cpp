@@ -26,14 +26,14 @@ std::string name_of(const Types& types, int64_t type) {
 /// Fills a column of codes with the names of the items' types.
 template <class Item>
 void add_names(const char* column_name, const std::vector<Item>& items, const Types& types,
-               size_t most, TableData& table) {
+               size_t most, const std::string& file, TableData& table) {
   ColumnData& column = table.add<uint32_t>(column_name);
   std::map<std::string, uint32_t> codes;
   for (Index row = 0; row < table.rows; ++row) {
     const auto [entry, added] = codes.emplace(name_of(types, items[row].type), codes.size());
     if (added) column.labels.push_back(entry->first);
     if (codes.size() > most) {
-      throw InputError(fmt::format("the file's {} have over {} types", table.name, most));
+      throw InputError(fmt::format("{}: its {} have over {} types", file, table.name, most));
     }
     column.plane<uint32_t>()[row] = entry->second;
   }
@@ -41,8 +41,13 @@ void add_names(const char* column_name, const std::vector<Item>& items, const Ty
 
 class Import {
  public:
-  Import(const LammpsFile& file, const Scene& scene, std::vector<std::string>& notices)
-      : file_(file), scene_(scene), notices_(notices), keys_(imported_.scene.settings) {}
+  Import(const LammpsFile& file, const std::string& name, const Scene& scene,
+         std::vector<std::string>& notices)
+      : file_(file),
+        name_(name),
+        scene_(scene),
+        notices_(notices),
+        keys_(imported_.scene.settings) {}
 
   Snapshot make() {
     add_particles(add_box());
@@ -79,7 +84,7 @@ class Import {
     using Atom = LammpsFile::Atom;
     TableData& table = imported_.add("particles", static_cast<Index>(file_.atoms.size()));
     keys_["count"] = {int64_t{table.rows}};
-    add_names("species", file_.atoms, file_.masses, particles::kMostSpecies, table);
+    add_names("species", file_.atoms, file_.masses, particles::kMostSpecies, name_, table);
     const auto add = [&](const char* name, int width, const auto& value_of) {
       ColumnData& column = table.add<float>(name, width);
       for (int k = 0; k < width; ++k) {
@@ -92,10 +97,7 @@ class Import {
     add("velocity", 3, [](const Atom& atom, int k) { return atom.velocity[k]; });
     if (file_.has_charges) add("charge", 1, [](const Atom& atom, int) { return atom.charge; });
     if (file_.masses.empty()) return;
-    add("mass", 1, [&](const Atom& atom, int) {
-      if (file_.masses.contains(atom.type)) return file_.masses.at(atom.type).numbers[0];
-      throw InputError(fmt::format("Masses has no line for type {}", atom.type));
-    });
+    add("mass", 1, [&](const Atom& atom, int) { return file_.masses.at(atom.type).numbers[0]; });
   }
 
   /// Also gives each species the valence that its atoms need.
@@ -137,7 +139,7 @@ class Import {
     if (terms.empty()) return;
     TableData& table = imported_.add(of + 's', static_cast<Index>(terms.size()));
     add_names("type", terms, types,
-              of == "bond" ? particles::kMostSpecies : particles::kMostAngleTypes, table);
+              of == "bond" ? particles::kMostBondTypes : particles::kMostAngleTypes, name_, table);
     ColumnData& atoms = table.add<Index>("atoms", width);
     std::map<int64_t, std::pair<double, double>> measured;  // A sum and a count.
     for (Index row = 0; row < table.rows; ++row) {
@@ -194,6 +196,7 @@ class Import {
   }
 
   const LammpsFile& file_;
+  const std::string& name_;
   const Scene& scene_;
   std::vector<std::string>& notices_;
   Snapshot imported_;
@@ -205,7 +208,7 @@ class Import {
 Snapshot parse_lammps_data(std::string_view text, const std::string& name, const Scene& scene,
                            std::vector<std::string>& notices) {
   const LammpsFile file = LammpsFile::parse(text, name);
-  return Import(file, scene, notices).make();
+  return Import(file, name, scene, notices).make();
 }
 
 }  // namespace biotope

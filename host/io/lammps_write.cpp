@@ -1,14 +1,15 @@
 #include <algorithm>
-#include <iterator>
 #include <map>
 
 #include <fmt/format.h>
 #include <glm/trigonometric.hpp>
 
 #include "host/io/lammps_data.hpp"
+#include "host/io/printer.hpp"
 #include "host/io/quoting.hpp"
 #include "sim/core/error.hpp"
 #include "sim/particles/checks.hpp"
+#include "sim/particles/rows.hpp"
 #include "sim/particles/structure.hpp"
 
 namespace biotope {
@@ -19,11 +20,11 @@ using namespace particles;
 class DataWriter {
  public:
   DataWriter(const Snapshot& snapshot, const std::function<void(std::string_view)>& write)
-      : write_(write),
+      : out_(write),
         settings_(read_settings<Settings>(snapshot.scene)),
         table_(checked(snapshot.table("particles"), settings_)),
         rows_(table_.rows_by_id()),
-        positions_(vectors("position")) {
+        positions_(vectors_in(table_.column("position"), rows_)) {
     for (Vec3& position : positions_) position = settings_.box.wrap(position);
     if (settings_.bond_slots() > 0) structure_ = structure_of(table_, settings_);
     for (const Index row : rows_) types_[type_key(row)] = 0;
@@ -45,24 +46,14 @@ class DataWriter {
       line("{} {} {} {} {}", ++number, angle.type + 1, angle.from + 1, angle.corner + 1,
            angle.to + 1);
     }
-    write_(text_);
+    out_.flush();
   }
 
  private:
   template <class... Values>
   void line(fmt::format_string<Values...> format, Values&&... values) {
-    fmt::format_to(std::back_inserter(text_), format, std::forward<Values>(values)...);
-    text_ += '\n';
-    if (text_.size() >= 1 << 20) write_(std::exchange(text_, {}));
-  }
-
-  [[nodiscard]] std::vector<Vec3> vectors(const char* column) const {
-    std::vector<Vec3> values(rows_.size(), Vec3(0));
-    for (int axis = 0; axis < settings_.box.dimensions; ++axis) {
-      const auto along = table_.column(column).plane<float>(axis);
-      for (size_t k = 0; k < rows_.size(); ++k) values[k][axis] = along[rows_[k]];
-    }
-    return values;
+    out_.print(format, std::forward<Values>(values)...);
+    out_.print("\n");
   }
 
   /// In LAMMPS a mass belongs to a type, and here it can differ within a species.
@@ -129,19 +120,18 @@ class DataWriter {
            image.z);
     }
     line("\nVelocities\n");
-    for (size_t number = 0; const Vec3 velocity : vectors("velocity")) {
+    for (size_t number = 0; const Vec3 velocity : vectors_in(table_.column("velocity"), rows_)) {
       line("{} {:.9g} {:.9g} {:.9g}", ++number, velocity.x, velocity.y, velocity.z);
     }
   }
 
-  const std::function<void(std::string_view)>& write_;
+  Printer out_;
   Settings settings_;
   const TableData& table_;
   std::vector<Index> rows_;
   std::vector<Vec3> positions_;
   Structure structure_;
   std::map<std::pair<uint32_t, float>, size_t> types_;
-  std::string text_;
 };
 
 }  // namespace

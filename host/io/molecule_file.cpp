@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "host/io/limits.hpp"
 #include "host/io/quoting.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/embedded.hpp"
@@ -59,10 +60,11 @@ void include_molecule(std::string_view text, const std::string& file, const std:
                     file));
   }
   const std::string table = "molecule." + name + '.';
-  std::erase_if(scene.settings, [&](const auto& entry) {
-    return entry.first.starts_with(table) &&
-           starts_with_any(entry.first.substr(table.size()), kOwnKeys);
-  });
+  for (auto old = scene.settings.lower_bound(table);
+       old != scene.settings.end() && old->first.starts_with(table);) {
+    const bool replaced = starts_with_any(old->first.substr(table.size()), kOwnKeys);
+    old = replaced ? scene.settings.erase(old) : std::next(old);
+  }
   for (const auto& [key, setting] : given) {
     if (starts_with_any(key, kOwnKeys)) {
       if (setting.value != Value{Numbers{}}) scene.settings[table + key] = setting;
@@ -97,6 +99,7 @@ Snapshot with_molecule(const Snapshot& world, const Path& path) {
   }
   std::string name = as_word(path.stem().string());
   std::ranges::replace_if(name, [](char letter) { return letter == '.' || letter == '"'; }, '_');
+  check_name(name, path.string());
   Scene scene = world.scene;
   // Shares must not be worked out again at a restart, now that the scene has a molecule.
   for (auto& [key, setting] : scene.settings) {

@@ -8,6 +8,7 @@
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
+#include "sim/particles/rows.hpp"
 #include "sim/particles/structure.hpp"
 
 namespace biotope {
@@ -59,11 +60,7 @@ std::string format_molecule(const Snapshot& world, uint64_t atom_id) {
   const auto found = std::ranges::find(rows, atom_id, [&](Index row) { return ids[row]; });
   if (found == rows.end()) throw InputError("that atom is gone");
 
-  std::vector<Vec3> positions(rows.size(), Vec3(0));
-  for (int axis = 0; axis < settings.box.dimensions; ++axis) {
-    const auto along = table.column("position").plane<float>(axis);
-    for (size_t k = 0; k < rows.size(); ++k) positions[k][axis] = along[rows[k]];
-  }
+  const std::vector<Vec3> positions = vectors_in(table.column("position"), rows);
   const Structure structure = structure_of(table, settings);
   const Whole whole = make_whole(structure, positions, settings.box);
   const Index first = whole.molecule[found - rows.begin()];

@@ -1,17 +1,19 @@
 #include "host/io/pedigree.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include <fmt/format.h>
 
+#include "host/io/printer.hpp"
 #include "host/io/quoting.hpp"
 #include "sim/core/error.hpp"
 
 namespace biotope {
 namespace {
 
-constexpr size_t kFlushBytes = 1 << 20;
+[[noreturn]] void refuse(uint64_t id) {
+  throw InputError(fmt::format("the stored phylogeny does not fit together at the id {}", id));
+}
 
 /// Calls `visit(id, life)` for each row.
 template <class Visit>
@@ -35,23 +37,19 @@ void for_each_life(const TableData& table, const Visit& visit) {
 
 Pedigree::Pedigree(const TableData& table) : species_names_(table.column("species").labels) {
   // Parents come first, since their ids are lower.
-  for_each_life(table, [this](uint64_t id, const Life& life) {
-    const auto unknown = [this](uint64_t parent) {
-      return parent != kNone && !lives_.contains(parent);
-    };
-    if (lives_.contains(id) || std::ranges::any_of(life.parents, unknown) ||
-        life.species >= species_names_.size()) {
-      throw InputError(fmt::format("the stored phylogeny is damaged at the id {}", id));
-    }
-    add(id, life);
-  });
+  for_each_life(table, [this](uint64_t id, const Life& life) { add(id, life); });
 }
 
+// Also in mid-run, since only a birth shows that a stored id or parent does not fit the world's.
 void Pedigree::add(uint64_t id, const Life& life) {
   for (const uint64_t parent : life.parents) {
-    if (parent != kNone) ++lives_.at(parent).children;
+    if (parent == kNone) continue;
+    const auto found = lives_.find(parent);
+    if (found == lives_.end()) refuse(id);
+    ++found->second.children;
   }
-  lives_.emplace(id, life);
+  if (id == kNone || life.species >= species_names_.size() || !lives_.emplace(id, life).second)
+    refuse(id);
 }
 
 void Pedigree::end(uint64_t id, uint64_t step) {
@@ -97,7 +95,8 @@ void write_phylogeny(const Path& path, const TableData& table) {
   std::vector<std::string> names = table.column("species").labels;
   for (std::string& name : names) name = csv_field(name);
   Replacement file(path);
-  std::string text = "id,ancestor_list,origin_time,destruction_time,species,row\n";
+  Printer out([&](std::string_view text) { file.write(text); });
+  out.print("id,ancestor_list,origin_time,destruction_time,species,row\n");
   for_each_life(table, [&](uint64_t id, const Pedigree::Life& life) {
     const auto [first, second] = life.parents;
     const std::string ancestors = first == Pedigree::kNone ? "[none]"
@@ -105,12 +104,11 @@ void write_phylogeny(const Path& path, const TableData& table) {
                                       ? fmt::format("[{}]", first)
                                       : fmt::format("\"[{},{}]\"", first, second);
     const bool alive = life.destruction == Pedigree::kNone;
-    text += fmt::format("{},{},{},{},{},{}\n", id, ancestors, life.origin,
-                        alive ? "" : fmt::to_string(life.destruction), names.at(life.species),
-                        alive ? fmt::to_string(life.row) : "");
-    if (text.size() >= kFlushBytes) file.write(std::exchange(text, {}));
+    out.print("{},{},{},{},{},{}\n", id, ancestors, life.origin,
+              alive ? "" : fmt::to_string(life.destruction), names.at(life.species),
+              alive ? fmt::to_string(life.row) : "");
   });
-  file.write(text);
+  out.flush();
   file.commit();
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "host/io/limits.hpp"
 #include "host/io/molecule_file.hpp"
 #include "host/io/quoting.hpp"
 #include "sim/core/embedded.hpp"
@@ -36,23 +37,13 @@ std::optional<Value> value_of(const toml::node& node) {
   return numbers;
 }
 
-/// Names become parts of dotted keys, and words in particle files.
-void check_name(std::string_view name, const std::string& origin) {
-  const auto unfit = [](unsigned char letter) {
-    return letter <= ' ' || letter == '.' || letter == '"' || letter == 0x7F;
-  };
-  if (name.empty() || std::ranges::any_of(name, unfit) || !is_utf8(name)) {
-    throw InputError(fmt::format("{}: the name {} must be one word, without dots or quotes", origin,
-                                 quoted_text(name)));
-  }
-}
-
 void flatten(const toml::table& table, const std::string& prefix, const std::string& file,
              SettingMap& settings) {
   for (const auto& [name, node] : table) {
     const std::string origin = fmt::format("{}:{}", file, name.source().begin.line);
     check_name(name.str(), origin);
     const std::string key = prefix + std::string(name.str());
+    check_depth(key, origin);
     if (const toml::table* inner = node.as_table()) {
       if (inner->empty() && !prefix.empty()) {
         throw InputError(fmt::format("{}: [{}] is empty; give it at least one key", origin, key));
@@ -109,6 +100,7 @@ uint64_t parse_seed(std::string_view text, const std::string& origin) {
 }
 
 SettingMap parse_toml(std::string_view text, const std::string& name) {
+  if (const size_t line = line_of_deep_key(text)) refuse_deep_key(fmt::format("{}:{}", name, line));
   SettingMap settings;
   try {
     flatten(toml::parse(text), "", name, settings);
@@ -151,6 +143,7 @@ std::string format_toml(const SettingMap& settings) {
 }
 
 SettingMap parse_settings(std::string_view text, const std::string& origin) {
+  if (line_of_deep_key(text) > 0) refuse_deep_key(origin);
   SettingMap settings;
   try {
     const toml::table table = toml::parse("value = " + std::string(text));
@@ -191,6 +184,7 @@ std::pair<std::string, Setting> parse_assignment(std::string_view assignment) {
   const std::string key(trim(assignment.substr(0, equals)));
   for (const std::string_view name : split(key, '.')) check_name(name, "--set");
   const std::string text(trim(assignment.substr(equals + 1)));
+  if (line_of_deep_key(text) > 0) return {key, {text, "--set"}};
   try {
     // A '#' would start a comment, and cut a colour or a summary short.
     const toml::table table = toml::parse("value = " + text);

@@ -16,6 +16,9 @@ namespace {
 /// In the order of Edit::Kind.
 constexpr std::string_view kVerbs[] = {"brush", "erase", "move", "remove", "bond"};
 
+/// As in the viewer. The time that a dab takes grows with the square of it.
+constexpr double kMostAmount = 1000;
+
 /// The double with the fewest digits that still gives this float.
 double shortest(float value) {
   const double brief = parse_number<double>(fmt::to_string(value)).value_or(value);
@@ -32,7 +35,7 @@ Edit read_edit(Edit::Kind kind, const SettingMap& fields, const std::vector<Brus
   at.resize(3);
   edit.at = {at[0], at[1], at[2]};
   parameters.bind(edit.radius, {.key = "radius", .fallback = 0, .min = 0, .max = 1e9});
-  parameters.bind(edit.amount, {.key = "amount", .fallback = 1, .max = 1 << 20});
+  parameters.bind(edit.amount, {.key = "amount", .fallback = 1, .max = kMostAmount});
   parameters.bind(edit.serial, {.key = "serial", .fallback = 0});
   if (kind == Edit::Kind::kBrush) {
     Parameter with{.key = "with", .fallback = ""};

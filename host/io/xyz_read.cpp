@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "host/io/limits.hpp"
 #include "host/io/lines.hpp"
-#include "host/io/quoting.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/text.hpp"
 #include "sim/particles/settings.hpp"
@@ -160,7 +160,7 @@ class SpeciesCodes {
     std::ranges::replace(name, '.', '_');  // A dot would split the species' keys.
     const auto [entry, added] = codes_.try_emplace(name, static_cast<uint32_t>(labels_.size()));
     if (!added) return entry->second;
-    if (!is_utf8(name)) at.refuse("the species' name is not UTF-8 text");
+    check_name(name, at.place());
     if (labels_.size() == particles::kMostSpecies) {
       at.refuse(fmt::format("there are more than {} species", particles::kMostSpecies));
     }

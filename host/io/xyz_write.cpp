@@ -1,10 +1,10 @@
 #include <fstream>
-#include <iterator>
 #include <limits>
 
 #include <fmt/format.h>
 
 #include "host/io/elements.hpp"
+#include "host/io/printer.hpp"
 #include "host/io/quoting.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/error.hpp"
@@ -16,8 +16,6 @@ namespace {
 
 using particles::Boundary;
 using particles::Box;
-
-constexpr size_t kFlushBytes = 1 << 20;
 
 std::string periodic_flags(const Box& box) {
   const auto flag = [&](int axis) { return box.periodic(axis) ? 'T' : 'F'; };
@@ -77,20 +75,20 @@ void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_vi
   }
 
   const std::vector<Index> rows = table.rows_by_id();
-  std::string text = heading(snapshot, box, static_cast<Index>(rows.size()));
+  Printer out(write);
+  out.print("{}", heading(snapshot, box, static_cast<Index>(rows.size())));
   for (const Index row : rows) {
     const uint32_t code = species.plane<uint32_t>()[row];
     if (code >= names.size()) throw InputError("a particle has an unknown species");
-    text += symbols[code];
+    out.print("{}", symbols[code]);
     for (int k = 0; k < std::ssize(planes); ++k) {
       const float value = planes[k].empty() ? 0 : planes[k][row];
       // Nine digits give back this float32 even to a program that reads them as float64.
-      fmt::format_to(std::back_inserter(text), " {:.9g}", k < 3 ? box.wrap(k, value) : value);
+      out.print(" {:.9g}", k < 3 ? box.wrap(k, value) : value);
     }
-    fmt::format_to(std::back_inserter(text), " {}\n", names[code]);
-    if (text.size() >= kFlushBytes) write(std::exchange(text, {}));
+    out.print(" {}\n", names[code]);
   }
-  write(text);
+  out.flush();
 }
 
 uint64_t xyz_length_before(const Path& path, uint64_t step) {

@@ -27,6 +27,12 @@ std::optional<int64_t> as_whole_number(const Value& value) {
   return static_cast<int64_t>(*real);
 }
 
+/// So that a long value does not bury the complaint.
+std::string shortened(const std::string& text) {
+  constexpr size_t kMost = 120;
+  return text.size() <= kMost ? text : text.substr(0, kMost) + "...";
+}
+
 std::string located(const Setting& setting) {
   return setting.origin.empty() ? "" : setting.origin + ": ";
 }
@@ -116,7 +122,7 @@ void Parameters::refuse(const std::string& key, const std::string& complaint) co
   const Setting& setting = scene_.settings.at(key);
   const bool is_text = std::holds_alternative<std::string>(setting.value);
   throw InputError(fmt::format("{0}{1} = {3}{2}{3} {4}", located(setting), key,
-                               to_text(setting.value), is_text ? "\"" : "", complaint));
+                               shortened(to_text(setting.value)), is_text ? "\"" : "", complaint));
 }
 
 void Parameters::refuse_unknown_keys() const {

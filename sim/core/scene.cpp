@@ -21,8 +21,9 @@ std::string to_text(const Value& value) {
 std::vector<std::string> Scene::entries(const std::string& table) const {
   const std::string prefix = table + '.';
   std::set<std::string> names;
-  for (const auto& [key, setting] : settings) {
-    if (!key.starts_with(prefix)) continue;
+  for (auto entry = settings.lower_bound(prefix);
+       entry != settings.end() && entry->first.starts_with(prefix); ++entry) {
+    const std::string& key = entry->first;
     const size_t end = key.find('.', prefix.size());
     if (end != std::string::npos) names.insert(key.substr(prefix.size(), end - prefix.size()));
   }

@@ -66,15 +66,16 @@ Timing declare_timing(Parameters& parameters, const std::string& table) {
 
 Parameter target_of(const Parameters& parameters, const Timing& timing) {
   if (parameters.is_listing()) return {.key = "", .fallback = 0.0};
-  std::vector<std::string> keys;
-  for (const Parameter& parameter : parameters.declared()) {
-    keys.push_back(parameter.key);
-    if (parameter.key != timing.key) continue;
-    if (parameter.live && !is_outside_world(timing.key)) return parameter;
-    parameters.refuse(timing.table + ".key",
-                      "cannot be scheduled; only the world's own live parameters can");
+  const std::vector<Parameter>& declared = parameters.declared();
+  const auto found = std::ranges::find(declared, timing.key, &Parameter::key);
+  if (found == declared.end()) {
+    std::vector<std::string> keys(declared.size());
+    std::ranges::transform(declared, keys.begin(), &Parameter::key);
+    parameters.refuse(timing.table + ".key", "is not a parameter" + suggestion(timing.key, keys));
   }
-  parameters.refuse(timing.table + ".key", "is not a parameter" + suggestion(timing.key, keys));
+  if (found->live && !is_outside_world(timing.key)) return *found;
+  parameters.refuse(timing.table + ".key",
+                    "cannot be scheduled; only the world's own live parameters can");
 }
 
 /// Binds a key that takes the same values as `like`.

@@ -43,6 +43,8 @@ std::optional<std::string> nearest(std::string_view word, std::span<const std::s
   std::optional<std::string> best;
   size_t best_distance = std::max<size_t>(1, wanted.size() / 3) + 1;
   for (const std::string& candidate : candidates) {
+    // Too unlike in length to be near. It would take long to say so of a huge word.
+    if (wanted.size() >= candidate.size() + best_distance) continue;
     const size_t distance = edit_distance(wanted, lower_case(candidate));
     if (distance < best_distance) {
       best = candidate;

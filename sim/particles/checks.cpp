@@ -1,10 +1,14 @@
 #include "sim/particles/checks.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/core/table_checks.hpp"
+#include "sim/core/world_type.hpp"
+#include "sim/particles/rows.hpp"
 #include "sim/particles/structure.hpp"
 
 namespace biotope::particles {
@@ -21,26 +25,53 @@ void check_values(const TableData& particles, const char* name, uint32_t plane, 
   }
 }
 
+TableData columns_for(const Settings& settings) {
+  TableData table = blank_particles(settings, 0);
+  if (settings.bond_slots() > 0) add_structure({}, settings, table);
+  return table;
+}
+
+void check_ids(const TableData& particles) {
+  const auto stored = particles.column("id").plane<uint32_t>();
+  std::vector<uint32_t> ids(stored.begin(), stored.end());
+  ids.push_back(kNoId<uint32_t>);
+  if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
+  if (std::ranges::adjacent_find(ids) == ids.end()) return;
+  throw InputError("the stored particles do not each have an id of their own");
+}
+
 }  // namespace
 
-const Settings& checked_capacity(const Settings& settings) {
-  if (static_cast<double>(settings.capacity) <= kMostParticles) return settings;
-  throw InputError(fmt::format("capacity is {}, and the most is {:.0f}; lower it and count",
-                               settings.capacity, kMostParticles));
+const Settings& checked_capacity(const Settings& settings, double room) {
+  const auto capacity = static_cast<double>(settings.capacity);
+  if (capacity > kMostParticles) {
+    throw InputError(fmt::format("capacity is {}, and the most is {:.0f}; lower it and count",
+                                 settings.capacity, kMostParticles));
+  }
+  double bytes_each = 0;
+  for (const ColumnData& column : columns_for(settings).columns) {
+    bytes_each += static_cast<double>(size_of(column.type) * column.width);
+  }
+  SetUp{.room = room}.require_room(capacity * bytes_each,
+                                   fmt::format("the {} particles of capacity", settings.capacity));
+  return settings;
 }
 
 const TableData& checked(const TableData& particles, const Settings& settings) {
+  check_columns(particles, columns_for(settings));
+  check_ids(particles);
   check_values(particles, "charge", 0, -kMostCharge, kMostCharge);
   check_values(particles, "mass", 0, kLeastMass, kMostMass);
   check_values(particles, "diameter", 0, 0, kMostDiameter);
   const auto dimensions = static_cast<uint32_t>(settings.box.dimensions);
   constexpr double kFinite = std::numeric_limits<float>::max();
-  for (const char* name : {"position", "velocity", "force", "anchor"}) {
-    particles.column(name).expect(Type::kF32, dimensions);
-  }
   for (uint32_t axis = 0; axis < dimensions; ++axis) {
     check_values(particles, "position", axis, -kFinite, kFinite);
     check_values(particles, "velocity", axis, -kMostSpeed, kMostSpeed);
+    check_values(particles, "force", axis, -kFinite, kFinite);
+    if (settings.box.periodic(static_cast<int>(axis))) {
+      check_values(particles, "anchor", axis, 0, settings.box.length[axis]);
+    }
     if (settings.box.boundary[axis] != Boundary::kWalls) continue;
     check_values(particles, "position", axis, 0, settings.box.length[axis],
                  " to be between the walls; enlarge the box, or set boundary = \"open\"");

@@ -11,8 +11,9 @@
 
 namespace biotope::particles {
 
-/// Refuses more particles than ids can number. Returns the settings otherwise.
-const Settings& checked_capacity(const Settings& settings);
+/// Refuses more particles than ids can number or `room` bytes can hold. Returns the settings
+/// otherwise.
+const Settings& checked_capacity(const Settings& settings, double room);
 
 /// Refuses a table with a value that the rules cannot work with. Returns it otherwise.
 const TableData& checked(const TableData& particles, const Settings& settings);

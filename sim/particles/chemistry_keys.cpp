@@ -1,6 +1,7 @@
 #include "sim/particles/chemistry_keys.hpp"
 
 #include <numbers>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -16,7 +17,9 @@ class SpeciesPairs {
 
   void claim(const std::string& key, const std::string& list, uint32_t owner) {
     const auto count = static_cast<uint32_t>(species_.size());
+    std::set<std::string_view> seen;  // Each "*:*" can take a million steps.
     for (const std::string_view pair : words_of(list)) {
+      if (!seen.insert(pair).second) continue;
       const auto names = split(pair, ':');
       if (names.size() != 2) parameters_.refuse(key, "must list pairs of species, as \"O:H C:*\"");
       owners_.resize(size_t{count} * count);
@@ -239,9 +242,13 @@ void declare_bonds(Parameters& parameters, Settings& settings) {
     parameters.bind(joins, {.key = table + "joins",
                             .fallback = "",
                             .help = "Pairs of species that react to form it, as \"O:H C:*\""});
+    if (settings.bonds.size() > kMostBondTypes) {
+      parameters.refuse(table + "joins", fmt::format("is beyond {} bond types", kMostBondTypes));
+    }
     pairs.claim(table + "joins", joins, static_cast<uint32_t>(settings.bonds.size()));
-    declare_bond(parameters, table, !joins.empty(), law);
-    if (joins.empty()) law.forms_at = 0;
+    const bool forms = !words_of(joins).empty();
+    declare_bond(parameters, table, forms, law);
+    if (!forms) law.forms_at = 0;
   }
   settings.joins = pairs.owners();
   parameters.bind(settings.exclusion,

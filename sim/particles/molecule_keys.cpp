@@ -1,6 +1,8 @@
 // A molecule's atoms, bonds and angles are numbered entries of the scene, each with the line that
 // it came from, so a saved scene needs no other file.
+#include <array>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -9,7 +11,8 @@
 namespace biotope::particles {
 namespace {
 
-constexpr size_t kMostAtoms = 100000;
+/// In one of each of a scene's chains together: a short sequence can stand for very many.
+constexpr size_t kMostChainAtoms = 100000;
 
 uint32_t bonds_at(const Structure& structure, Index atom) {
   return static_cast<uint32_t>(std::ranges::count_if(
@@ -109,6 +112,10 @@ class MoleculeKeys {
     if (!bonded(three[1], three[0]) || !bonded(three[1], three[2])) {
       parameters_.refuse(entry + "atoms", "must have a middle atom that is bonded to both others");
     }
+    if (!corners_.insert({lesser(three[0], three[2]), three[1], greater(three[0], three[2])})
+             .second) {
+      parameters_.refuse(entry + "atoms", "repeats an angle");
+    }
     atoms_.structure.angles.push_back({three[0], three[1], three[2], type});
   }
 
@@ -117,31 +124,25 @@ class MoleculeKeys {
   Atoms& atoms_;
   std::string table_;
   std::vector<std::vector<Index>> partners_;
+  std::set<std::array<Index, 3>> corners_;
 };
-
-/// Bonds two atoms as a reaction would.
-void join(const Settings& settings, Bond bond, Atoms& atoms) {
-  for (const auto& [corner, arm] : {std::pair{bond.from, bond.to}, {bond.to, bond.from}}) {
-    const uint32_t angle = settings.species[atoms.species[corner]].element.angle;
-    for (const Bond& other : atoms.structure.bonds) {
-      if (angle == 0 || (other.from != corner && other.to != corner)) continue;
-      atoms.structure.angles.push_back({other.from + other.to - corner, corner, arm, angle - 1});
-    }
-  }
-  atoms.structure.bonds.push_back(bond);
-}
 
 /// Strings molecules along x by their link atoms, turning every other one over.
 Atoms make_chain(const Parameters& parameters, const Settings& settings, const std::string& key,
-                 const std::string& sequence) {
+                 const std::string& sequence, size_t most_atoms) {
   Atoms chain;
   Index last = kNoAtom;
   float side = 1;
-  for (const std::string_view name : words_of(sequence)) {
+  const std::vector<std::string_view> names = words_of(sequence);
+  for (size_t k = 0; k < names.size(); ++k) {
+    const std::string_view name = names[k];
     const Molecule& part =
         settings.molecules[index_of(settings.molecules, name, "molecule", parameters, key)];
     if (part.link == 0) parameters.refuse(key, fmt::format("names {}, which has no link", name));
-    if (chain.count() > kMostAtoms) parameters.refuse(key, "is too long");
+    if (chain.count() + part.atoms.count() > most_atoms) {
+      parameters.refuse(key,
+                        fmt::format("takes the scene's chains beyond {} atoms", kMostChainAtoms));
+    }
     const Index link = chain.count() + part.link - 1;
     const uint32_t species = part.atoms.species[part.link - 1];
     uint32_t type = 0;
@@ -156,12 +157,10 @@ Atoms make_chain(const Parameters& parameters, const Settings& settings, const s
     const Vec3 origin = positions[part.link - 1];
     for (Vec3& position : positions) position = at + (position - origin) * Vec3(1, side, side);
     chain.append(part.atoms, positions);
-    if (last != kNoAtom) join(settings, {last, link, type - 1}, chain);
-    for (const Index atom : {last == kNoAtom ? link : last, link}) {
-      if (bonds_at(chain.structure, atom) <=
-          settings.species[chain.species[atom]].element.valence) {
-        continue;
-      }
+    if (last != kNoAtom) chain.structure.bonds.push_back({last, link, type - 1, true});
+    const uint32_t neighbours = (k > 0 ? 1 : 0) + (k + 1 < names.size() ? 1 : 0);
+    if (bonds_at(part.atoms.structure, part.link - 1) + neighbours >
+        settings.species[species].element.valence) {
       parameters.refuse(key, "needs more valence in its link atoms");
     }
     last = link;
@@ -215,11 +214,13 @@ void declare_molecules(Parameters& parameters, Settings& settings) {
     }
     settings.molecules.push_back(std::move(molecule));
   }
+  size_t room = kMostChainAtoms;
   for (size_t k = 0; k < sequences.size(); ++k) {
     Molecule& molecule = settings.molecules[k];
     if (molecule.atoms.count() > 0) continue;
     const std::string key = "molecule." + molecule.name + ".sequence";
-    molecule.atoms = make_chain(parameters, settings, key, sequences[k]);
+    molecule.atoms = make_chain(parameters, settings, key, sequences[k], room);
+    room -= molecule.atoms.count();
   }
   parameters.bind(settings.shell_area, {.key = "shell_area",
                                         .fallback = 1.2,

@@ -40,13 +40,31 @@ std::vector<Molecule> deal(const Settings& settings) {
   return kinds;
 }
 
+/// Four atoms to a cell, unless they are so wide that each would be listed in very many cells.
+size_t packing_cells(const Settings& settings, std::span<const Molecule> kinds) {
+  const int dimensions = settings.box.dimensions;
+  double bulk = 0;  // Of the atoms' bounding boxes, in volumes of the box.
+  for (const Molecule& kind : kinds) {
+    for (const uint32_t code : kind.atoms.species) {
+      double share = 1;
+      for (int axis = 0; axis < dimensions; ++axis) {
+        share *= std::min(1.0F, settings.species[code].diameter / settings.box.length[axis]);
+      }
+      bulk += share * static_cast<double>(kind.count);
+    }
+  }
+  constexpr double kUsualBulk = 32;
+  return static_cast<size_t>(static_cast<double>(settings.count) / 4 /
+                             std::max(bulk / kUsualBulk, 1.0));
+}
+
 class Filling {
  public:
-  Filling(const Settings& settings, uint64_t seed)
+  Filling(const Settings& settings, size_t cells, uint64_t seed)
       : settings_(settings),
         seed_(seed),
         middle_(settings.box, settings.fill, 1),
-        packing_(settings.box, Region(settings.box, 1, settings.count / 4)),
+        packing_(settings.box, Region(settings.box, 1, cells)),
         centre_(middle_.corner + middle_.sides / 2.0) {}
 
   /// Two layers round the middle of the box, with each molecule's last atom between them.
@@ -192,7 +210,7 @@ std::vector<Vec3> turned_at_random(const Atoms& atoms, Vec3 centre, int dimensio
 Atoms lay_out_molecules(const Settings& settings, uint64_t seed) {
   const std::vector<Molecule> kinds = deal(settings);
   const auto loose = std::ranges::upper_bound(kinds, Place::kShell, {}, &Molecule::place);
-  Filling filling(settings, seed);
+  Filling filling(settings, packing_cells(settings, kinds), seed);
   filling.add_shell({kinds.begin(), loose});
   std::for_each(loose, kinds.end(), [&](const Molecule& kind) { filling.scatter(kind); });
   return filling.take();

@@ -22,6 +22,7 @@ struct Bond {
   Index from;
   Index to;
   uint32_t type;
+  bool as_if_reacted = false;  ///< Whether its ends get their species' angles with earlier bonds.
 };
 
 struct Angle {
@@ -38,7 +39,7 @@ struct Structure {
   /// Adds another's, whose atoms follow from `first` on.
   void append(const Structure& other, Index first) {
     for (const Bond& bond : other.bonds) {
-      bonds.push_back({bond.from + first, bond.to + first, bond.type});
+      bonds.push_back({bond.from + first, bond.to + first, bond.type, bond.as_if_reacted});
     }
     for (const Angle& angle : other.angles) {
       angles.push_back({angle.from + first, angle.corner + first, angle.to + first, angle.type});

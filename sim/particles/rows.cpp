@@ -58,6 +58,15 @@ void put_atoms(const Settings& settings, const Atoms& atoms, TableData& table) {
   }
 }
 
+std::vector<Vec3> vectors_in(const ColumnData& column, std::span<const Index> rows) {
+  std::vector<Vec3> vectors(rows.size(), Vec3(0));
+  for (int axis = 0; axis < static_cast<int>(column.width); ++axis) {
+    const auto along = column.plane<float>(axis);
+    for (size_t k = 0; k < rows.size(); ++k) vectors[k][axis] = along[rows[k]];
+  }
+  return vectors;
+}
+
 Snapshot carried_over(const Snapshot& world, Scene wider) {
   const auto before = read_settings<Settings>(world.scene);
   const auto now = read_settings<Settings>(wider);

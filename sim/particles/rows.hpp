@@ -1,4 +1,4 @@
-// Making rows of the particle table on the host.
+// Making and reading rows of the particle table on the host.
 #pragma once
 
 #include "sim/core/snapshot.hpp"
@@ -14,6 +14,9 @@ void give_traits(const Settings& settings, TableData& table);
 
 /// Sets the species, traits and positions.
 void put_atoms(const Settings& settings, const Atoms& atoms, TableData& table);
+
+/// These rows of a column such as "position". In a plane, z is 0.
+std::vector<Vec3> vectors_in(const ColumnData& column, std::span<const Index> rows);
 
 /// The same world under a scene that has further species, bond types or molecules.
 Snapshot carried_over(const Snapshot& world, Scene wider);

@@ -193,8 +193,7 @@ Snapshot set_up(const Scene& given, SetUp& context) {
   context.require_room(static_cast<double>(settings.capacity) * bytes_each +
                            static_cast<double>(settings.count) * pairs * kBytesPerPair,
                        fmt::format("{} particles", settings.count));
-
-  checked_capacity(settings);
+  checked_capacity(settings, context.room);
 
   Atoms atoms;
   if (imported != nullptr) {

@@ -22,6 +22,7 @@ inline constexpr double kMostSpeed = 1e19;
 /// Ids, and the indices that kernels work out, have 32 bits.
 inline constexpr double kMostParticles = 1e9;
 inline constexpr size_t kMostSpecies = 1024;
+inline constexpr size_t kMostBondTypes = 1024;
 
 inline constexpr const char* kSideKeys[] = {"width", "height", "depth"};
 inline constexpr const char* kBoundaryKeys[] = {"boundary_x", "boundary_y", "boundary_z"};

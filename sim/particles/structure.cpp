@@ -46,7 +46,7 @@ void add_structure(const Structure& structure, const Settings& settings, TableDa
         throw InputError(fmt::format("atom {} has more bonds than species.{}.valence, which is {}",
                                      i + 1, species.name, species.element.valence));
       }
-      topology.attach(i, j, ids[j], bond.type, 0);
+      topology.attach(i, j, ids[j], bond.type, bond.as_if_reacted ? species.element.angle : 0);
     }
   }
   for (const Angle& angle : structure.angles) {

@@ -15,8 +15,10 @@ class Particles final : public World {
       : World(backend, start),
         backend_(backend),
         settings_(read_settings<Settings>(start.scene)),
-        table_(backend, checked(start.table("particles"), settings_),
-               static_cast<Index>(checked_capacity(settings_).capacity)),
+        table_(
+            backend, checked(start.table("particles"), settings_),
+            static_cast<Index>(
+                checked_capacity(settings_, static_cast<double>(backend.free_bytes())).capacity)),
         elements_(backend, settings_.elements()),
         totals_(backend),
         stepper_(backend, table_, state_, settings_, Schedule::from(start.table("lists"))) {
