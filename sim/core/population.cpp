@@ -6,6 +6,7 @@
 
 #include "sim/core/brains.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/table_checks.hpp"
 
 namespace biotope {
 namespace {
@@ -17,6 +18,8 @@ std::vector<uint8_t> vacancies(const Snapshot& snapshot, const PopulationShape& 
   const auto ids = snapshot.table(shape.name).column("id").plane<uint64_t>();
   const uint64_t next_id =
       snapshot.table(census_name(shape)).column("next_id").plane<uint64_t>()[0];
+  check_range(snapshot.table(census_name(shape)),
+              {"next_id", "births", "newcomers", "refused", "deaths"}, 0, kMostTally);
   std::vector<uint8_t> vacant(round_up(shape.slots, TiledWeights::kTile), 1);
   for (Index slot = 0; slot < shape.slots; ++slot) {
     if (ids[slot] == kNoId<uint64_t>) continue;
@@ -37,14 +40,10 @@ const TableData& checked_table(const Snapshot& snapshot, std::string_view name, 
     throw InputError(fmt::format("the stored table '{}' has {} rows, where the scene needs {}",
                                  name, table.rows, rows));
   }
+  // So that no product of two or three overflows.
+  constexpr double kLargest = 1e12;
   for (const ColumnData& column : table.columns) {
-    for (uint32_t plane = 0; column.type == Type::kF32 && plane < column.width; ++plane) {
-      if (!std::ranges::all_of(column.plane<float>(plane),
-                               [](float x) { return std::isfinite(x); })) {
-        throw InputError(
-            fmt::format("the stored column '{}' of '{}' is not finite", column.name, name));
-      }
-    }
+    if (column.type == Type::kF32) check_range(table, {column.name}, -kLargest, kLargest);
   }
   return table;
 }

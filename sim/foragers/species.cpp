@@ -1,5 +1,7 @@
 #include "sim/foragers/species.hpp"
 
+#include "sim/core/table_checks.hpp"
+
 namespace biotope::foragers {
 namespace {
 
@@ -7,6 +9,13 @@ PlaneHash hash_for(Device& device, Index capacity, Index items, const Settings& 
                    PlaneHash::Upkeep upkeep) {
   return {device, capacity, Vec2(settings.land.width),
           static_cast<float>(items) / PlaneHash::kItemsPerCell, upkeep};
+}
+
+/// A rock can push a body a little way off the map.
+const TableData& on_the_map(const TableData& stored, const Settings& settings, float size) {
+  const double furthest = 2.0 * (settings.land.width + size);
+  check_range(stored, {"position"}, -furthest, furthest, 2);
+  return stored;
 }
 
 }  // namespace
@@ -47,6 +56,7 @@ Species::Species(Device& device, const Snapshot& start, const Settings& settings
       listed_count(device, 1),
       depths(device, slots()),
       best(device, 1) {
+  on_the_map(start.table(population.table().name()), settings, traits.body_size);
   if (!settings.reinforced()) return;
   traces.emplace(device, start.table(brains_name(diet)).column("traces"), traits.brain.weights);
 }
@@ -57,7 +67,8 @@ void Species::save(std::deque<TableData>& tables) const {
 }
 
 Food::Food(Device& device, const Snapshot& start, const Settings& settings)
-    : table(device, checked_table(start, "food", settings.food + Settings::kSpareFood)),
+    : table(device, on_the_map(checked_table(start, "food", settings.food + Settings::kSpareFood),
+                               settings, 0)),
       view{table.column<uint32_t>("id"), {table.planes<float>("position", 2)}, settings.food},
       hash(
           hash_for(device, table.capacity(), settings.food, settings, PlaneHash::Upkeep::kUpdated)),

@@ -1,6 +1,7 @@
 #include "sim/machines/tables.hpp"
 
 #include "sim/core/error.hpp"
+#include "sim/core/table_checks.hpp"
 
 namespace biotope::machines {
 namespace {
@@ -108,6 +109,25 @@ Design design_in(const TableData& table, Index row) {
   // The view is only read.
   design.view().copy(0, walk_genomes(FindOnHost{const_cast<TableData&>(table)}), row);
   return design;
+}
+
+const Snapshot& checked_values(const Snapshot& snapshot) {
+  constexpr double kFinite = std::numeric_limits<float>::max();
+  const TableData& trials = snapshot.table("trials");
+  const TableData& champions = snapshot.table("champions");
+  check_columns(trials, blank_trials(0));
+  check_columns(champions, blank_champions(0));
+  for (const ColumnData& column : trials.columns)
+    check_range(trials, {column.name}, -kFinite, kFinite);
+  for (const TableData* table : {&trials, &champions}) {
+    check_range(*table, {"radius"}, 0, kMostRadius);
+    check_range(*table, {"cone"}, 0, kMostCone);
+    check_range(*table, {"direction"}, -180, 180);
+    check_range(*table, {"bias", "weights"}, -kMostWeight, kMostWeight);
+  }
+  check_range(trials, {"meals"}, 0, (1 << (Score::kBits - Score::kNearnessBits)) - 1);
+  check_range(trials, {"running"}, 0, 1);
+  return snapshot;
 }
 
 TableData course_table(uint32_t number) {

@@ -19,6 +19,9 @@ Parents parents_in(const Table& table);
 /// The genome in a row of any of those tables.
 Design design_in(const TableData& table, Index row);
 
+/// Refuses stored trials and champions that no run could have left.
+const Snapshot& checked_values(const Snapshot& snapshot);
+
 /// The number of the course that is being run.
 TableData course_table(uint32_t number);
 uint32_t course_number_in(const Snapshot& snapshot);

@@ -19,7 +19,7 @@ template <class Backend>
 class Machines final : public World, public Descent {
  public:
   Machines(Backend& backend, const Snapshot& start)
-      : World(backend, start),
+      : World(backend, checked_values(start)),
         backend_(backend),
         settings_(read_settings<Settings>(start.scene)),
         course_number_(course_number_in(start)),

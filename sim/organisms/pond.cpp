@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/core/table_checks.hpp"
 #include "sim/organisms/picture.hpp"
 
 namespace biotope::organisms {
@@ -24,6 +25,17 @@ float food_cells(const Settings& settings) {
   const float cell = 1.01F * settings.furthest_food();
   const float fitting = std::floor(settings.size.x / cell) * std::floor(settings.size.y / cell);
   return std::min(fitting, static_cast<float>(settings.food_capacity));
+}
+
+void check_ranges(const Snapshot& start, const Settings& settings) {
+  const TableData& bodies = start.table("organisms");
+  for (const TableData* table : {&bodies, &start.table("food")}) {
+    check_range(*table, {"position"}, 0, 2.0 * std::max(settings.size.x, settings.size.y));
+  }
+  check_range(bodies, {"facing"}, -1.1, 1.1);
+  for (const char* gene : kGeneNames) check_range(bodies, {gene}, 0, 1);
+  check_range(start.table("books"), {"next_food_id", "food_refused", "meals", "meal_marks"}, 0,
+              kMostTally);
 }
 
 const TableData& checked_food(const Snapshot& start, const Settings& settings) {
@@ -84,6 +96,7 @@ Pond::Pond(Device& device, const Snapshot& start)
       ready_hash(device, settings.capacity, settings.size,
                  static_cast<float>(settings.capacity) / kSlotsPerReadyCell),
       partners(device, settings.capacity) {
+  check_ranges(start, settings);
   clock.write(start.clock.step);
 }
 
