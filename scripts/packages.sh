@@ -23,6 +23,10 @@ lint_packages=(
   clang-format-19 clang-tidy-19 shellcheck python3-venv
 )
 
+fuzz_packages=(
+  clang-19 libclang-rt-19-dev llvm-19
+)
+
 # install_packages NAME...: installs those that are missing, after saying which.
 install_packages() {
   if ! command -v apt-get >/dev/null; then

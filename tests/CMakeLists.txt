@@ -6,7 +6,7 @@ if(NOT BIOTOPE_VIEWER)
   list(FILTER sources EXCLUDE REGEX "/tests/render/")
 endif()
 add_executable(biotope-tests ${sources})
-target_link_libraries(biotope-tests PRIVATE biotope_app biotope_garage doctest::doctest)
+target_link_libraries(biotope-tests PRIVATE biotope_app biotope_fuzz biotope_garage doctest::doctest)
 target_compile_definitions(biotope-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # Tests take longer to optimise than to run.
 target_compile_options(biotope-tests PRIVATE -O1)

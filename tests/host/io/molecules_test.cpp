@@ -1,10 +1,13 @@
 // Molecule files and LAMMPS data files.
+#include <set>
+
 #include <fmt/format.h>
 
 #include "host/io/formats.hpp"
 #include "host/io/lammps_data.hpp"
 #include "host/io/molecule_file.hpp"
 #include "host/io/scene_file.hpp"
+#include "sim/particles/structure.hpp"
 #include "sim/worlds.hpp"
 #include "tests/sim/particles/reference.hpp"
 #include "tests/support/scratch.hpp"
@@ -93,6 +96,20 @@ TEST_CASE("LAMMPS data gives atoms, bonds and angles, and names what it leaves o
   CHECK_CONTAINS(notices, "angle.type1 has no coefficients");
 }
 
+TEST_CASE("comments in LAMMPS data change no mass or law, and make no name that cannot be saved") {
+  std::string text = replaced(kData, "Masses", "Masses # hybrid");
+  text = replaced(text, "16 # O", "16 # O\x7F");
+  text = replaced(text, "1 bond types", "2 bond types");
+  text = replaced(text, "1 50 1", "1 50 1 # spring\n2 70 1 # spring");
+  text = replaced(text, "2 1 10 30", "2 2 10 30");
+  const ScratchFolder folder;
+  write_file(folder / "in.data", text);
+  const Snapshot start = saved_and_read(start_from(folder / "in.data").snapshot);
+  CHECK(by_id<float>(start.table("particles"), "mass") == std::vector{16.0F, 1.0F, 1.0F});
+  CHECK(std::get<double>(start.scene.settings.at("bond.type1.stiffness").value) == 100);
+  CHECK(std::get<double>(start.scene.settings.at("bond.type2.stiffness").value) == 140);
+}
+
 TEST_CASE("each LAMMPS atom style is read, with or without its name") {
   const std::pair<const char*, const char*> styles[] = {
       {"atomic", "1 1"}, {"charge", "1 1 -1.0"}, {"full", "1 7 1 -1"}, {"molecular", "1 7 1"}};
@@ -123,6 +140,7 @@ TEST_CASE("LAMMPS data that would be misread is refused with its line") {
       {"2 1 10 30", "2 1 10 40", "in.data:38: there is no atom 40"},
       {"2 1 10 30", "2 1 20 10", "in.data:38: these atoms are bonded already"},
       {"1 1 20 10 30", "1 1 10 20 30", "in.data:42: an angle must lie along two bonds"},
+      {"2 1\n\nBond", "1 1\n\nBond", "Masses has no line for type 2"},
       {"0 20 ylo", "0 -20 ylo", "in.data:10: the upper bound"}};
   for (const auto& one : cases) {
     std::vector<std::string> notices;
@@ -176,12 +194,48 @@ angle.a.degrees = 90
       {"[1, 3], type", "[2, 1], type", "m.toml:8", "repeats a bond"},
       {"type = \"b\"", "type = \"c\"", "m.toml:7", "unknown bond type"},
       {"[2, 1, 3]", "[1, 2, 3]", "m.toml:10", "middle atom"},
+      {"\"a\" }]", "\"a\" }, { atoms = [3, 1, 2], type = \"a\" }]", "m.toml:10",
+       "repeats an angle"},
       {"at = [1, 0, 0]", "att = [1, 0, 0]", "m.toml:3", "unknown key"},
       {"angles =", "angels =", "m.toml:10", "unknown key"}};
   for (const auto& one : cases) {
     CHECK_CONTAINS(error(one[0], one[1]), one[2]);
     CHECK_CONTAINS(error(one[0], one[1]), one[3]);
   }
+}
+
+TEST_CASE("a chain's links get their species' angles with all their other bonds") {
+  constexpr const char* kChain = R"(world = "particles"
+count = 6
+density = 0.001
+species = { L = { valence = 3, angle = "bent" }, S = { valence = 1 } }
+bond.b.joins = "L:L"
+angle.bent.degrees = 120
+molecule.chain.sequence = "m m m"
+[molecule.m]
+atoms = [{ element = "L" }, { element = "S", at = [0, 1, 0] }]
+bonds = [{ atoms = [1, 2], type = "b" }]
+link = 1
+share = 0
+)";
+  const Snapshot start = set_up(kChain);
+  const auto settings = read_settings<particles::Settings>(start.scene);
+  std::set<std::array<Index, 3>> angles;
+  for (const auto& [from, corner, to, type] :
+       structure_of(start.table("particles"), settings).angles) {
+    angles.insert({std::min(from, to), corner, std::max(from, to)});
+  }
+  CHECK((angles ==
+         std::set<std::array<Index, 3>>{{1, 0, 2}, {0, 2, 3}, {0, 2, 4}, {3, 2, 4}, {2, 4, 5}}));
+  CHECK_CONTAINS(input_error([&] { set_up(kChain, {"species.L.valence=2"}); }), "more valence");
+}
+
+TEST_CASE("a list of pairs that is only space joins nothing") {
+  const Trial trial("cpu",
+                    set_up("world = 'particles'\ncount = 300\ndensity = 0.9\nreaction_every = 1\n"
+                           "species.A.valence = 1\nbond.b = { joins = ' ', breaks_at = 2 }"));
+  trial->advance(2);
+  CHECK(trial.metric("bonds") == 0);
 }
 
 TEST_CASE(

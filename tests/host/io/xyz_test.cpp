@@ -73,6 +73,8 @@ TEST_CASE("broken XYZ is refused with its line") {
       {"999999999\n\n", "in.xyz:3"},
       {"1\n\nH 0 0 0\nH 1 1 1\n", "in.xyz:4: the number of particles"},
       {"1\n\nH 0 0\n", "in.xyz:3: a particle needs 4 values"},
+      {"1\n\nH\" 0 0 0\n", "in.xyz:3: the name"},  // No checkpoint could hold these two.
+      {"1\n\nH\x01 0 0 0\n", "in.xyz:3: the name"},
       {"1\n\nH 0 nan 0\n", "in.xyz:3: position must be a finite"},
       {"1\n\nH 0 1,5 0\n", "in.xyz:3: position must be a finite"},
       {"1\nLattice=\"9 0 0 1 9 0 0 0 9\"\nH 0 0 0\n", "in.xyz:2: Lattice is a skewed cell"},
