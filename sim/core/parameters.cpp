@@ -27,10 +27,13 @@ std::optional<int64_t> as_whole_number(const Value& value) {
   return static_cast<int64_t>(*real);
 }
 
-/// So that a long value does not bury the complaint.
-std::string shortened(const std::string& text) {
+/// So that a long value does not bury the complaint, nor a null byte cut it off.
+std::string shown(const Value& value) {
   constexpr size_t kMost = 120;
-  return text.size() <= kMost ? text : text.substr(0, kMost) + "...";
+  std::string text = to_text(value);
+  if (text.size() > kMost) text.replace(kMost, std::string::npos, "...");
+  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, '?');
+  return text;
 }
 
 std::string located(const Setting& setting) {
@@ -122,7 +125,7 @@ void Parameters::refuse(const std::string& key, const std::string& complaint) co
   const Setting& setting = scene_.settings.at(key);
   const bool is_text = std::holds_alternative<std::string>(setting.value);
   throw InputError(fmt::format("{0}{1} = {3}{2}{3} {4}", located(setting), key,
-                               shortened(to_text(setting.value)), is_text ? "\"" : "", complaint));
+                               shown(setting.value), is_text ? "\"" : "", complaint));
 }
 
 void Parameters::refuse_unknown_keys() const {

@@ -86,6 +86,7 @@ TEST_CASE("a small scene that claims a huge size is refused at once") {
       {"a.toml", particles + "a.b.c.d = { e.f.g.h.i = 1 }", "a key can have at most 8"},
       {"a.toml", particles + "script = '0 set {" + repeated("a.", 200000) + "a = 1}'", "at most 8"},
       {"a.toml", particles + repeated("name", 200000) + " = 1", "at most 64 bytes"},
+      {"a.toml", particles + R"(layout = "ball\u0000")", "\"ball?\" must be one of"},
       {"a.toml", particles + "layout = '" + repeated("word", 200000) + "'", "must be one of"},
   });
 }
