@@ -1,11 +1,20 @@
 #include "sim/foragers/species.hpp"
 
+#include "sim/core/table_checks.hpp"
+
 namespace biotope::foragers {
 namespace {
 
 PlaneHash hash_for(Device& device, Index capacity, Index items, const Settings& settings) {
   return {device, capacity, Vec2(settings.land.width),
           static_cast<float>(items) / PlaneHash::kItemsPerCell, PlaneHash::Upkeep::kUpdated};
+}
+
+/// A rock can push a body a little way off the map.
+const TableData& on_the_map(const TableData& stored, const Settings& settings, float size) {
+  const double furthest = 2.0 * (settings.land.width + size);
+  check_range(stored, {"position"}, -furthest, furthest, 2);
+  return stored;
 }
 
 }  // namespace
@@ -39,6 +48,7 @@ Species::Species(Device& device, const Snapshot& start, const Settings& settings
       servings(device, slots()),
       touching(device, slots()),
       depths(device, slots()) {
+  on_the_map(start.table(population.table().name()), settings, traits.body_size);
   if (!settings.reinforced()) return;
   traces.emplace(device, start.table(brains_name(diet)).column("traces"), traits.brain.weights);
 }
@@ -49,7 +59,8 @@ void Species::save(std::deque<TableData>& tables) const {
 }
 
 Food::Food(Device& device, const Snapshot& start, const Settings& settings)
-    : table(device, checked_table(start, "food", settings.food + Settings::kSpareFood)),
+    : table(device, on_the_map(checked_table(start, "food", settings.food + Settings::kSpareFood),
+                               settings, 0)),
       view(FoodView::of(settings, columns_of(table))),
       hash(hash_for(device, table.capacity(), settings.food, settings)) {}
 

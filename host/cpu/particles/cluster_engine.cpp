@@ -126,7 +126,7 @@ class ClusterEngine final : public PairEngine {
 
  private:
   static constexpr ListCosts kCosts{
-      .rebuild = 3.5F, .blur = 0.3F, .skin_paid = 0.4F, .halts_are_free = true};
+      .rebuild = 2.8F, .blur = 0.3F, .skin_paid = 0.4F, .halts_are_free = true};
 
   template <class Work>
   void for_each_block(const char* stage_name, const Work& work) {
