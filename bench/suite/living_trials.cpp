@@ -48,7 +48,7 @@ Workload world_steps(const Bench& bench, const std::string& scene,
   const auto running = std::make_shared<Running>(bench.start(scene, keys));
   const std::shared_ptr<Rig> rig = Rig::on(*running->device);
   const uint64_t steps = bench.on_cpu() || bench.emulated() ? 1 : 16;
-  const double balance = books != nullptr ? books((*running)->measure()) : 0;
+  const double balance = books((*running)->measure());
   return {.run = [=] { return rig->seconds([&] { (*running)->advance(steps); }); },
           .verify = [=] { require(books((*running)->measure()) == balance, "the books balance"); },
           .items = static_cast<double>(steps * size),
@@ -75,8 +75,13 @@ Workload machine_steps(const Bench& bench, Index size) {
     };
     error += std::abs(height(many) - height(few)) / kChecked;
   }
-  Workload workload = world_steps(bench, "machines", counted(size), size, 0, nullptr);
-  workload.verify = [=] { require(error < 1e-3, "the first trials move as they do alone"); };
+  require(error < 1e-3, "the first trials move as they do alone");
+  const auto books = [](const Metrics& metrics) {
+    return static_cast<double>(std::ranges::count_if(
+        metrics, [](const Metric& metric) { return !std::isfinite(metric.number()); }));
+  };
+  Workload workload = world_steps(bench, "machines", counted(size), size, 0, books);
+  workload.flops = 4300;  // Of a founder's step, as counted in the kernel's PTX.
   return workload;
 }
 
@@ -109,7 +114,7 @@ std::vector<Trial> living_trials() {
            }},
           {"step-machines",
            "trial-steps",
-           "the first trials move as they do alone",
+           "the first trials move as they do alone, and all stay finite",
            {16 * kK, 128 * kK, kK * kK},
            128 * kK,
            machine_steps}};

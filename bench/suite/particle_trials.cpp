@@ -24,7 +24,8 @@ constexpr double kFlopsAPair = 27;
 Snapshot plasma_at_rest(const Device& device, const SettingMap& keys) {
   Scene scene = built_in_scene("plasma").value();
   for (const auto& [key, setting] : keys) scene.settings[key] = setting;
-  SetUp context{.room = static_cast<double>(device.free_bytes())};
+  SetUp context{.room = static_cast<double>(device.free_bytes()),
+                .for_gpu = device.backend() == "cuda"};
   return world_type(scene.world).set_up(resolve(scene).scene(), context);
 }
 

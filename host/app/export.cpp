@@ -10,7 +10,7 @@
 namespace biotope {
 
 int export_command(const ExportOptions& options) {
-  const std::string extension = lower_case(Path(options.to).extension().string());
+  const std::string extension = extension_of(options.to);
   if (!options.table.empty() && extension != ".csv") {
     throw InputError("--table picks what goes into a .csv file, so --to must end in .csv");
   }

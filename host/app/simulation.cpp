@@ -123,13 +123,17 @@ Origin open_origin(const std::string& name) {
   if (auto scene = built_in_scene(name)) return {{std::move(*scene)}};
   std::error_code ignored;
   const Path path = name;
+  if (fs::is_directory(path / "runs", ignored) && !fs::exists(path / "state.ckpt", ignored)) {
+    throw InputError(fmt::format("'{}' holds a sweep; name one of its runs, such as '{}'", name,
+                                 (path / "runs" / "0000").string()));
+  }
   if (fs::is_directory(path, ignored)) return open_checkpoint(path / "state.ckpt");
   if (is_checkpoint(path)) return open_checkpoint(path);
   if (!path.has_extension() && !fs::exists(path, ignored)) {
     throw InputError(fmt::format("there is no scene or file '{}'{} (`biotope scenes` lists them)",
                                  name, suggestion(name, built_in_scene_names())));
   }
-  if (lower_case(path.extension().string()) == ".xyz") {
+  if (extension_of(path) == ".xyz" || extension_of(path) == ".data") {
     throw InputError(
         fmt::format("'{0}' is not a scene; start from it with `plasma --from {0}`", name));
   }
@@ -149,6 +153,7 @@ Simulation start_simulation(Device& device, Scene scene, const SettingMap& chang
   const std::optional<Snapshot> imported = complete(scene, changes, context.notices);
   context.imported = imported ? &*imported : nullptr;
   context.room = static_cast<double>(std::min(device.free_bytes(), free_host_bytes()));
+  context.for_gpu = device.backend() == "cuda";
   const Snapshot start = world_type(scene.world).set_up(resolve(scene).scene(), context);
   Simulation simulation{device.build(start), run_id(start), false, std::move(context.notices)};
   simulation.timeline = std::make_unique<Timeline>(*simulation.world, start, true);

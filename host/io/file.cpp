@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 
 namespace biotope {
 namespace {
@@ -141,6 +142,8 @@ void lock_folder(const Path& folder, std::optional<File>& lock) {
         fmt::format("another Biotope is writing to '{}'; choose another --out", folder.string()));
   }
 }
+
+std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
 std::string read_file(const Path& path) {
   std::error_code ignored;

@@ -49,6 +49,9 @@ class File {
 /// Makes an `--out` folder if need be, and keeps other processes out of it while `lock` lasts.
 void lock_folder(const Path& folder, std::optional<File>& lock);
 
+/// In lower case, with its dot.
+std::string extension_of(const Path& path);
+
 std::string read_file(const Path& path);
 
 /// A text file as people save it: without its byte-order mark, UTF-16 converted, and with '\n' for

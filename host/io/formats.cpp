@@ -17,8 +17,6 @@
 namespace biotope {
 namespace {
 
-std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
-
 bool is_xyz(const Path& path) {
   return extension_of(path) == ".xyz" || extension_of(path) == ".extxyz";
 }

@@ -87,7 +87,7 @@ void include_molecule_files(const Path& folder, Scene& scene) {
 }
 
 bool is_molecule_file(const Path& path) {
-  if (lower_case(path.extension().string()) != ".toml") return false;
+  if (extension_of(path) != ".toml") return false;
   const SettingMap keys = parse_toml(read_text(path), path.string());
   return keys.contains("atoms.1.element") && !keys.contains("world");
 }

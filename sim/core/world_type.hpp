@@ -19,6 +19,9 @@ struct SetUp {
   /// Free memory, in bytes.
   double room = std::numeric_limits<double>::infinity();
 
+  /// A GPU's neighbour lists take more room than the CPU's.
+  bool for_gpu = false;
+
   std::vector<std::string> notices{};
 
   /// Call before allocating. `what` is plural: "9000000000 particles".

@@ -27,6 +27,7 @@ void check_ranges(const Snapshot& start, const Settings& settings) {
   }
   check_range(bodies, {"facing"}, -1.1, 1.1);
   for (const char* gene : kGeneNames) check_range(bodies, {gene}, 0, 1);
+  check_range(bodies, {"energy_quanta", "upkeep_quanta", "wall_quanta"}, 0, kMostTally);
   check_range(start.table("books"), {"next_food_id", "food_refused", "meals", "meal_marks"}, 0,
               kMostTally);
 }

@@ -12,7 +12,7 @@
 
 namespace biotope::particles {
 
-/// Between nearest images, and in the plane if space is flat.
+/// Between nearest images, however far outside the box a brush is, and in the plane if it is flat.
 BIOTOPE_HD float distance_in(const Box& box, Vec3 from, Vec3 to) {
   Vec3 gap{};
   for (int axis = 0; axis < box.dimensions; ++axis) {

@@ -20,7 +20,10 @@ namespace {
 /// Columns and sorting, and a copy on the host while saving.
 constexpr double kBytesPerParticle = 230;
 constexpr double kBytesPerBondSlot = 50;
-constexpr double kBytesPerPair = 2;
+
+/// The CPU lists a tile of pairs at a time. A GPU lists each pair both ways, with room to grow.
+constexpr double kBytesPerPair = 3;
+constexpr double kBytesPerPairOnGpu = 16;
 
 /// For a typical particle of a generated layout.
 double expected_pairs(const Settings& settings) {
@@ -190,8 +193,9 @@ Snapshot set_up(const Scene& given, SetUp& context) {
   }
   const double pairs = imported != nullptr ? 0 : expected_pairs(settings);
   const double bytes_each = kBytesPerParticle + settings.bond_slots() * kBytesPerBondSlot;
+  const double bytes_a_pair = context.for_gpu ? kBytesPerPairOnGpu : kBytesPerPair;
   context.require_room(static_cast<double>(settings.capacity) * bytes_each +
-                           static_cast<double>(settings.count) * pairs * kBytesPerPair,
+                           static_cast<double>(settings.count) * pairs * bytes_a_pair,
                        fmt::format("{} particles", settings.count));
   checked_capacity(settings, context.room);
 

@@ -41,8 +41,6 @@ set grid ytics back lt 1 lw 0.5 lc rgb '#E6E6E6'
 set errorbars 0.7
 )";
 
-std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
-
 std::string terminal(const std::string& extension, double width, double height) {
   if (extension == ".png") {
     constexpr double kDots = 240;

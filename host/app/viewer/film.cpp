@@ -21,8 +21,6 @@ namespace fs = std::filesystem;
 /// Above 90, colour is kept at full resolution, which small bright dots need.
 constexpr int kJpegQuality = 91;
 
-std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
-
 class NumberedPictures final : public Film {
  public:
   explicit NumberedPictures(Path path) : path_(std::move(path)) { check_writable(name_of(0)); }

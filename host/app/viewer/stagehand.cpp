@@ -33,7 +33,7 @@ Scene with_look(Scene scene, const SettingMap& look) {
 
 /// A file of particles has no scene of its own, and starts as it does with `--from`.
 Source source_named(const std::string& name) {
-  const std::string extension = lower_case(Path(name).extension().string());
+  const std::string extension = extension_of(name);
   if (extension != ".xyz" && extension != ".data") return {.name = name, .replayable = true};
   return {.name = "plasma", .changes = {{"from", {name, "--from"}}}, .replayable = true};
 }
