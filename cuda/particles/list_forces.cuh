@@ -92,9 +92,10 @@ __device__ __forceinline__ void with_wraps(const Viewpoint<kDimensions>& view, c
 }
 
 /// No warp depends on another, so the size of a block cannot change a result. With `rehearsal` set,
-/// the forces go to `moved` and nothing moves.
+/// the forces go to `moved` and nothing moves. The bounds are the most blocks at once that spill no
+/// register.
 template <int kDimensions, class Pairs>
-__global__ void __launch_bounds__(kBlock)
+__global__ void __launch_bounds__(kBlock, Pairs::kMixed ? 4 : 0)
     force_kernel(const __grid_constant__ ListPass<kDimensions, Pairs> pass, Point* moved,
                  bool rehearsal) {
   const Index thread = thread_index();

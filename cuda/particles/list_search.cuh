@@ -126,9 +126,10 @@ struct ListSearch {
 };
 
 /// A warp claims a little more than its slice took last time, and searches again if that proves too
-/// little. Where a slice lies depends on the order of arrival, but nothing else does.
+/// little. Where a slice lies depends on the order of arrival, but nothing else does. Bounds for
+/// more than two blocks at once would spill registers.
 template <class Search>
-__global__ void __launch_bounds__(kBlock) list_kernel(const __grid_constant__ Search search) {
+__global__ void __launch_bounds__(kBlock, 2) list_kernel(const __grid_constant__ Search search) {
   constexpr uint32_t kSpareRows = 3 * kRowsAtOnce;
   const Lists& lists = search.lists;
   const Index thread = thread_index();

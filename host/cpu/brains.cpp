@@ -1,6 +1,8 @@
 // Brains, a tile at a time: each lane of a vector is another agent.
-#include "sim/core/brains.hpp"
+#include <cstring>
+
 #include "host/cpu/backend.hpp"
+#include "sim/core/brains.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "host/cpu/brains.cpp"

@@ -1,5 +1,6 @@
 // Few items move in a step, so only they are sorted, and merged into a copy of the rest.
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include "host/cpu/backend.hpp"
