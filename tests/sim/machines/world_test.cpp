@@ -267,7 +267,9 @@ TEST_ON_BOTH(
     "machines: motion that is not finite ends the run, even if its generation ends first") {
   for (const uint64_t steps : {3, 5, 12}) {
     Snapshot start = set_up("machines", {"count=3", "trial_steps=5"});
-    trials_in(start.table("trials")).spin[1] = NAN;
+    const Trials trials = trials_in(start.table("trials"));
+    trials.position[0][1] = trials.position[1][1] = std::numeric_limits<float>::max();
+    trials.velocity[0][1] = trials.velocity[1][1] = std::numeric_limits<float>::max();
     const Trial trial(backend, start);
     CHECK_THROWS_AS(trial->advance(steps), RunError);
   }
