@@ -98,16 +98,23 @@ def living_figures(emulator: Emulator) -> Iterator[Figure]:
     """With short lives and easy mating, so that every stage has work."""
     busy = ["growth_steps=4", "lifespan=30", "mating_energy=1", "regeneration=0.1"]
     steps = 48
-    for scene, keys, launches in (("foragers", ["count=2000"], 33), ("pond", busy, 37)):
+    for scene, keys, launches in (("foragers", ["count=2000"], 25), ("pond", busy, 29)):
         arguments = [scene, "--log-every", "0", *(f"--set={key}" for key in keys)]
         short, long = (emulator.run(*arguments, "--steps", str(n)) for n in (steps, 2 * steps))
+        # The metrics at the end of a run are no part of its steps.
+        before = {one["signature"]: one for one in short["kernels"]}
+        stepping = [
+            (one, before.get(one["signature"], {}))
+            for one in long["kernels"]
+            if one["launches"] > before.get(one["signature"], {}).get("launches", 0)
+        ]
         budgets = (
             ("launches", "launches", launches),
             ("float64 operations", "fp64_ops", 0),
             ("local memory requests", "local_requests", 0),
         )
         for name, key, most in budgets:
-            extra = total(long, key) - total(short, key)
+            extra = sum(one[key] - earlier.get(key, 0) for one, earlier in stepping)
             yield Figure(f"{scene}: {name} a step", extra / steps, most)
         copies = ("host_to_device_bytes", "device_to_host_bytes")
         copied = sum(long[key] - short[key] for key in copies)

@@ -2,28 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "bench/suite/cpu_chains.hpp"
 #include "bench/suite/rig.hpp"
 #include "host/app/console.hpp"
 #include "host/cpu/backend.hpp"
 
 namespace biotope::bench {
 namespace {
-
-/// `kWidth` independent chains fill the vector registers, and hide each operation's latency.
-template <Index kWidth, bool kFused>
-void run_chains(float* values) {
-  for (Index first = 0; first < Rig::kChains; first += kWidth) {
-    float chains[kWidth];
-    std::copy_n(values + first, kWidth, chains);
-    for (int round = 0; round < Rig::kRounds; ++round) {
-      for (float& x : chains) {
-        x = kFused ? __builtin_fmaf(x, Rig::kFactor, Rig::kOffset)
-                   : x * Rig::kFactor + Rig::kOffset;
-      }
-    }
-    std::copy_n(chains, kWidth, values + first);
-  }
-}
 
 class CpuRig final : public RigOn<CpuBackend> {
  public:
@@ -48,14 +33,8 @@ class CpuRig final : public RigOn<CpuBackend> {
   }
 
   void multiply_add(float* values, Index count) override {
-    const Isa isa = backend.isa();
-    backend.for_ranges("fma", count, kChains, [&](Index begin, Index end) {
-      for (float* at = values + begin; at != values + end; at += kChains) {
-        if (isa == Isa::kAvx512) run_as(isa, [&] { run_chains<256, true>(at); });
-        if (isa == Isa::kAvx2) run_as(isa, [&] { run_chains<64, true>(at); });
-        if (isa == Isa::kBaseline) run_chains<32, false>(at);
-      }
-    });
+    backend.for_ranges("fma", count, kChains,
+                       [&](Index begin, Index end) { run_chains(values + begin, end - begin); });
   }
 };
 

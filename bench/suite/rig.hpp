@@ -33,7 +33,7 @@ class Rig {
   static constexpr int kRounds = 2048;
 
   /// `count` must be a multiple of this.
-  static constexpr Index kChains = 256;
+  static constexpr Index kChains = 192;
 
   virtual void build_hash(SpatialHash& hash, const Point* points, Index count) = 0;
 };

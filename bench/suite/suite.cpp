@@ -63,7 +63,7 @@ Ceilings find_ceilings(const Bench& bench) {
       rate(2.0 * count * sizeof(Point), [&] { rig->copy(to.data(), from.data(), count); });
   require(to.read(count - 1).w == 4, "the copy arrives");
 
-  const Index chains = Rig::kChains << (bench.emulated() ? 2 : bench.on_cpu() ? 12 : 16);
+  const Index chains = Rig::kChains << (bench.emulated() ? 2 : bench.on_cpu() ? 10 : 16);
   const Buffer<float> values(*device, chains);
   rig->multiply_add(values.data(), chains);
   require(std::abs(values.read(chains - 1) - (1 - std::pow(0.999, Rig::kRounds))) < 1e-3,

@@ -27,7 +27,6 @@ void fill_last_cluster(const State& state) {
 }
 
 /// Whatever lies in the columns beyond the last particle can only add to a stray.
-template <int kDimensions>
 struct StrayOfCluster {
   State state;
   float steps_in_a_length;
@@ -40,7 +39,7 @@ struct StrayOfCluster {
       const size_t i = cluster * kClusterSize + k;
       float squared = 0;
       BIOTOPE_UNROLL
-      for (int axis = 0; axis < kDimensions; ++axis) {
+      for (int axis = 0; axis < 3; ++axis) {
         const float along = state.probe[axis][i] - state.anchor[axis][i];
         squared += along * along;
       }
@@ -51,11 +50,17 @@ struct StrayOfCluster {
   }
 };
 
+constexpr ListCosts kCostsInSpace{
+    .rebuild = 2.8F, .blur = 0.3F, .skin_paid = 0.4F, .halts_are_free = true};
+constexpr ListCosts kCostsInPlane{
+    .rebuild = 4.2F, .blur = 0.5F, .skin_paid = 1, .halts_are_free = true};
+
 class ClusterEngine final : public PairEngine {
  public:
   ClusterEngine(CpuBackend& backend, const State& state, const Census& census)
       : backend_(backend),
         census_(census),
+        costs_(state.box.dimensions == 3 ? kCostsInSpace : kCostsInPlane),
         order_(backend, state.count),
         tree_(state.count),
         strays_(backend, divide_up(state.count, kClusterSize)),
@@ -69,7 +74,7 @@ class ClusterEngine final : public PairEngine {
     }
   }
 
-  [[nodiscard]] const ListCosts* list_costs() const override { return &kCosts; }
+  [[nodiscard]] const ListCosts* list_costs() const override { return &costs_; }
 
   const Index* order(const State& state) override { return order_(state, census_); }
 
@@ -125,9 +130,6 @@ class ClusterEngine final : public PairEngine {
   }
 
  private:
-  static constexpr ListCosts kCosts{
-      .rebuild = 2.8F, .blur = 0.3F, .skin_paid = 0.4F, .halts_are_free = true};
-
   template <class Work>
   void for_each_block(const char* stage_name, const Work& work) {
     const Device::Stage stage(backend_, stage_name);
@@ -144,11 +146,10 @@ class ClusterEngine final : public PairEngine {
   }
 
   void note_strays(const State& state, const Block& block) {
-    with_dimensions(state.box, [&]<int kDimensions>() {
-      const StrayOfCluster<kDimensions> rule{state, kStepsInSkin / skin_, strays_.data()};
-      run_as(backend_.isa(), [&] {
-        apply_to_range(rule, block.first_cluster, block.first_cluster + block.clusters);
-      });
+    if (!skips_tiles(state.box.dimensions)) return;
+    const StrayOfCluster rule{state, kStepsInSkin / skin_, strays_.data()};
+    run_as(backend_.isa(), [&] {
+      apply_to_range(rule, block.first_cluster, block.first_cluster + block.clusters);
     });
   }
 
@@ -188,6 +189,7 @@ class ClusterEngine final : public PairEngine {
 
   CpuBackend& backend_;
   Census census_;
+  ListCosts costs_;
   HilbertOrder order_;
   BoxTree tree_;
   Buffer<uint8_t> strays_;

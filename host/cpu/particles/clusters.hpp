@@ -30,6 +30,9 @@ struct alignas(16) ClusterForce {
   float along[3][kClusterSize];
 };
 
+/// In a plane, rows are so short that looking for tiles to skip costs more than it saves.
+constexpr bool skips_tiles(int dimensions) { return dimensions == 3; }
+
 /// Lengths within the skin are counted in this many steps, so that two strays add up in a byte.
 inline constexpr float kStepsInSkin = 250;
 
@@ -99,7 +102,7 @@ inline void grow_to(size_t size, std::vector<Partner>& partners) {
 class Workspace {
  public:
   std::vector<uint8_t> strays;  ///< Of each slot, in steps.
-  std::vector<uint32_t> kept;   ///< The slots of a row that are not skipped.
+  std::vector<Partner> kept;    ///< Those of a row that are not skipped.
 
   /// Bytes that each kernel lays out in its own way.
   template <class T>

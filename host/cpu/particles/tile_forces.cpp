@@ -49,12 +49,6 @@ struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
     }
   }
 
-  /// Beyond the reach of every particle, those that fill the last cluster too.
-  void leave_vacant() {
-    *this = {};
-    for (float& x : position[0]) x = -1e17F;
-  }
-
   /// As the tile's first cluster, or else its second.
   template <bool kFirst>
   [[nodiscard]] HWY_INLINE Bodies<kDimensions> bodies(TilePart part) const {
@@ -84,13 +78,12 @@ struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
   }
 };
 
-/// A slot for each image, and then a vacant one.
 template <int kDimensions, class Pairs>
 Slot<kDimensions, Pairs>* gather(const State& shared, const Block& block, Workspace& workspace) {
   constexpr size_t kAhead = 12;
   const State state = shared;  // A copy, whose fields no store can alias.
   const std::span images(block.images);
-  auto* slots = workspace.as<Slot<kDimensions, Pairs>>(images.size() + 1);
+  auto* slots = workspace.as<Slot<kDimensions, Pairs>>(images.size());
   for (size_t k = 0; k < images.size(); ++k) {
     const size_t soon =
         size_t{images[lesser(k + kAhead, images.size() - 1)].cluster()} * kClusterSize;
@@ -98,14 +91,12 @@ Slot<kDimensions, Pairs>* gather(const State& shared, const Block& block, Worksp
     __builtin_prefetch(state.root + soon);
     slots[k].fill(state, images[k]);
   }
-  slots[images.size()].leave_vacant();
   return slots;
 }
 
-/// Copies the slots of the partners that may have come within reach, and returns their end. It may
-/// write a vector beyond that.
-HWY_INLINE uint32_t* keep_reachable(const Row& row, const Partner* partners, const uint8_t* strays,
-                                    uint32_t* kept) {
+/// The partners that may have come within reach, without their gaps.
+HWY_INLINE std::span<const Partner> keep_reachable(const Row& row, const Partner* partners,
+                                                   const uint8_t* strays, Partner* kept) {
   uint32_t k = 0;
   do {
     std::memcpy(kept + k, partners + k, kCopiedAtOnce * sizeof(Partner));
@@ -114,10 +105,10 @@ HWY_INLINE uint32_t* keep_reachable(const Row& row, const Partner* partners, con
   size_t count = row.close;
   const uint32_t own = strays[row.slot];
   for (const Partner partner : std::span(partners + row.close, partners + row.partners)) {
-    kept[count] = partner.slot();
+    kept[count] = Partner::of(partner.slot(), 0);
     count += partner.gap() < own + strays[partner.slot()] ? 1 : 0;
   }
-  return kept + count;
+  return {kept, count};
 }
 
 /// One part of each tile in a row.
@@ -191,19 +182,21 @@ class RowForces {
 template <int kDimensions, class Pairs>
 HWY_FLATTEN HWY_NOINLINE void sum_rows(const Pairs pairs, const Block& block,
                                        Slot<kDimensions, Pairs>* slots, Workspace& workspace) {
-  const auto vacant = static_cast<uint32_t>(block.images.size());
-  workspace.kept.resize(vacant + kCopiedAtOnce);
-  uint32_t* const kept = workspace.kept.data();
+  workspace.kept.resize(block.images.size() + kCopiedAtOnce);
+  Partner* const kept = workspace.kept.data();
   const uint8_t* const strays = workspace.strays.data();
   const Partner* partners = block.partners.data();
   for (const Row row : block.rows) {
-    uint32_t* const end = keep_reachable(row, partners, strays, kept);
+    std::span others(partners, row.partners);
+    if constexpr (skips_tiles(kDimensions)) others = keep_reachable(row, partners, strays, kept);
     partners += row.partners;
-    end[0] = end[1] = vacant;
     RowForces<kDimensions, Pairs> forces(pairs, slots[row.slot], {row.first_lane});
     if (row.inner) forces.add_inner();
-    for (const uint32_t* k = kept; k < end; k += 3)
-      forces.add(slots[k[0]], slots[k[1]], slots[k[2]]);
+    size_t k = 0;
+    for (; k + 2 < others.size(); k += 3) {
+      forces.add(slots[others[k].code], slots[others[k + 1].code], slots[others[k + 2].code]);
+    }
+    for (; k < others.size(); ++k) forces.add(slots[others[k].code]);
     forces.finish();
   }
   for (const PartialTile tile : block.partial_tiles) {
@@ -251,9 +244,11 @@ PairTotals measure_rows(const Pairs pairs, const Block& block,
 void sum_tile_forces(const State& state, const Census& census, const uint8_t* strays, Block& block,
                      Workspace& workspace) {
   with_law(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
-    workspace.strays.resize(block.images.size());
-    std::ranges::transform(block.images, workspace.strays.begin(),
-                           [&](Image image) { return strays[image.cluster()]; });
+    if constexpr (skips_tiles(kDimensions)) {
+      workspace.strays.resize(block.images.size());
+      std::ranges::transform(block.images, workspace.strays.begin(),
+                             [&](Image image) { return strays[image.cluster()]; });
+    }
     Slot<kDimensions, Pairs>* slots = gather<kDimensions, Pairs>(state, block, workspace);
     sum_rows(pairs, block, slots, workspace);
     for (ClusterForce& force : block.forces) (slots++)->total(force);

@@ -172,7 +172,7 @@ class RowWriter {
   HWY_FLATTEN HWY_NOINLINE void add_row(Index cluster, const Crossing& crossing, TilePart part,
                                         bool inner) {
     // A gap narrower than this would seldom be skipped, and is not worth looking at.
-    constexpr float kNarrow = 16;
+    constexpr float kNarrow = skips_tiles(kDimensions) ? 16 : kStepsInSkin + 1;
     uint32_t* const places = places_.data();
     uint32_t* const distant = append_within(-INFINITY, kNarrow, places);
     uint32_t* const end = append_within(kNarrow, kStepsInSkin + 1, distant);
