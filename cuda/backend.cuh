@@ -42,9 +42,10 @@ __device__ void merge_across_warp(Result& value) {
   }
 }
 
-/// Each block merges `chunk` items into its own element of `parts`.
+/// Each block merges `chunk` items into its own element of `parts`. The bounds let a long rule have
+/// all the registers it wants.
 template <class Rule>
-__global__ void __launch_bounds__(kBlock)
+__global__ void __launch_bounds__(kBlock, 1)
     reduce_kernel(Index count, Index chunk, const __grid_constant__ Rule rule,
                   ResultOf<Rule>* parts) {
   using Result = ResultOf<Rule>;
@@ -108,6 +109,14 @@ class CudaBackend final : public CudaDevice {
     if (threads == 0) return;
     const Stage stage(*this, stage_name);
     kernel<<<divide_up(threads, block), block, 0, stream()>>>(arguments...);
+    launched();
+  }
+
+  /// For a library's call that queues work on `stream()`.
+  template <class Call>
+  void call_library(const char* stage_name, const Call& call) {
+    const Stage stage(*this, stage_name);
+    call();
     launched();
   }
 

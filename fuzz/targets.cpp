@@ -84,7 +84,7 @@ Seeds scene_seeds(const Path& /*folder*/) {
 /// Keeps the fuzzer from wandering about the machine.
 void refuse_paths(const SettingMap& settings) {
   for (const auto& [key, setting] : settings) {
-    const bool names_file = key == "from" || key.ends_with(".file");
+    const bool names_file = key == "from" || key.ends_with(".file") || key.ends_with(".table");
     if (names_file && to_text(setting.value).find('/') != std::string::npos) {
       throw InputError("the fuzzer may not name a path");
     }
@@ -218,6 +218,18 @@ Seeds champion_seeds(const Path& folder) {
   return seeds;
 }
 
+Seeds pair_table_seeds(const Path& /*folder*/) {
+  return {"r,energy,force\n0.5,2,6\n0.75,0.8,3\n1,0,0\n",
+          "# UNITS: lj\nSOFT\nN 3 R 0.5 1\n\n1 0.5 2 6\n2 0.75 0.8 3\n3 1 0 0\n"};
+}
+
+void run_pair_table(std::string_view input, const Path& folder) {
+  write_file(folder / "input.table", input);
+  run_scene(empty_box(),
+            {{"count", {int64_t{64}}}, {"pair.soft.table", {(folder / "input.table").string()}}},
+            folder);
+}
+
 constexpr Target kTargets[] = {
     {"xyz", [](const Path& folder) { return exports("particles", folder / "seed.xyz"); },
      [](std::string_view input, const Path& folder) {
@@ -227,6 +239,7 @@ constexpr Target kTargets[] = {
      [](std::string_view input, const Path& folder) {
        run_from(empty_box(), folder / "input.data", input);
      }},
+    {"pair-table", pair_table_seeds, run_pair_table},
     {"molecule", molecule_seeds, run_molecule},
     {"champion", champion_seeds,
      [](std::string_view input, const Path& folder) {

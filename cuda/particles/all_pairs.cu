@@ -10,6 +10,10 @@ constexpr uint32_t kTile = 256;
 /// Keeps a launch far below a display's watchdog, even on a small GPU.
 constexpr uint64_t kMostPairsInALaunch = 4'000'000'000;
 
+/// Left to itself, the compiler spills the registers of the longer laws.
+template <class Pairs>
+constexpr int kBlocksAtOnce = Pairs::kKinds ? 2 : 0;
+
 /// The particles from `begin` to `end` act on all.
 template <class Pairs>
 struct Sweep {
@@ -37,7 +41,7 @@ __device__ __forceinline__ void sweep_tiles(const Sweep<Pairs>& sweep, Index i, 
       const Vec3 at = state.at(state.probe, j);
       points[threadIdx.x] = {at.x, at.y, at.z, state.root[j]};
       diameters[threadIdx.x] = state.diameter[j];
-      if (Pairs::kContacts) kinds[threadIdx.x] = state.kind[j];
+      if (Pairs::kKinds) kinds[threadIdx.x] = state.kind[j];
     }
     __syncthreads();
 #pragma unroll 8
@@ -54,7 +58,7 @@ __device__ __forceinline__ void sweep_tiles(const Sweep<Pairs>& sweep, Index i, 
 }
 
 template <int kDimensions, class Pairs>
-__global__ void __launch_bounds__(kTile)
+__global__ void __launch_bounds__(kTile, kBlocksAtOnce<Pairs>)
     all_pairs_kernel(const __grid_constant__ Sweep<Pairs> sweep, Vec3* forces) {
   const Index i = lesser(thread_index(), sweep.state.count - 1);
   Vec3 total(0);
@@ -76,41 +80,25 @@ __global__ void __launch_bounds__(kTile)
 }
 
 template <int kDimensions, class Pairs>
-__global__ void __launch_bounds__(kTile)
-    all_pairs_energy_kernel(const __grid_constant__ Sweep<Pairs> sweep, double* energies) {
+__global__ void __launch_bounds__(kTile, kBlocksAtOnce<Pairs>)
+    all_pairs_energy_kernel(const __grid_constant__ Sweep<Pairs> sweep, ForceTotals* totals) {
   const Index i = lesser(thread_index(), sweep.state.count - 1);
-  double total = 0;
-  float tile = 0;
+  ForceTotals total =
+      sweep.begin == 0 ? ForceTotals{.pairs = sweep.state.count - 1 - i} : totals[i];
+  Vec3 tile(0);
   sweep_tiles<kDimensions>(
       sweep, i,
       [&](Index j, const auto& terms, Vec3, float r2) {
-        if (j > i) tile += potential(terms, r2);
+        if (j <= i) return;
+        tile += Vec3(potential(terms, r2), coulomb_energy(terms, r2),
+                     force_over_distance(terms, r2) * r2);
       },
       [&] {
-        total += tile;
-        tile = 0;
+        total.merge({tile.x, tile.y, tile.z});
+        tile = Vec3(0);
       });
-  if (i == thread_index()) energies[i] = sweep.begin == 0 ? total : energies[i] + total;
+  if (i == thread_index()) totals[i] = total;
 }
-
-struct TotalsOfParticle {
-  const double* energies;
-  Index count;
-
-  BIOTOPE_HD PairTotals operator()(Index i) const { return {energies[i], count - 1 - i}; }
-};
-
-template <int kDimensions>
-struct MoveBy {
-  Stage stage;
-  const Vec3* forces;
-
-  BIOTOPE_HD void operator()(Index i) const {
-    float force[3] = {forces[i].x, forces[i].y, forces[i].z};
-    add_bonded_force<kDimensions>(stage.state, i, force);
-    static_cast<void>(stage.move<kDimensions>(stage.phase, i, force));
-  }
-};
 
 class AllPairsEngine final : public PairEngine {
  public:
@@ -128,18 +116,19 @@ class AllPairsEngine final : public PairEngine {
   }
 
   void evaluate(const Stage& stage) override {
-    with_law(stage.state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
-      sweep("forces", all_pairs_kernel<kDimensions, Pairs>, stage.state, pairs, forces_.data());
-    });
+    with_direct_law(
+        stage.state.box, census_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+          sweep("forces", all_pairs_kernel<kDimensions, Pairs>, stage.state, pairs, forces_.data());
+        });
     open(stage);
   }
 
-  PairTotals measure(const Stage& next) override {
+  ForceTotals measure(const Stage& next) override {
     const State& state = next.state;
-    with_law(state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+    with_direct_law(state.box, census_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
       sweep("measure", all_pairs_energy_kernel<kDimensions, Pairs>, state, pairs, energies_.data());
     });
-    return totals_(backend_, state.count, TotalsOfParticle{energies_.data(), state.count});
+    return totals_(backend_, state.count, ReadPart<ForceTotals>{energies_.data()});
   }
 
  private:
@@ -157,7 +146,7 @@ class AllPairsEngine final : public PairEngine {
   CudaBackend& backend_;
   Census census_;
   Buffer<Vec3> forces_;
-  Buffer<double> energies_;
+  Buffer<ForceTotals> energies_;
   Totals totals_;
 };
 

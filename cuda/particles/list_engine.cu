@@ -87,9 +87,9 @@ class ListEngine final : public PairEngine {
     launch_forces(stage, block_, points_[1 - stage.parity].data(), false);
   }
 
-  PairTotals measure(const Stage& next) override {
-    PairTotals sum;
-    with_law(next.state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+  ForceTotals measure(const Stage& next) override {
+    ForceTotals sum;
+    with_law(next.state.box, census_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
       sum = totals_(backend_, seating_.threads(),
                     EnergyOfList<kDimensions, Pairs>{pass<kDimensions>(next, pairs)});
     });
@@ -101,7 +101,7 @@ class ListEngine final : public PairEngine {
       .rebuild = 5, .blur = 0, .skin_paid = 1, .halts_are_free = false};
 
   void launch_forces(const Stage& stage, uint32_t block, Point* moved, bool rehearsal) {
-    with_law(stage.state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+    with_law(stage.state.box, census_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
       backend_.launch("forces", force_kernel<kDimensions, Pairs>, seating_.threads(), block,
                       pass<kDimensions>(stage, pairs), moved, rehearsal);
     });

@@ -40,7 +40,7 @@ struct ListPass {
   }
 
   [[nodiscard]] BIOTOPE_HD Viewpoint<kDimensions> view_from(Index i, Point own) const {
-    const Traits<float> ours{own.w, Pairs::kMixed ? stage.state.extent[i] : 0};
+    const Traits<float> ours{own.w, Pairs::kMixed ? stage.state.extent[i] : most.diameter};
     return {repeats, own, mul_add(1.00001F, pairs.reach(ours, most), repeats.error)};
   }
 };
@@ -91,11 +91,16 @@ __device__ __forceinline__ void with_wraps(const Viewpoint<kDimensions>& view, c
   }
 }
 
+/// The most that spill no register; 0 leaves it to the compiler.
+template <class Pairs>
+inline constexpr int kBlocksAtOnce = Pairs::kMixed ? 4 : 0;
+template <class Coulomb>
+inline constexpr int kBlocksAtOnce<SummedPairs<Coulomb, Tabulated>> = 2;
+
 /// No warp depends on another, so the size of a block cannot change a result. With `rehearsal` set,
-/// the forces go to `moved` and nothing moves. The bounds are the most blocks at once that spill no
-/// register.
+/// the forces go to `moved` and nothing moves.
 template <int kDimensions, class Pairs>
-__global__ void __launch_bounds__(kBlock, Pairs::kMixed ? 4 : 0)
+__global__ void __launch_bounds__(kBlock, kBlocksAtOnce<Pairs>)
     force_kernel(const __grid_constant__ ListPass<kDimensions, Pairs> pass, Point* moved,
                  bool rehearsal) {
   const Index thread = thread_index();
@@ -123,7 +128,7 @@ __global__ void __launch_bounds__(kBlock, Pairs::kMixed ? 4 : 0)
     moved[seat.particle] = {force[0], force[1], force[2], 0};
     return;
   }
-  add_bonded_force<kDimensions>(pass.stage.state, seat.particle, force);
+  add_term_force<kDimensions>(pass.stage.state, seat.particle, force);
   move_point<kDimensions>(pass.stage, pass.repeats, seat.particle, force, own.w, moved);
 }
 
@@ -132,13 +137,15 @@ template <int kDimensions, class Pairs>
 struct EnergyOfList {
   ListPass<kDimensions, Pairs> pass;
 
-  BIOTOPE_HD PairTotals operator()(Index thread) const {
+  BIOTOPE_HD ForceTotals operator()(Index thread) const {
     const Index i = pass.lists.seating.seat(thread).particle;
     const Traits<float> ours = pass.traits(i, pass.points[i]);
     const Viewpoint<kDimensions> view = pass.view_from(i, pass.points[i]);
     const Slice slice = pass.lists.slices[thread / kWarp];
     const Index* column = pass.lists.column(slice, thread);
     float energy = 0;
+    float coulomb = 0;
+    float virial = 0;
     uint32_t in_range = 0;
     for (size_t row = 0; row < slice.rows; ++row) {
       const Index j = column[row * kWarp];
@@ -148,9 +155,11 @@ struct EnergyOfList {
       const float r2 = view.separation(other, along);
       const auto terms = pass.pairs.terms(ours, pass.traits(j, other));
       energy += potential(terms, r2);
+      coulomb += coulomb_energy(terms, r2);
+      virial += force_over_distance(terms, r2) * r2;
       in_range += r2 < terms.reach2 ? 1 : 0;
     }
-    return {energy, in_range};
+    return {energy, coulomb, virial, in_range};
   }
 };
 

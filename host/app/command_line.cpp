@@ -113,7 +113,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& run) {
   command.add_flag("--force", run.force, "Replace another run's output in that folder")->needs(out);
   add_scene_key(command, "--log-every", "log_every", run.source, "Steps between rows of stats.csv");
   add_scene_key(command, "--dump-every", "dump_every", run.source,
-                "Steps between frames of dump.xyz");
+                "Steps between frames of dump.xyz or dump.gsd");
   add_scene_key(command, "--checkpoint-every", "checkpoint_every", run.source,
                 "Steps between checkpoints");
   add_count(command, "--keep-checkpoints", run.keep_checkpoints,

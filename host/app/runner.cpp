@@ -64,7 +64,7 @@ class Runner {
     if (ending || due(settings_.log_every) || !folder_->has_stats()) {
       folder_->log(world_, world_.measure());
     }
-    if (due(settings_.dump_every)) folder_->dump(snapshot());
+    if (due(settings_.dump_every)) folder_->dump(snapshot(), settings_.dump_format);
     const bool overdue = settings_.checkpoint_every == 0 && unsaved_.seconds() > kCheckpointSeconds;
     if (ending || !saved_step_ || overdue || due(settings_.checkpoint_every)) {
       folder_->save(snapshot());

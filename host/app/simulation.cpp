@@ -10,6 +10,7 @@
 #include "host/io/digest.hpp"
 #include "host/io/formats.hpp"
 #include "host/io/molecule_file.hpp"
+#include "host/io/pair_table.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -23,6 +24,7 @@ namespace fs = std::filesystem;
 Scene read_scene_file(const Path& path) {
   Scene scene = parse_scene(read_text(path), path.string());
   include_molecule_files(path.parent_path(), scene);
+  find_pair_tables(path.parent_path(), scene);
   // A scene names its `from` file as seen from the scene's own folder.
   const auto from = scene.settings.find("from");
   if (from != scene.settings.end() && !to_text(from->second.value).empty()) {
@@ -60,6 +62,7 @@ std::optional<Snapshot> complete(Scene& scene, const SettingMap& changes,
   check_new_entries(scene, changes, notices);
   overlay(changes, scene);
   include_molecule_files({}, scene);
+  include_pair_tables(scene, notices);
   const auto from = scene.settings.find("from");
   if (from == scene.settings.end() || to_text(from->second.value).empty()) return std::nullopt;
 

@@ -1,8 +1,11 @@
 find_package(hwy CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
+# Only its header: the library is opened when a scene needs it.
+find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 
 biotope_library(biotope_cpu KERNELS)
 target_link_libraries(biotope_cpu PUBLIC biotope_sim hwy::hwy PRIVATE TBB::tbb)
+target_include_directories(biotope_cpu SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
 # AVX-512, AVX2 and the portable fallback: the SSE targets would only lengthen the build, and
 # SVE's vectors cannot be members of a struct.
 target_compile_definitions(biotope_cpu PUBLIC

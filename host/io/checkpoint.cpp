@@ -15,6 +15,7 @@
 #include "host/io/lines.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
+#include "sim/worlds.hpp"
 
 namespace biotope {
 namespace {
@@ -240,7 +241,13 @@ Checkpoint parse_checkpoint(std::string_view bytes, const std::string& name, dou
 Checkpoint read_checkpoint(const Path& path, double room) {
   check_room_to_read(path, room);
   const std::string bytes = read_file(path);
-  return parse_checkpoint(bytes, path.string(), room - static_cast<double>(bytes.size()));
+  Checkpoint checkpoint =
+      parse_checkpoint(bytes, path.string(), room - static_cast<double>(bytes.size()));
+  for (const WorldType* type : world_types()) {
+    if (type->name == checkpoint.snapshot.scene.world && type->upgrade != nullptr)
+      type->upgrade(checkpoint.snapshot);
+  }
+  return checkpoint;
 }
 
 bool is_checkpoint(const Path& path) {

@@ -1,18 +1,17 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace biotope {
 
 /// Whether other programs will take this name for a chemical element.
-inline bool is_element_symbol(const std::string& name) {
-  constexpr std::string_view kSymbols =
-      " H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se"
-      " Br Kr Rb Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb"
-      " Dy Ho Er Tm Yb Lu Hf Ta W Re Os Ir Pt Au Hg Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U Np Pu Am Cm"
-      " Bk Cf Es Fm Md No Lr Rf Db Sg Bh Hs Mt Ds Rg Cn Nh Fl Mc Lv Ts Og ";
-  return name.size() <= 2 && kSymbols.find(' ' + name + ' ') != std::string_view::npos;
-}
+bool is_element_symbol(std::string_view name);
+
+/// A symbol for each species, since some programs take no other name, and tell species apart by it
+/// alone. An element keeps its own, the first of the others is X, and the rest borrow unused ones.
+std::vector<std::string> distinct_symbols(std::span<const std::string> names);
 
 }  // namespace biotope

@@ -112,6 +112,25 @@ void File::write(std::string_view bytes) {
   }
 }
 
+void File::write_at(uint64_t offset, std::string_view bytes) {
+  for (size_t done = 0; done < bytes.size();) {
+    const ssize_t written = pwrite(descriptor_, bytes.data() + done, bytes.size() - done,
+                                   static_cast<off_t>(offset + done));
+    if (written < 0 && errno != EINTR) fail("write");
+    if (written > 0) done += static_cast<size_t>(written);
+  }
+}
+
+void File::read_at(uint64_t offset, void* to, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t got = pread(descriptor_, static_cast<char*>(to) + done, size - done,
+                              static_cast<off_t>(offset + done));
+    if (got == 0) throw InputError(fmt::format("'{}' is cut short", name_));
+    if (got < 0 && errno != EINTR) fail("read");
+    if (got > 0) done += static_cast<size_t>(got);
+  }
+}
+
 void File::rewind() {
   if (lseek(descriptor_, 0, SEEK_SET) != 0) fail("read");
 }

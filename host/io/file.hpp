@@ -30,6 +30,10 @@ class File {
   /// Writes all of it or throws.
   void write(std::string_view bytes);
 
+  // These leave the position alone.
+  void write_at(std::uint64_t offset, std::string_view bytes);
+  void read_at(std::uint64_t offset, void* to, std::size_t size);
+
   void rewind();
   void truncate(std::uint64_t size);
   void sync();

@@ -8,6 +8,7 @@
 #include "host/io/champion.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
+#include "host/io/gsd.hpp"
 #include "host/io/lammps_data.hpp"
 #include "host/io/limits.hpp"
 #include "host/io/xyz.hpp"
@@ -60,7 +61,8 @@ Snapshot import_file(const Path& path, const Scene& scene, double room,
                      std::vector<std::string>& notices) {
   check_room_to_read(path, room);
   if (scene.world == "foragers") return import_brains(path, room);
-  if (scene.world == "particles" && is_xyz(path)) return parse_xyz(read_text(path), path.string());
+  if (scene.world == "particles" && is_xyz(path))
+    return parse_xyz(read_text(path), path.string(), scene, notices);
   if (scene.world == "particles" && is_lammps_data(path)) {
     return parse_lammps_data(read_text(path), path.string(), scene, notices);
   }
@@ -72,13 +74,15 @@ Snapshot import_file(const Path& path, const Scene& scene, double room,
 void export_file(const Path& path, const Snapshot& snapshot, const std::string& table) {
   const std::string extension = extension_of(path);
   if (extension == ".csv") return write_csv(path, choose_table(snapshot, table));
+  if (extension == ".gsd") return write_gsd(path, snapshot);
   if (is_xyz(path) || is_lammps_data(path)) {
     Replacement file(path);
     (is_xyz(path) ? write_xyz : write_lammps_data)(
         snapshot, [&](std::string_view text) { file.write(text); });
     return file.commit();
   }
-  throw InputError(fmt::format("{}: --to must end in .xyz, .data, .csv or .toml", path.string()));
+  throw InputError(
+      fmt::format("{}: --to must end in .xyz, .data, .gsd, .csv or .toml", path.string()));
 }
 
 }  // namespace biotope

@@ -57,7 +57,7 @@ class Parser {
   Parser(std::string_view text, const std::string& name) : lines_(text, name) {}
 
   LammpsFile parse() {
-    lines_.next();  // The title.
+    file_.title = lines_.next();
     for (advance(); line_ && !line_->is_heading(); advance()) read_header();
     if (!counts_.contains("atoms"))
       lines_.refuse("the header does not say how many atoms there are");
@@ -142,6 +142,8 @@ class Parser {
     if (section == "Masses") return read_types("atom", "", file_.masses);
     if (section == "Bond Coeffs") return read_types("bond", style, file_.bond_types);
     if (section == "Angle Coeffs") return read_types("angle", style, file_.angle_types);
+    if (section == "Pair Coeffs") return read_pair_lines(1);
+    if (section == "PairIJ Coeffs") return read_pair_lines(2);
     file_.other_sections.push_back(excerpt(section));
     for (advance(); line_ && !line_->is_heading();) advance();
   }
@@ -252,6 +254,20 @@ class Parser {
     });
   }
 
+  void read_pair_lines(size_t types) {
+    const std::string style(line_->comment.substr(0, line_->comment.find_first_of(" \t")));
+    const size_t first = types + (style.starts_with("hybrid") ? 1 : 0);
+    for (advance(); line_ && !line_->is_heading(); advance()) {
+      const Words& words = line_->words;
+      if (words.size() < first) expect_words(first + 2, "a pair");
+      file_.pair_lines.push_back({type_at(0, "atom"),
+                                  type_at(types - 1, "atom"),
+                                  first > types ? std::string(words[types]) : style,
+                                  {words.begin() + static_cast<ptrdiff_t>(first), words.end()},
+                                  lines_.place()});
+    }
+  }
+
   Lines lines_;
   std::optional<Line> line_;  ///< The line in hand; empty at the end.
   std::map<std::string, int64_t> counts_;
@@ -261,6 +277,12 @@ class Parser {
 };
 
 }  // namespace
+
+std::string LammpsFile::name_of(const std::map<int64_t, Type>& types, int64_t type) {
+  const auto found = types.find(type);
+  const bool named = found != types.end() && !found->second.name.empty();
+  return named ? found->second.name : fmt::format("type{}", type);
+}
 
 LammpsFile LammpsFile::parse(std::string_view text, const std::string& name) {
   return Parser(text, name).parse();

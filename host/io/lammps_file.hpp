@@ -36,6 +36,16 @@ struct LammpsFile {
     std::string place;
   };
 
+  /// A line of Pair Coeffs or PairIJ Coeffs. Its words are read only if they are used.
+  struct PairLine {
+    int64_t first;
+    int64_t second;
+    std::string style;  ///< Empty if the file does not say.
+    std::vector<std::string> words;
+    std::string place;
+  };
+
+  std::string title;
   glm::dvec3 low{-0.5};
   glm::dvec3 high{0.5};
   std::string box_place;
@@ -49,7 +59,12 @@ struct LammpsFile {
   std::map<int64_t, Type> masses;
   std::map<int64_t, Type> bond_types;
   std::map<int64_t, Type> angle_types;
+  std::vector<PairLine> pair_lines;
   std::vector<std::string> other_sections;
+
+  /// Its name in the file, or else "type" and its number.
+  static std::string name_of(const std::map<int64_t, Type>& types, int64_t type);
+  [[nodiscard]] std::string atom_type_name(int64_t type) const { return name_of(masses, type); }
 
   static LammpsFile parse(std::string_view text, const std::string& name);
 };

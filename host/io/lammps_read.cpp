@@ -7,6 +7,8 @@
 
 #include "host/io/lammps_data.hpp"
 #include "host/io/lammps_file.hpp"
+#include "host/io/lammps_pairs.hpp"
+#include "host/io/named_units.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/particles/settings.hpp"
@@ -17,12 +19,6 @@ namespace {
 using Types = std::map<int64_t, LammpsFile::Type>;
 using Terms = std::vector<LammpsFile::Term>;
 
-std::string name_of(const Types& types, int64_t type) {
-  const auto found = types.find(type);
-  const bool named = found != types.end() && !found->second.name.empty();
-  return named ? found->second.name : fmt::format("type{}", type);
-}
-
 /// Fills a column of codes with the names of the items' types.
 template <class Item>
 void add_names(const char* column_name, const std::vector<Item>& items, const Types& types,
@@ -30,7 +26,8 @@ void add_names(const char* column_name, const std::vector<Item>& items, const Ty
   ColumnData& column = table.add<uint32_t>(column_name);
   std::map<std::string, uint32_t> codes;
   for (Index row = 0; row < table.rows; ++row) {
-    const auto [entry, added] = codes.emplace(name_of(types, items[row].type), codes.size());
+    const auto [entry, added] =
+        codes.emplace(LammpsFile::name_of(types, items[row].type), codes.size());
     if (added) column.labels.push_back(entry->first);
     if (codes.size() > most) {
       throw InputError(fmt::format("{}: its {} have over {} types", file, table.name, most));
@@ -41,7 +38,7 @@ void add_names(const char* column_name, const std::vector<Item>& items, const Ty
 
 class Import {
  public:
-  Import(const LammpsFile& file, const std::string& name, const Scene& scene,
+  Import(LammpsFile& file, const std::string& name, const Scene& scene,
          std::vector<std::string>& notices)
       : file_(file),
         name_(name),
@@ -50,6 +47,9 @@ class Import {
         keys_(imported_.scene.settings) {}
 
   Snapshot make() {
+    note_other_units(units_named_in(file_.title), name_, scene_, notices_);
+    add_pair_coefficients(file_, parse_number<double>(in_scene("lj_cutoff")).value_or(0), keys_,
+                          notices_);
     add_particles(add_box());
     check_structure();
     add_terms("bond", 2, file_.bonds, file_.bond_types);
@@ -116,7 +116,7 @@ class Import {
           refuse(bond, fmt::format("an atom can have at most {} bonds", particles::kMostValence));
         }
         const std::string key =
-            fmt::format("species.{}.valence", name_of(file_.masses, file_.atoms[atom].type));
+            fmt::format("species.{}.valence", file_.atom_type_name(file_.atoms[atom].type));
         const int64_t given = parse_number<int64_t>(in_scene(key)).value_or(0);
         const int64_t so_far = keys_.contains(key) ? std::get<int64_t>(keys_[key].value) : given;
         if (degrees[atom] > so_far) keys_[key] = {degrees[atom], bond.place};
@@ -149,7 +149,7 @@ class Import {
     }
     const std::vector<std::string> known = scene_.entries(of);
     for (const auto& [type, sizes] : measured) {
-      const std::string name = name_of(types, type);
+      const std::string name = LammpsFile::name_of(types, type);
       if (types.contains(type) && add_coefficients(of, name, types.at(type))) continue;
       if (std::ranges::binary_search(known, name)) continue;
       const char* rest = of == "bond" ? "length" : "degrees";
@@ -195,7 +195,7 @@ class Import {
     return true;
   }
 
-  const LammpsFile& file_;
+  LammpsFile& file_;
   const std::string& name_;
   const Scene& scene_;
   std::vector<std::string>& notices_;
@@ -207,7 +207,7 @@ class Import {
 
 Snapshot parse_lammps_data(std::string_view text, const std::string& name, const Scene& scene,
                            std::vector<std::string>& notices) {
-  const LammpsFile file = LammpsFile::parse(text, name);
+  LammpsFile file = LammpsFile::parse(text, name);
   return Import(file, name, scene, notices).make();
 }
 

@@ -30,7 +30,10 @@ class DataWriter {
     for (const Index row : rows_) types_[type_key(row)] = 0;
     size_t number = 0;
     for (auto& [key, type] : types_) type = ++number;
-    line("LAMMPS data file from Biotope, step {}\n", snapshot.clock.step);
+    const Units& units = settings_.units;
+    line("LAMMPS data file from Biotope, step {}{}{}\n", snapshot.clock.step,
+         units.reduced() ? "" : ", units = ",
+         units.reduced() ? "" : kUnitSystemNames[static_cast<int>(units.system)]);
   }
 
   void write() {

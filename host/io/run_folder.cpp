@@ -10,6 +10,8 @@
 
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
+#include "host/io/csv_table.hpp"
+#include "host/io/gsd.hpp"
 #include "host/io/pedigree.hpp"
 #include "host/io/quoting.hpp"
 #include "host/io/scene_file.hpp"
@@ -24,9 +26,10 @@ namespace fs = std::filesystem;
 
 constexpr const char* kScene = "scene.toml";
 constexpr const char* kStats = "stats.csv";
-constexpr const char* kDump = "dump.xyz";
+constexpr const char* kXyz = "dump.xyz";
+constexpr const char* kGsd = "dump.gsd";
 constexpr const char* kPhylogeny = "phylogeny.csv";
-constexpr const char* kOutputs[] = {kScene, kStats, kDump, kPhylogeny, "state.ckpt"};
+constexpr const char* kOutputs[] = {kScene, kStats, kXyz, kGsd, kPhylogeny, "state.ckpt"};
 constexpr int kAppend = O_WRONLY | O_CREAT | O_APPEND;
 
 std::string id_line(const std::string& id) { return fmt::format("# run {}\n", id); }
@@ -60,6 +63,14 @@ uint64_t stats_length_before(const Path& path, uint64_t step) {
   return kept;
 }
 
+std::vector<std::string> stats_columns(const Path& path) {
+  std::string header;
+  std::getline(std::ifstream(path, std::ios::binary), header);
+  std::string_view rest = header;
+  size_t line = 1;
+  return take_record(rest, ',', line);
+}
+
 /// Appends all of a record or, if the disk fills, none of it.
 template <class Write>
 void append_whole(File& file, const Write& write) {
@@ -88,6 +99,7 @@ RunFolder::RunFolder(Path folder, std::string id, const Scene& scene, uint64_t s
   }
   write_file(folder_ / kScene, id_line(id_) + format_scene(recorded));
   stats_.emplace(folder_ / kStats, kAppend);
+  if (has_stats()) columns_ = stats_columns(folder_ / kStats);
 }
 
 bool RunFolder::claim(uint64_t start) {
@@ -95,11 +107,15 @@ bool RunFolder::claim(uint64_t start) {
   const bool ours =
       options_.resuming && present(kScene) && read_text(folder_ / kScene).starts_with(id_line(id_));
   if (ours) {
+    if (present(kGsd) && !gsd_.emplace(folder_ / kGsd).drop_from(start)) {
+      gsd_.reset();
+      fs::remove(folder_ / kGsd);
+    }
     if (present(kStats)) {
       File(folder_ / kStats, kAppend).truncate(stats_length_before(folder_ / kStats, start));
     }
-    if (present(kDump)) {
-      File(folder_ / kDump, kAppend).truncate(xyz_length_before(folder_ / kDump, start));
+    if (present(kXyz)) {
+      File(folder_ / kXyz, kAppend).truncate(xyz_length_before(folder_ / kXyz, start));
     }
   } else if (options_.force) {
     remove_output();
@@ -120,26 +136,38 @@ bool RunFolder::claim(uint64_t start) {
 
 void RunFolder::remove_output() {
   // The latest checkpoint stays until the new one replaces it: the run may be starting from it.
-  for (const char* name : {kStats, kDump, kPhylogeny}) fs::remove(folder_ / name);
+  for (const char* name : {kStats, kXyz, kGsd, kPhylogeny}) fs::remove(folder_ / name);
   for (const auto& [step, path] : numbered_checkpoints(folder_)) fs::remove(path);
 }
 
 void RunFolder::log(const World& world, const Metrics& metrics) {
-  const std::string header = has_stats() ? "" : stats_header(metrics);
+  Metrics logged = metrics;
+  if (!columns_.empty()) {
+    std::erase_if(logged,
+                  [&](const Metric& one) { return std::ranges::count(columns_, one.name) == 0; });
+  }
+  const std::string header = has_stats() ? "" : stats_header(logged);
   append_whole(*stats_,
-               [&] { stats_->write(header + stats_row(world.step(), world.time(), metrics)); });
+               [&] { stats_->write(header + stats_row(world.step(), world.time(), logged)); });
 }
 
-void RunFolder::dump(const Snapshot& snapshot) {
-  if (!dump_) dump_.emplace(folder_ / kDump, kAppend);
-  append_whole(*dump_,
-               [&] { write_xyz(snapshot, [&](std::string_view text) { dump_->write(text); }); });
+void RunFolder::dump(const Snapshot& snapshot, DumpFormat format) {
+  if (format == DumpFormat::kGsd) {
+    if (gsd_) return gsd_->append(gsd_frame(snapshot));
+    write_gsd(folder_ / kGsd, snapshot);
+    gsd_.emplace(folder_ / kGsd);
+    return;
+  }
+  if (!xyz_) xyz_.emplace(folder_ / kXyz, kAppend);
+  append_whole(*xyz_,
+               [&] { write_xyz(snapshot, [&](std::string_view text) { xyz_->write(text); }); });
 }
 
 void RunFolder::save(const Snapshot& snapshot) {
   // First, so that no checkpoint on disk is ever ahead of the rows and frames before it.
   stats_->sync();
-  if (dump_) dump_->sync();
+  if (xyz_) xyz_->sync();
+  if (gsd_) gsd_->sync();
   write_checkpoint(checkpoint_path(), snapshot, id_);
   if (const TableData* pedigree = snapshot.find(Pedigree::kTable)) {
     write_phylogeny(folder_ / kPhylogeny, *pedigree);

@@ -5,6 +5,8 @@
 #include <string>
 
 #include "host/io/file.hpp"
+#include "host/io/gsd_file.hpp"
+#include "sim/core/run_settings.hpp"
 #include "sim/core/snapshot.hpp"
 #include "sim/core/world.hpp"
 
@@ -28,7 +30,7 @@ class RunFolder {
   [[nodiscard]] Path checkpoint_path() const { return folder_ / "state.ckpt"; }
 
   void log(const World& world, const Metrics& metrics);
-  void dump(const Snapshot& snapshot);
+  void dump(const Snapshot& snapshot, DumpFormat format);
   void save(const Snapshot& snapshot);
 
  private:
@@ -42,7 +44,10 @@ class RunFolder {
   RunFolderOptions options_;
   std::optional<File> lock_;
   std::optional<File> stats_;
-  std::optional<File> dump_;
+  std::vector<std::string>
+      columns_;  ///< The metrics in stats.csv, which an earlier release may have begun.
+  std::optional<File> xyz_;
+  std::optional<GsdFile> gsd_;
 };
 
 }  // namespace biotope

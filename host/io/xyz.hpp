@@ -10,8 +10,9 @@
 
 namespace biotope {
 
-/// The last frame, as an import for the particles world. `name` is for messages.
-Snapshot parse_xyz(std::string_view text, const std::string& name);
+/// The last frame, as an import for a scene of the particles world. `name` is for messages.
+Snapshot parse_xyz(std::string_view text, const std::string& name, const Scene& scene,
+                   std::vector<std::string>& notices);
 
 /// One frame of a particles world, in id order, handed to `write` a piece at a time.
 void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_view)>& write);

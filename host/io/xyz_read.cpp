@@ -6,6 +6,7 @@
 
 #include "host/io/limits.hpp"
 #include "host/io/lines.hpp"
+#include "host/io/named_units.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/text.hpp"
 #include "sim/particles/settings.hpp"
@@ -173,7 +174,8 @@ class SpeciesCodes {
   std::map<std::string, uint32_t> codes_;
 };
 
-void read_particles(const Properties& properties, Lines& lines, TableData& table) {
+void read_particles(const Properties& properties, const particles::Units& units, Lines& lines,
+                    TableData& table) {
   struct Field {
     size_t word;
     std::span<float> values;
@@ -209,7 +211,9 @@ void read_particles(const Properties& properties, Lines& lines, TableData& table
   for (uint32_t axis = 0; as_momenta && axis < 3; ++axis) {
     const auto along = table.column("velocity").plane<float>(axis);
     std::ranges::transform(along, table.column("mass").plane<float>(), along.begin(),
-                           std::divides{});
+                           [&](float momentum, float mass) {
+                             return momentum / mass / static_cast<float>(ase_speed_of_unit(units));
+                           });
   }
 }
 
@@ -230,7 +234,8 @@ void skip_frame(Lines& lines) {
 
 }  // namespace
 
-Snapshot parse_xyz(std::string_view text, const std::string& name) {
+Snapshot parse_xyz(std::string_view text, const std::string& name, const Scene& scene,
+                   std::vector<std::string>& notices) {
   Lines lines(text, name);
   lines.skip_blank();
   Lines frame = lines;
@@ -244,7 +249,9 @@ Snapshot parse_xyz(std::string_view text, const std::string& name) {
   imported.scene.settings["count"] = {count, frame.place()};
   const Keys keys = parse_keys(frame.next());
   read_box(keys, frame, imported.scene.settings);
-  read_particles(Properties(keys, frame), frame,
+  if (keys.contains("units"))
+    note_other_units(units_named_in("units " + keys.at("units")), name, scene, notices);
+  read_particles(Properties(keys, frame), units_of(scene), frame,
                  imported.add("particles", static_cast<Index>(count)));
   return imported;
 }

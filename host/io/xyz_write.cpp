@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "host/io/elements.hpp"
+#include "host/io/named_units.hpp"
 #include "host/io/printer.hpp"
 #include "host/io/quoting.hpp"
 #include "host/io/xyz.hpp"
@@ -32,17 +33,24 @@ std::string walled_axes(const Box& box) {
 }
 
 /// `step` comes last, where `xyz_length_before` looks for it.
-std::string heading(const Snapshot& snapshot, const Box& box, Index count) {
+std::string heading(const Snapshot& snapshot, const particles::Settings& settings, Index count) {
+  const Box& box = settings.box;
   std::string text = fmt::format("{}\n", count);
   if (std::ranges::count(box.boundary, Boundary::kOpen) < 3) {
     text += fmt::format("Lattice=\"{} 0 0 0 {} 0 0 0 {}\" ", box.length[0], box.length[1],
                         box.dimensions == 3 ? box.length[2] : 1);
   }
+  const std::string units =
+      settings.units.reduced()
+          ? ""
+          : fmt::format("units={} ",
+                        particles::kUnitSystemNames[static_cast<int>(settings.units.system)]);
   return text + fmt::format(
                     "Properties=species:S:1:pos:R:3:velo:R:3:forces:R:3:initial_charges:R:1:"
-                    "masses:R:1:diameters:R:1:species_name:S:1 pbc={} walls={} dimensions={} "
-                    "time={:.15g} step={}\n",
-                    periodic_flags(box), walled_axes(box), box.dimensions,
+                    "masses:R:1:diameters:R:1:species_name:S:1:momenta:R:3:image:I:3 pbc={} "
+                    "walls={} dimensions={} "
+                    "{}time={:.15g} step={}\n",
+                    periodic_flags(box), walled_axes(box), box.dimensions, units,
                     snapshot.clock.time(snapshot.scene), snapshot.clock.step);
 }
 
@@ -53,7 +61,8 @@ void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_vi
     throw InputError(fmt::format("XYZ holds particles, and this is the {} world; export to .csv",
                                  snapshot.scene.world));
   }
-  const Box box = read_settings<particles::Settings>(snapshot.scene).box;
+  const auto settings = read_settings<particles::Settings>(snapshot.scene);
+  const Box& box = settings.box;
   const TableData& table = snapshot.table("particles");
   std::vector<std::span<const float>> planes;  // Empty for z in a plane.
   for (const char* name : {"position", "velocity", "force"}) {
@@ -68,15 +77,16 @@ void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_vi
   }
   const ColumnData& species = table.column("species");
   std::vector<std::string> names;
-  std::vector<std::string> symbols;
-  for (const std::string& name : species.labels) {
-    names.push_back(as_word(name));
-    symbols.push_back(is_element_symbol(name) ? name : "X");
-  }
+  for (const std::string& name : species.labels) names.push_back(as_word(name));
+  const std::vector<std::string> symbols = distinct_symbols(species.labels);
+  const ColumnData& image = table.column("image");
+  image.expect(Type::kI32, static_cast<uint32_t>(box.dimensions));
+  const auto mass = table.column("mass").plane<float>();
+  const double ase_speed = ase_speed_of_unit(settings.units);
 
   const std::vector<Index> rows = table.rows_by_id();
   Printer out(write);
-  out.print("{}", heading(snapshot, box, static_cast<Index>(rows.size())));
+  out.print("{}", heading(snapshot, settings, static_cast<Index>(rows.size())));
   for (const Index row : rows) {
     const uint32_t code = species.plane<uint32_t>()[row];
     if (code >= names.size()) throw InputError("a particle has an unknown species");
@@ -86,7 +96,18 @@ void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_vi
       // Nine digits give back this float32 even to a program that reads them as float64.
       out.print(" {:.9g}", k < 3 ? box.wrap(k, value) : value);
     }
-    out.print(" {}\n", names[code]);
+    out.print(" {}", names[code]);
+    for (int axis = 0; axis < 3; ++axis) {
+      out.print(" {:.9g}",
+                axis < box.dimensions ? ase_speed * mass[row] * planes[3 + axis][row] : 0);
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      out.print(" {}", axis < box.dimensions
+                           ? box.image_once_wrapped(axis, planes[axis][row],
+                                                    image.plane<int32_t>(axis)[row])
+                           : 0);
+    }
+    out.print("\n");
   }
   out.flush();
 }

@@ -18,6 +18,7 @@ enum class Purpose : uint8_t {
   kParticlePlace = 2,
   kParticleVelocity = 3,
   kThermostat = 4,
+  kVelocityRescaling = 5,
 
   // shared by the living worlds: 16-31
   kBrain = 16,

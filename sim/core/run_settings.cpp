@@ -25,7 +25,12 @@ RunSettings RunSettings::declare(Parameters& parameters) {
                    .help = "Changes and edits, each with its step, as the viewer records them"});
   bind_steps(run.steps, "steps", 1000, "Length of a run that is given no --steps or --until");
   bind_steps(run.log_every, "log_every", 100, "Between rows of stats.csv; 0 for first and last");
-  bind_steps(run.dump_every, "dump_every", 0, "Between frames of dump.xyz; 0 for none");
+  bind_steps(run.dump_every, "dump_every", 0, "Between frames of the dump; 0 for none");
+  parameters.bind(run.dump_format, {.key = "dump_format",
+                                    .fallback = "xyz",
+                                    .choices = {"xyz", "gsd"},
+                                    .help = "Whether particles are dumped to dump.xyz or dump.gsd",
+                                    .live = true});
   bind_steps(run.checkpoint_every, "checkpoint_every", 0,
              "Between checkpoints; 0 for one every ten minutes");
   return run;

@@ -46,7 +46,7 @@ size_t size_of(Type type);
 
 enum class Role : uint8_t {
   kState,  ///< What the world is: digested and exported.
-  kOrder,  ///< Only decides the order of later sums: saved for an exact resume, and no more.
+  kOrder,  ///< Bookkeeping, such as the order of later sums: saved, but not digested or exported.
 };
 
 struct ColumnShape {

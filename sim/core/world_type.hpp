@@ -37,6 +37,9 @@ struct WorldType {
 
   /// Makes step 0 of a resolved scene, on the host.
   Snapshot (*set_up)(const Scene& scene, SetUp& context);
+
+  /// Adds what a checkpoint of an earlier release lacks. Null if none lacks anything.
+  void (*upgrade)(Snapshot& stored) = nullptr;
 };
 
 }  // namespace biotope

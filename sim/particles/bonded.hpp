@@ -10,8 +10,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "sim/core/reduction.hpp"
-#include "sim/particles/state.hpp"
+#include "sim/particles/force_term.hpp"
 
 namespace biotope::particles {
 
@@ -80,13 +79,8 @@ BIOTOPE_HD void for_each_corner(const State& state, Index i, const Visit& visit)
   }
 }
 
-/// At the probes.
-struct SumBondedForces {
-  static constexpr Index kGrain = 512;
-
-  State state;
-
-  BIOTOPE_HD void operator()(Index i) const {
+struct BondsAndAngles {
+  [[nodiscard]] BIOTOPE_HD static Vec3 force(const State& state, Index i) {
     const Topology& topology = state.topology;
     Vec3 force(0);
     for (uint32_t slot = 0; slot < topology.slots; ++slot) {
@@ -95,18 +89,40 @@ struct SumBondedForces {
       const Vec3 arm = state.between(i, j);
       const BondLaw& law = topology.bond_laws[topology.bond_type[slot][i]];
       force += arm * tension_over_distance(law, glm::dot(arm, arm));
-      if (topology.angle_types.data != nullptr) force += as_an_arm(i, j, -arm);
+      if (topology.angle_types.data != nullptr) force += as_an_arm(state, i, j, -arm);
     }
     for_each_corner(state, i, [&](const AngleLaw& law, const Corner& corner) {
       force -= corner.force_on_first(law) + corner.force_on_second(law);
     });
-    state.bonded[0][i] = force.x;
-    state.bonded[1][i] = force.y;
-    if (state.box.dimensions == 3) state.bonded[2][i] = force.z;
+    return force;
+  }
+
+  /// Half of each of an atom's bonds, and the angles at it. Angles do not change with scale, so
+  /// they have no virial.
+  [[nodiscard]] BIOTOPE_HD static ForceTotals totals(const State& state, Index i) {
+    const Topology& topology = state.topology;
+    float energy = 0;
+    float virial = 0;
+    for (uint32_t slot = 0; slot < topology.slots; ++slot) {
+      const Index j = topology.link[slot][i];
+      if (j == kNoAtom) continue;
+      const Vec3 arm = state.between(i, j);
+      const float r2 = glm::dot(arm, arm);
+      const BondLaw& law = topology.bond_laws[topology.bond_type[slot][i]];
+      const float depth =
+          law.breaks_at > 0 ? stretch_energy(law, law.breaks_at * law.breaks_at) : 0;
+      energy += (stretch_energy(law, r2) - depth) / 2;
+      virial -= tension_over_distance(law, r2) * r2 / 2;
+    }
+    for_each_corner(state, i, [&](const AngleLaw& law, const Corner& corner) {
+      energy += law.stiffness / 2 * corner.excess * corner.excess;
+    });
+    return {energy, 0, virial};
   }
 
  private:
-  [[nodiscard]] BIOTOPE_HD Vec3 as_an_arm(Index i, Index corner, Vec3 arm) const {
+  [[nodiscard]] BIOTOPE_HD static Vec3 as_an_arm(const State& state, Index i, Index corner,
+                                                 Vec3 arm) {
     const Topology& topology = state.topology;
     const uint32_t ours = topology.slot_of(corner, i);
     Vec3 force(0);
@@ -118,29 +134,6 @@ struct SumBondedForces {
           Corner(law, arm, state.between(corner, topology.link[other][corner])).force_on_first(law);
     }
     return force;
-  }
-};
-
-/// Half of each of an atom's bonds, and the angles at it.
-struct BondedEnergyOf {
-  State state;
-
-  BIOTOPE_HD Sums<double, 1> operator()(Index i) const {
-    const Topology& topology = state.topology;
-    float energy = 0;
-    for (uint32_t slot = 0; slot < topology.slots; ++slot) {
-      const Index j = topology.link[slot][i];
-      if (j == kNoAtom) continue;
-      const Vec3 arm = state.between(i, j);
-      const BondLaw& law = topology.bond_laws[topology.bond_type[slot][i]];
-      const float depth =
-          law.breaks_at > 0 ? stretch_energy(law, law.breaks_at * law.breaks_at) : 0;
-      energy += (stretch_energy(law, glm::dot(arm, arm)) - depth) / 2;
-    }
-    for_each_corner(state, i, [&](const AngleLaw& law, const Corner& corner) {
-      energy += law.stiffness / 2 * corner.excess * corner.excess;
-    });
-    return {{energy}};
   }
 };
 

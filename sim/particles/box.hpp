@@ -36,6 +36,14 @@ struct Box {
     return {wrap(0, at.x), wrap(1, at.y), wrap(2, at.z)};
   }
 
+  /// The image count of a coordinate after `wrap`. It is bounded and then added unsigned, so that a
+  /// run that has blown up overflows nothing.
+  [[nodiscard]] BIOTOPE_HD int32_t image_once_wrapped(int axis, float x, int32_t image) const {
+    const float laps = fminf(fmaxf(rintf((x - wrap(axis, x)) / length[axis]), -2e9F), 2e9F);
+    return static_cast<int32_t>(static_cast<uint32_t>(image) +
+                                static_cast<uint32_t>(static_cast<int32_t>(laps)));
+  }
+
   /// The shorter way between two coordinates that are in or near the box. Across an edge the high
   /// one is moved down, which does not round.
   [[nodiscard]] BIOTOPE_HD float between(int axis, float from, float to) const {

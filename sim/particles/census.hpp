@@ -2,9 +2,7 @@
 // make everyone look far. Nothing here depends on the order of the particles.
 #pragma once
 
-#include <optional>
-
-#include "sim/particles/contact.hpp"
+#include "sim/particles/pair_laws.hpp"
 #include "sim/particles/state.hpp"
 
 namespace biotope::particles {
@@ -56,13 +54,13 @@ struct SpreadOfLevel {
 
 struct Census {
   ReachLevels levels;
-  std::optional<ContactPairs> contacts{};
+  PairLaws laws{};
   Spread all{};
   Spread of_level[ReachLevels::kMost]{};
 
-  /// Whether `AlikePairs` serves.
-  [[nodiscard]] bool alike() const {
-    return all.least.root == all.most.root && all.least.diameter == all.most.diameter;
+  [[nodiscard]] bool has_one_reach() const {
+    return (all.least.root == all.most.root || laws.ewald) &&
+           all.least.diameter == all.most.diameter;
   }
 
   /// Makes it hold whatever reactions do, up to charges of this size: all are in one level.
@@ -75,6 +73,16 @@ struct Census {
   }
 
   [[nodiscard]] float longest_reach() const { return levels.reach_of(all.most); }
+
+  /// Whether no particle can feel another twice, or itself, across a periodic side.
+  [[nodiscard]] bool fits_minimum_image(const Box& box, int axis) const {
+    // The allowance is for the rounding of the roots of charges.
+    return !box.periodic(axis) || box.length[axis] >= 1.999999F * longest_reach();
+  }
+
+  [[nodiscard]] bool fits_minimum_image(const Box& box) const {
+    return fits_minimum_image(box, 0) && fits_minimum_image(box, 1) && fits_minimum_image(box, 2);
+  }
 
   /// The largest traits in the level with the most particles.
   [[nodiscard]] Traits<float> typical() const {
@@ -91,20 +99,12 @@ struct Census {
 template <class Visit>
 void with_reach(const Box& box, const Census& census, const Visit& visit) {
   with_dimensions(box, [&]<int kDimensions>() {
-    if (census.alike()) {
+    if (census.has_one_reach()) {
       visit.template operator()<kDimensions>(AlikePairs(census.levels.law, census.all.most));
     } else {
       visit.template operator()<kDimensions>(MixedPairs{census.levels.law});
     }
   });
-}
-
-/// The same, for their forces.
-template <class Visit>
-void with_law(const Box& box, const Census& census, const Visit& visit) {
-  if (!census.contacts) return with_reach(box, census, visit);
-  with_dimensions(
-      box, [&]<int kDimensions>() { visit.template operator()<kDimensions>(*census.contacts); });
 }
 
 }  // namespace biotope::particles

@@ -7,6 +7,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/table_checks.hpp"
+#include "sim/core/text.hpp"
 #include "sim/core/world_type.hpp"
 #include "sim/particles/rows.hpp"
 #include "sim/particles/structure.hpp"
@@ -69,6 +70,7 @@ const TableData& checked(const TableData& particles, const Settings& settings) {
     check_values(particles, "position", axis, -kFinite, kFinite);
     check_values(particles, "velocity", axis, -kMostSpeed, kMostSpeed);
     check_values(particles, "force", axis, -kFinite, kFinite);
+    check_values(particles, "origin", axis, -kFinite, kFinite);
     if (settings.box.periodic(static_cast<int>(axis))) {
       check_values(particles, "anchor", axis, 0, settings.box.length[axis]);
     }
@@ -87,14 +89,55 @@ const TableData& checked(const TableData& particles, const Settings& settings) {
 }
 
 void check_box(const Box& box, const Census& census) {
+  const float reach = census.longest_reach();
   for (int axis = 0; axis < box.dimensions; ++axis) {
-    // The allowance is for the rounding of the roots of charges.
-    if (!box.periodic(axis) || box.length[axis] >= 1.999999F * census.longest_reach()) continue;
+    if (census.laws.ewald && reach > 1.001F * kMostImages * box.length[axis]) {
+      throw InputError(fmt::format(
+          "the box's {} is {:g}, and pair forces reach {:g}, over {:g} times as far; enlarge the "
+          "box, or lower the diameters or lj_cutoff",
+          kSideKeys[axis], box.length[axis], reach, kMostImages));
+    }
+    if (census.laws.ewald || census.fits_minimum_image(box, axis)) continue;
+    const bool has_cutoffs = census.laws.lennard_jones || census.laws.tabulated;
     throw InputError(fmt::format(
         "the periodic box's {} is {:g}, under twice the longest reach, which is {:g}; enlarge the "
-        "box, or lower range, the charges or the diameters (a reach is at least two diameters)",
-        kSideKeys[axis], box.length[axis], census.longest_reach()));
+        "box, or lower range, the charges or {}{}",
+        kSideKeys[axis], box.length[axis], reach,
+        has_cutoffs ? "the cutoffs of Lennard-Jones and tables"
+                    : "the diameters (a reach is at least two diameters)",
+        std::ranges::count(box.boundary, Boundary::kPeriodic) == 3
+            ? "; cutoff = \"ewald\" takes any box"
+            : ""));
   }
+}
+
+void check_mesh_fits(size_t points, size_t free_bytes) {
+  constexpr double kBytesPerPoint = 32;
+  const double bytes = kBytesPerPoint * static_cast<double>(points);
+  if (bytes <= static_cast<double>(free_bytes)) return;
+  throw InputError(
+      fmt::format("Ewald's mesh of {} points needs about {} of memory, and {} is free; raise "
+                  "accuracy, or set a "
+                  "coarser ewald_mesh",
+                  points, format_bytes(bytes), format_bytes(static_cast<double>(free_bytes))));
+}
+
+std::optional<std::string> net_charge_notice(const Settings& settings, const ChargeSums& charges) {
+  const bool periodic = std::ranges::count(settings.box.boundary, Boundary::kPeriodic) == 3;
+  // Charges such as 0.4238 cancel only to float32's rounding.
+  if (!periodic || settings.law.coulomb_constant == 0 ||
+      std::abs(charges.net) <= 1e-7 * charges.sizes) {
+    return std::nullopt;
+  }
+  if (settings.law.cutoff == Cutoff::kEwald) {
+    return fmt::format("the net charge is {:.6g}; a uniform background neutralises it",
+                       charges.net);
+  }
+  if (std::abs(charges.net) < charges.sizes / 2) return std::nullopt;
+  return fmt::format(
+      "the net charge is {:.6g}, and cutoff leaves out distant charges and any background; for the "
+      "energy of a plasma set cutoff = \"ewald\"",
+      charges.net);
 }
 
 void check_finite(const Motion& motion, uint64_t first_step, uint64_t last_step) {

@@ -6,6 +6,7 @@
 
 #include "sim/core/snapshot.hpp"
 #include "sim/particles/census.hpp"
+#include "sim/particles/ewald/survey.hpp"
 #include "sim/particles/gate.hpp"
 #include "sim/particles/settings.hpp"
 
@@ -18,8 +19,14 @@ const Settings& checked_capacity(const Settings& settings, double room);
 /// Refuses a table with a value that the rules cannot work with. Returns it otherwise.
 const TableData& checked(const TableData& particles, const Settings& settings);
 
-/// Refuses a periodic box in which a particle could feel another twice.
+/// Refuses a periodic box in which a particle could feel another twice or, under an Ewald sum, too
+/// many times.
 void check_box(const Box& box, const Census& census);
+
+void check_mesh_fits(size_t points, size_t free_bytes);
+
+/// How a periodic box with a net charge is treated.
+std::optional<std::string> net_charge_notice(const Settings& settings, const ChargeSums& charges);
 
 /// Throws a RunError if the state stopped being finite somewhere in these steps.
 void check_finite(const Motion& motion, uint64_t first_step, uint64_t last_step);

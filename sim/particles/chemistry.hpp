@@ -2,7 +2,6 @@
 #pragma once
 
 #include "sim/core/display.hpp"
-#include "sim/particles/bonded.hpp"
 #include "sim/particles/components.hpp"
 #include "sim/particles/formulas.hpp"
 #include "sim/particles/grids.hpp"
@@ -41,7 +40,6 @@ class Chemistry {
       state.topology.angle_types = table.planes<uint32_t>("angle_types", planes);
     }
     state.formal_charge = table.column<float>("formal_charge");
-    state.bonded = table.add_working<float>("bonded", static_cast<uint32_t>(state.box.dimensions));
     for (const BondType& bond : settings.bonds) reach_ = greater(reach_, bond.law.forms_at);
     if (reach_ > 0) {
       const auto grid = HashGrid::over(extents_of(state.box, reach_, 2 * reach_), table.capacity());
@@ -55,10 +53,6 @@ class Chemistry {
     backend_.for_each("bonds", state_.count,
                       FindPartners{state_.topology, keys_.data(), rows_.data(), state_.count});
     backend_.for_each("bonds", state_.count, ShareCharge{state_});
-  }
-
-  [[nodiscard]] double bonded_energy() {
-    return totals_(backend_, state_.count, BondedEnergyOf{state_}).of[0];
   }
 
   /// Runs a round of reactions. If it changes anything, `refresh` must bring the forces up to date,

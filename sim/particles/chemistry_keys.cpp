@@ -1,65 +1,13 @@
 #include "sim/particles/chemistry_keys.hpp"
 
 #include <numbers>
-#include <set>
 
 #include <fmt/format.h>
 
+#include "sim/particles/name_lists.hpp"
+
 namespace biotope::particles {
 namespace {
-
-/// Gives each two species to one of the things that claim them, by lists such as "O:H C:*". The
-/// claim with fewer stars wins.
-class SpeciesPairs {
- public:
-  SpeciesPairs(const Parameters& parameters, const std::vector<Species>& species)
-      : parameters_(parameters), species_(species) {}
-
-  void claim(const std::string& key, const std::string& list, uint32_t owner) {
-    const auto count = static_cast<uint32_t>(species_.size());
-    std::set<std::string_view> seen;  // Each "*:*" can take a million steps.
-    for (const std::string_view pair : words_of(list)) {
-      if (!seen.insert(pair).second) continue;
-      const auto names = split(pair, ':');
-      if (names.size() != 2) parameters_.refuse(key, "must list pairs of species, as \"O:H C:*\"");
-      owners_.resize(size_t{count} * count);
-      stars_.resize(owners_.size(), kUnclaimed);
-      const auto stars = static_cast<uint8_t>(std::ranges::count(names, "*"));
-      const auto [first_a, end_a] = matching(key, names[0]);
-      const auto [first_b, end_b] = matching(key, names[1]);
-      for (uint32_t a = first_a; a < end_a; ++a) {
-        for (uint32_t b = first_b; b < end_b; ++b) {
-          const size_t at = size_t{a} * count + b;
-          if (stars == stars_[at] && owner != owners_[at]) {
-            parameters_.refuse(key, fmt::format("claims {}:{}, which another has claimed already",
-                                                species_[a].name, species_[b].name));
-          }
-          if (stars > stars_[at]) continue;
-          stars_[at] = stars_[size_t{b} * count + a] = stars;
-          owners_[at] = owners_[size_t{b} * count + a] = owner;
-        }
-      }
-    }
-  }
-
-  /// A square table, with 0 for pairs that no one claimed; empty if that is all of them.
-  [[nodiscard]] const std::vector<uint32_t>& owners() const { return owners_; }
-
- private:
-  static constexpr uint8_t kUnclaimed = 3;
-
-  [[nodiscard]] std::pair<uint32_t, uint32_t> matching(const std::string& key,
-                                                       std::string_view name) const {
-    if (name == "*") return {0, static_cast<uint32_t>(species_.size())};
-    const uint32_t code = index_of(species_, name, "species", parameters_, key);
-    return {code, code + 1};
-  }
-
-  const Parameters& parameters_;
-  const std::vector<Species>& species_;
-  std::vector<uint32_t> owners_;
-  std::vector<uint8_t> stars_;
-};
 
 void declare_contact(Parameters& parameters, const std::string& table, uint32_t index,
                      ContactPairs& contacts) {
@@ -102,7 +50,7 @@ void sort_into_kinds(const Parameters& parameters, const std::string& last_key,
     element.kind = static_cast<float>(kind);
     element.has_usual_core = std::ranges::count(row(code), 0U) > 0;
     for (const uint32_t contact : row(code)) {
-      element.contact_extent = std::max(element.contact_extent, contacts.end[contact] / 2);
+      element.extent = std::max(element.extent, contacts.end[contact] / 2);
     }
   }
   if (firsts.size() > kMostKinds) {

@@ -42,7 +42,7 @@ struct ContactTerms : PairTerms<V> {
 
 struct ContactPairs {
   static constexpr bool kMixed = true;
-  static constexpr bool kContacts = true;
+  static constexpr bool kKinds = true;
 
   PairLaw law;
   SmallTable<uint32_t> rows{};

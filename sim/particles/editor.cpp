@@ -30,8 +30,7 @@ void Dab::check(const Census& census) const {
   for (const uint32_t code : stamp_.species) {
     const Species& kind = settings_.species[code];
     const float charge = std::abs(kind.charge) + settings_.most_charge_moved().value_or(0);
-    with_it.all.merge(
-        {.most = {std::sqrt(charge), std::max(kind.diameter, kind.element.contact_extent)}});
+    with_it.all.merge({.most = {std::sqrt(charge), std::max(kind.diameter, kind.element.extent)}});
   }
   check_box(settings_.box, with_it);
 }

@@ -125,8 +125,10 @@ struct PutAtRest {
     const Vec3 at = to + (state.at(state.anchor, i) - state.at(state.anchor, chosen.row));
     for (int axis = 0; axis < state.box.dimensions; ++axis) {
       const bool walled = state.box.boundary[axis] == Boundary::kWalls;
-      state.position[axis][i] =
+      const float put =
           walled ? clamped(at[axis], 0.0F, state.box.length[axis]) : state.box.wrap(axis, at[axis]);
+      state.origin[axis][i] += put - state.position[axis][i];  // Being carried is not diffusion.
+      state.position[axis][i] = put;
       state.velocity[axis][i] = 0;
     }
   }

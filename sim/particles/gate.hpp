@@ -63,6 +63,17 @@ struct Gated {
   }
 };
 
+/// On the host the gate is looked at once, which leaves the loop free to vectorise.
+template <class Backend, class Rule>
+void unless_halted(Backend& backend, const char* stage_name, const Gate& gate, Index count,
+                   const Rule& rule) {
+  if constexpr (Backend::kOnHost) {
+    if (!gate.closed()) backend.for_each(stage_name, count, rule);
+  } else {
+    backend.for_each(stage_name, count, Gated<Rule>{gate, rule});
+  }
+}
+
 /// A pass that was halted for stale lists may go ahead after all if they are rebuilt just before
 /// it.
 struct Reopen {

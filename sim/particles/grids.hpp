@@ -43,4 +43,13 @@ struct LocateAnchor {
   }
 };
 
+struct LocateInOneGrid {
+  State state;
+
+  BIOTOPE_HD Located operator()(Index i) const {
+    const Vec3 at = state.at(state.anchor, i);
+    return {{at.x, at.y, at.z, 0}};
+  }
+};
+
 }  // namespace biotope::particles

@@ -61,12 +61,13 @@ struct Stage {
   uint32_t
       parity;  ///< Alternates from one force pass to the next; an opening has that of the next.
   float dt;
-  float leash2;  ///< The square of how far a particle may stray.
+  float leash2;        ///< The square of how far a particle may stray.
+  float acceleration;  ///< Of a unit of mass under a unit of force: 1 in reduced units.
 
   /// `as` is `phase`, passed apart so that a caller can make it a constant.
   template <int kDimensions>
   [[nodiscard]] BIOTOPE_HD Moved move(Phase as, Index i, const float (&force)[3]) const {
-    const float per_mass = 1 / state.mass[i];
+    const float per_mass = acceleration / state.mass[i];
     Moved moved{};
     float strayed2 = 0;
     BIOTOPE_UNROLL
@@ -131,6 +132,19 @@ struct Stage {
   }
 };
 
+/// The move of an engine that keeps its pair forces in a buffer.
+template <int kDimensions>
+struct MoveBy {
+  Stage stage;
+  const Vec3* forces;
+
+  BIOTOPE_HD void operator()(Index i) const {
+    float force[3] = {forces[i].x, forces[i].y, forces[i].z};
+    add_term_force<kDimensions>(stage.state, i, force);
+    if (stage.move<kDimensions>(stage.phase, i, force).strayed) stage.gate.halt_next_pass();
+  }
+};
+
 /// Starts a rebuild: brings the probe into the box, and makes it the anchor.
 struct DropAnchor {
   State state;
@@ -143,6 +157,7 @@ struct DropAnchor {
       if (inside == probe) continue;
       state.position[axis][i] = inside + (state.position[axis][i] - probe);
       state.probe[axis][i] = inside;
+      state.image[axis][i] = state.box.image_once_wrapped(axis, probe, state.image[axis][i]);
     }
   }
 };

@@ -22,24 +22,6 @@ double nematic_order(const Sums<double, 7>& axes, int dimensions) {
   return (dimensions * largest - 1) / (dimensions - 1);
 }
 
-}  // namespace
-
-Metrics list_metrics(const State& state, const Kinetics& kinetics, const PairTotals& pairs,
-                     double released) {
-  const double kinetic = kinetics.of[3];
-  const double freedom = double{1} * state.count * state.box.dimensions;
-  Metrics metrics{{"particles", int64_t{state.count}},
-                  {"kinetic_energy", kinetic},
-                  {"potential_energy", pairs.energy},
-                  {"total_energy", kinetic + pairs.energy + released},
-                  {"temperature", state.count > 0 ? 2 * kinetic / freedom : 0.0}};
-  for (int axis = 0; axis < state.box.dimensions; ++axis) {
-    metrics.push_back({std::string("momentum_") + "xyz"[axis], kinetics.of[axis]});
-  }
-  metrics.push_back({"pairs", pairs.pairs});
-  return metrics;
-}
-
 void add_chemistry_metrics(const Settings& settings, const MoleculeTotals& totals,
                            const Ledger& ledger, Metrics& metrics) {
   metrics.insert(metrics.end(), {{"bonds", static_cast<int64_t>(totals.bond_ends / 2)},
@@ -51,6 +33,54 @@ void add_chemistry_metrics(const Settings& settings, const MoleculeTotals& total
   if (settings.has_axes()) {
     metrics.push_back({"nematic_order", nematic_order(totals.axes, settings.box.dimensions)});
   }
+}
+
+/// By the virial theorem. Space with an open side has no bounds to press on.
+double pressure_of(const Settings& settings, double kinetic, double virial) {
+  const Box& box = settings.box;
+  double volume = 1;
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    if (box.boundary[axis] == Boundary::kOpen) return 0;
+    volume *= box.length[axis];
+  }
+  return settings.units.pressure * (2 * kinetic + virial) / (box.dimensions * volume);
+}
+
+/// Of the displacements, less that of the centre of mass.
+double mean_square(const Measurements& measured) {
+  if (measured.count == 0) return 0;
+  const Displacements& moved = measured.displacements;
+  double mean = moved.squares / measured.count;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double drift = moved.weighted[axis] / measured.kinetics.mass;
+    mean += drift * (drift - 2 * moved.sum[axis] / measured.count);
+  }
+  return std::max(mean, 0.0);
+}
+
+}  // namespace
+
+Metrics list_metrics(const Settings& settings, const Measurements& measured) {
+  const ForceTotals& forces = measured.forces;
+  const double kinetic = measured.kinetics.energy * settings.units.kinetic;
+  const double freedom = double{1} * measured.count * settings.box.dimensions;
+  Metrics metrics{
+      {"particles", int64_t{measured.count}},
+      {"kinetic_energy", kinetic},
+      {"potential_energy", forces.energy},
+      {"total_energy", kinetic + forces.energy + measured.ledger.released},
+      {"temperature", measured.count > 0 ? 2 * kinetic / freedom / settings.units.boltzmann : 0.0}};
+  for (int axis = 0; axis < settings.box.dimensions; ++axis) {
+    metrics.push_back({std::string("momentum_") + "xyz"[axis], measured.kinetics.momentum[axis]});
+  }
+  metrics.push_back({"pairs", forces.pairs});
+  if (measured.molecules)
+    add_chemistry_metrics(settings, *measured.molecules, measured.ledger, metrics);
+  // New columns come last, for programs that read stats.csv by position.
+  metrics.insert(metrics.end(), {{"coulomb_energy", forces.coulomb},
+                                 {"pressure", pressure_of(settings, kinetic, forces.virial)},
+                                 {"msd", mean_square(measured)}});
+  return metrics;
 }
 
 }  // namespace biotope::particles

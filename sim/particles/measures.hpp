@@ -4,6 +4,7 @@
 #include "sim/core/world.hpp"
 #include "sim/particles/components.hpp"
 #include "sim/particles/formulas.hpp"
+#include "sim/particles/kinetics.hpp"
 #include "sim/particles/pair_engine.hpp"
 #include "sim/particles/settings.hpp"
 
@@ -22,17 +23,34 @@ struct MotionOf {
   }
 };
 
-/// Momentum along each axis, then kinetic energy.
-using Kinetics = Sums<double, 4>;
+/// Sums over the particles' displacements d from their origins.
+struct Displacements {
+  double sum[3] = {};
+  double weighted[3] = {};  ///< By mass.
+  double squares = 0;
 
-struct KineticsOf {
+  BIOTOPE_HD void merge(const Displacements& other) {
+    for (int axis = 0; axis < 3; ++axis) {
+      sum[axis] += other.sum[axis];
+      weighted[axis] += other.weighted[axis];
+    }
+    squares += other.squares;
+  }
+};
+
+struct DisplacementOf {
   State state;
 
-  BIOTOPE_HD Kinetics operator()(Index i) const {
-    const Vec3 v = state.at(state.velocity, i);
-    const double mass = state.mass[i];
-    const double speed2 = double{v.x} * v.x + double{v.y} * v.y + double{v.z} * v.z;
-    return {{mass * v.x, mass * v.y, mass * v.z, mass * speed2 / 2}};
+  BIOTOPE_HD Displacements operator()(Index i) const {
+    Displacements one;
+    BIOTOPE_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (axis == state.box.dimensions) break;
+      one.sum[axis] = state.unwrapped(axis, i) - state.origin[axis][i];
+      one.weighted[axis] = one.sum[axis] * state.mass[i];
+      one.squares += one.sum[axis] * one.sum[axis];
+    }
+    return one;
   }
 };
 
@@ -49,11 +67,15 @@ struct FormalChargeOf {
   BIOTOPE_HD LargestCharge operator()(Index i) const { return {fabsf(state.formal_charge[i])}; }
 };
 
-/// `pairs.energy` is all the potential energy, and `released` what reactions have let go.
-Metrics list_metrics(const State& state, const Kinetics& kinetics, const PairTotals& pairs,
-                     double released);
+struct Measurements {
+  Index count;
+  Kinetics kinetics;
+  ForceTotals forces;
+  Displacements displacements;
+  Ledger ledger;
+  std::optional<MoleculeTotals> molecules;  ///< Empty in a scene without bonds.
+};
 
-void add_chemistry_metrics(const Settings& settings, const MoleculeTotals& totals,
-                           const Ledger& ledger, Metrics& metrics);
+Metrics list_metrics(const Settings& settings, const Measurements& measured);
 
 }  // namespace biotope::particles

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "sim/particles/chemistry_keys.hpp"
+#include "sim/particles/name_lists.hpp"
 
 namespace biotope::particles {
 namespace {

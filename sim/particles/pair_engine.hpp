@@ -1,23 +1,14 @@
-// The one part of the particles world that each back end writes for itself.
+// What each back end writes for itself to find pairs, sum their forces and move the particles.
 #pragma once
 
 #include <memory>
 
 #include "sim/particles/census.hpp"
+#include "sim/particles/force_term.hpp"
 #include "sim/particles/integrators.hpp"
 #include "sim/particles/schedule.hpp"
 
 namespace biotope::particles {
-
-struct PairTotals {
-  double energy = 0;
-  int64_t pairs = 0;
-
-  BIOTOPE_HD void merge(const PairTotals& other) {
-    energy += other.energy;
-    pairs += other.pairs;
-  }
-};
 
 /// How far beyond a pair's reach the lists look: the skin, and enough that rounding loses no pair.
 struct Margin {
@@ -65,11 +56,11 @@ class PairEngine {
   /// Moves every particle by a phase that needs no new forces.
   virtual void open(const Stage& stage) = 0;
 
-  /// Evaluates the pair forces at the probes, adds any bonded ones, and moves every particle.
+  /// Evaluates the pair forces at the probes, adds those of the terms, and moves every particle.
   virtual void evaluate(const Stage& stage) = 0;
 
   /// At the positions that `next` would open from.
-  virtual PairTotals measure(const Stage& next) = 0;
+  virtual ForceTotals measure(const Stage& next) = 0;
 };
 
 /// Each back end specialises this.

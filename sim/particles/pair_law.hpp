@@ -14,7 +14,7 @@
 
 namespace biotope::particles {
 
-enum class Cutoff : uint8_t { kSmooth, kSharp, kNone };
+enum class Cutoff : uint8_t { kSmooth, kSharp, kNone, kEwald };
 
 // What the law needs of a lane type, besides arithmetic and mul_add.
 
@@ -40,7 +40,7 @@ template <class V>
 struct Traits {
   V root;
   V diameter;
-  V kind{};  ///< See contact.hpp.
+  V kind{};  ///< The row and column of a table of pairs: a species, or a group of them.
 };
 
 /// What the law needs of a pair, besides its distance.
@@ -65,6 +65,11 @@ struct PairLaw {
   Cutoff cutoff = Cutoff::kSmooth;
 
   bool operator==(const PairLaw&) const = default;
+
+  /// The core alone.
+  [[nodiscard]] PairLaw without_coulomb() const {
+    return {0, core_root, 0, min_distance, Cutoff::kSharp};
+  }
 
   /// R. It grows with each trait, so the largest traits of two groups bound that of all their
   /// pairs.
@@ -98,10 +103,11 @@ struct PairLaw {
   }
 };
 
-/// The terms of any two particles.
+/// The terms of any two particles. Every pair law has these members, and the functions
+/// `force_over_distance`, `potential` and `coulomb_energy` of its terms.
 struct MixedPairs {
-  static constexpr bool kMixed = true;
-  static constexpr bool kContacts = false;
+  static constexpr bool kMixed = true;   ///< Whether diameters and reaches differ between pairs.
+  static constexpr bool kKinds = false;  ///< Whether `Traits::kind` is read.
 
   PairLaw law;
 
@@ -119,7 +125,7 @@ struct MixedPairs {
 /// When all particles have one diameter and one size of charge, only a sign differs between pairs.
 struct AlikePairs {
   static constexpr bool kMixed = false;
-  static constexpr bool kContacts = false;
+  static constexpr bool kKinds = false;
 
   PairTerms<float> common;  ///< With `ours` still to be multiplied by a root.
   float common_reach;
@@ -173,6 +179,22 @@ BIOTOPE_HD V unshifted_potential(const PairTerms<V>& pair, const V& r2) {
   const V slope = plus_coulomb(core2 * inverse * inverse, pair, inverse3);
   return coulomb_potential(pair, held2, inverse) + V(1.0F / 12) * core2 +
          V(0.5F) * slope * (held2 - r2);
+}
+
+template <class V>
+BIOTOPE_HD V unshifted_coulomb_energy(const PairTerms<V>& pair, const V& r2) {
+  const V held2 = at_least(r2, pair.floor2);
+  const V inverse = inverse_root(held2);
+  const V slope = plus_coulomb(V(0.0F), pair, inverse * inverse * inverse);
+  return coulomb_potential(pair, held2, inverse) + V(0.5F) * slope * (held2 - r2);
+}
+
+/// Coulomb's share of `potential`.
+template <class V>
+BIOTOPE_HD V coulomb_energy(const PairTerms<V>& pair, const V& r2) {
+  return only_below(
+      r2, pair.reach2,
+      unshifted_coulomb_energy(pair, r2) - unshifted_coulomb_energy(pair, pair.reach2));
 }
 
 template <class Terms, class V>

@@ -36,6 +36,8 @@ TableData blank_particles(const Settings& settings, Index count, uint32_t first_
   for (const char* name : {"position", "velocity", "force"}) table.add<float>(name, dimensions);
   for (const char* name : {"charge", "mass", "diameter"}) table.add<float>(name);
   table.add<float>("anchor", dimensions, Role::kOrder);
+  table.add<int32_t>("image", dimensions, Role::kOrder);
+  table.add<float>("origin", dimensions, Role::kOrder);
   return table;
 }
 
@@ -56,6 +58,37 @@ void put_atoms(const Settings& settings, const Atoms& atoms, TableData& table) {
     std::ranges::transform(atoms.positions, table.column("position").plane<float>(axis).begin(),
                            [&](Vec3 place) { return place[axis]; });
   }
+  start_displacements(settings, atoms.structure, table);
+}
+
+void start_displacements(const Settings& settings, const Structure& structure, TableData& table) {
+  std::vector<glm::ivec3> images;
+  if (!structure.bonds.empty()) {
+    images = make_whole(structure, vectors_in(table.column("position"), table.rows_by_id()),
+                        settings.box)
+                 .images;
+  }
+  for (int axis = 0; axis < settings.box.dimensions; ++axis) {
+    const auto position = table.column("position").plane<float>(axis);
+    const auto image = table.column("image").plane<int32_t>(axis);
+    const auto origin = table.column("origin").plane<float>(axis);
+    for (Index i = 0; i < table.rows; ++i) {
+      if (!images.empty()) image[i] = images[i][axis];
+      origin[i] = position[i] + static_cast<float>(image[i]) * settings.box.length[axis];
+    }
+  }
+}
+
+void add_image_counts(Snapshot& stored) {
+  const TableData* found = stored.find("particles");
+  if (found == nullptr || found->find("position") == nullptr || found->find("image") != nullptr ||
+      found->find("origin") != nullptr) {
+    return;
+  }
+  TableData& table = stored.table("particles");
+  const ColumnData& position = table.column("position");
+  table.add<int32_t>("image", position.width, Role::kOrder);
+  table.add({"origin", position.type, position.width, Role::kOrder}).bytes = position.bytes;
 }
 
 std::vector<Vec3> vectors_in(const ColumnData& column, std::span<const Index> rows) {
@@ -79,6 +112,7 @@ Snapshot carried_over(const Snapshot& world, Scene wider) {
     code = code_among(now.species, before.species[code]);
   }
   carried.tables.push_back(Schedule{}.table());
+  if (const TableData* ewald = world.find("ewald")) carried.tables.push_back(*ewald);
   if (now.bond_slots() == 0) return carried;
 
   const bool had_bonds = before.bond_slots() > 0;

@@ -15,6 +15,13 @@ void give_traits(const Settings& settings, TableData& table);
 /// Sets the species, traits and positions.
 void put_atoms(const Settings& settings, const Atoms& atoms, TableData& table);
 
+/// Makes each molecule whole by its image counts, and measures displacements from where the atoms
+/// are now. The rows must be in order of id.
+void start_displacements(const Settings& settings, const Structure& structure, TableData& table);
+
+/// A checkpoint of version 0.1 has no image counts; its displacements start where it is opened.
+void add_image_counts(Snapshot& stored);
+
 /// These rows of a column such as "position". In a plane, z is 0.
 std::vector<Vec3> vectors_in(const ColumnData& column, std::span<const Index> rows);
 

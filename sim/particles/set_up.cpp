@@ -18,7 +18,7 @@ namespace biotope::particles {
 namespace {
 
 /// Columns and sorting, and a copy on the host while saving.
-constexpr double kBytesPerParticle = 230;
+constexpr double kBytesPerParticle = 280;
 constexpr double kBytesPerBondSlot = 50;
 
 /// The CPU lists a tile of pairs at a time. A GPU lists each pair both ways, with room to grow.
@@ -29,8 +29,13 @@ constexpr double kBytesPerPairOnGpu = 16;
 double expected_pairs(const Settings& settings) {
   if (settings.law.cutoff == Cutoff::kNone) return 0;
   const Species& typical = *std::ranges::max_element(settings.species, {}, &Species::share);
-  const double reach =
-      std::max(settings.law.range * std::abs(typical.charge), 2 * typical.diameter);
+  // Ewald's cutoff is yet to be chosen, and is seldom over three spacings.
+  const double coulomb = settings.law.cutoff == Cutoff::kEwald
+                             ? 3 / std::cbrt(settings.density)
+                             : settings.law.range * std::abs(typical.charge);
+  const Element& element = typical.element;
+  const double reach = std::max(
+      {coulomb, 2.0 * element.extent, element.has_usual_core ? 2.0 * typical.diameter : 0});
   const double half_volume =
       std::numbers::pi * reach * reach * (settings.box.dimensions == 3 ? 2 * reach / 3 : 0.5);
   return std::min(settings.density * half_volume, static_cast<double>(settings.count) / 2);
@@ -204,6 +209,7 @@ Snapshot set_up(const Scene& given, SetUp& context) {
     copy_imported(settings, *imported,
                   snapshot.tables.emplace_back(blank_particles(settings, imported->rows)));
     atoms.structure = imported_structure(settings, *context.imported);
+    start_displacements(settings, atoms.structure, snapshot.tables.front());
   } else {
     atoms =
         (settings.molecules.empty() ? lay_out_free_atoms : lay_out_molecules)(settings, given.seed);
@@ -228,7 +234,7 @@ Snapshot set_up(const Scene& given, SetUp& context) {
 const WorldType& Kind::type() {
   static constexpr WorldType kType{"particles", "charged particles under Coulomb's force",
                                    [](Parameters& parameters) { Settings::declare(parameters); },
-                                   set_up};
+                                   set_up, add_image_counts};
   return kType;
 }
 

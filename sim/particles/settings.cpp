@@ -5,9 +5,19 @@
 
 #include "sim/core/snapshot.hpp"
 #include "sim/particles/chemistry_keys.hpp"
+#include "sim/particles/force_keys.hpp"
 
 namespace biotope::particles {
 namespace {
+
+void declare_units(Parameters& parameters, Units& units) {
+  parameters.bind(units.system,
+                  {.key = "units",
+                   .fallback = "reduced",
+                   .choices = {std::begin(kUnitSystemNames), std::end(kUnitSystemNames)},
+                   .help = "LAMMPS's systems, for keys, files and metrics alike"});
+  units = Units::of(units.system);
+}
 
 void declare_species(Parameters& parameters, Settings& settings) {
   if (parameters.entries("species").empty()) {
@@ -51,44 +61,6 @@ void declare_species(Parameters& parameters, Settings& settings) {
     if (settings.species.size() <= kMostSpecies) continue;
     parameters.refuse(table + "charge", "is of a species beyond the 1024 that a scene may have");
   }
-}
-
-void declare_law(Parameters& parameters, PairLaw& law) {
-  parameters.bind(law.cutoff, {.key = "cutoff",
-                               .fallback = "smooth",
-                               .choices = {"smooth", "sharp", "none"},
-                               .help = "Whether Coulomb's force tapers to the reach, stops there, "
-                                       "or acts between all pairs"});
-  parameters.bind(law.range, {.key = "range",
-                              .fallback = 3,
-                              .min = 0,
-                              .max = 1e6,
-                              .unit = "length",
-                              .help = "The reach between two unit charges",
-                              .live = true});
-  parameters.bind(law.coulomb_constant, {.key = "coulomb_constant",
-                                         .fallback = 1,
-                                         .min = -1e6,
-                                         .max = 1e6,
-                                         .unit = "energy x length",
-                                         .help = "Strength of the force between charges",
-                                         .live = true});
-  double core_strength = 0;
-  parameters.bind(core_strength, {.key = "core_strength",
-                                  .fallback = 1,
-                                  .min = 0,
-                                  .max = 1e6,
-                                  .unit = "energy",
-                                  .help = "The repulsive core's energy at contact",
-                                  .live = true});
-  law.core_root = static_cast<float>(std::sqrt(12 * core_strength));
-  parameters.bind(law.min_distance, {.key = "min_distance",
-                                     .fallback = 0.1,
-                                     .min = 1e-6,
-                                     .max = 1e4,
-                                     .unit = "length",
-                                     .help = "Closer than this, forces stop growing",
-                                     .live = true});
 }
 
 void declare_layout(Parameters& parameters, Settings& settings) {
@@ -137,8 +109,7 @@ void declare_box(Parameters& parameters, Settings& settings) {
   double reach = settings.law.min_distance;
   for (const Species& species : settings.species) {
     const double of_charge = double{settings.law.range} * std::abs(species.charge);
-    reach =
-        std::max({reach, of_charge, 2.0 * species.diameter, 2.0 * species.element.contact_extent});
+    reach = std::max({reach, of_charge, 2.0 * species.diameter, 2.0 * species.element.extent});
   }
   Box& box = settings.box;
   for (int axis = 0; axis < 3; ++axis) {
@@ -166,53 +137,67 @@ void declare_box(Parameters& parameters, Settings& settings) {
 }
 
 void declare_motion(Parameters& parameters, Settings& settings) {
+  const Units& units = settings.units;
+  const auto to_bath = [&](double temperature) {
+    return static_cast<float>(temperature * units.boltzmann / units.kinetic);
+  };
   parameters.bind(settings.integrator, {.key = "integrator",
                                         .fallback = "rk4",
                                         .choices = {"rk4", "verlet"},
                                         .help = "Four evaluations of the forces a step, or one",
                                         .live = true});
   parameters.bind(settings.dt, {.key = "dt",
-                                .fallback = 0.005,
+                                .fallback = units.reduced() ? 0.005 : units.picosecond / 1000,
                                 .min = 1e-12,
                                 .max = 1e6,
                                 .unit = "time",
                                 .help = "The length of a step",
+                                .follows = "units: 0.005, or a femtosecond",
                                 .live = true});
   double temperature = 0;
   parameters.bind(temperature, {.key = "temperature",
-                                .fallback = 1,
+                                .fallback = units.reduced() ? 1 : 300,
                                 .min = 0,
                                 .max = 1e12,
-                                .unit = "energy",
+                                .unit = "energy, or K",
                                 .help = "At the start, and the thermostat's aim",
+                                .follows = "units: 1, or 300 K",
                                 .live = true});
-  settings.bath.first = static_cast<float>(temperature);
+  settings.bath.first = to_bath(temperature);
   parameters.bind(settings.thermostat, {.key = "thermostat",
                                         .fallback = "none",
-                                        .choices = {"none", "langevin"},
+                                        .choices = {"none", "langevin", "bussi"},
                                         .help = "Without one, energy is conserved",
                                         .live = true});
   parameters.bind(settings.friction, {.key = "friction",
-                                      .fallback = 1,
+                                      .fallback = units.reduced() ? 1 : 10 / units.picosecond,
                                       .min = 0,
                                       .max = 1e9,
                                       .unit = "1 / time",
                                       .help = "How quickly the thermostat acts",
+                                      .follows = "units: 1, or 10 a picosecond",
                                       .live = true});
-  parameters.bind(settings.bath.last, {.key = "final_temperature",
-                                       .fallback = temperature,
-                                       .min = 0,
-                                       .max = 1e12,
-                                       .unit = "energy",
-                                       .help = "The thermostat's aim after cooling_steps",
-                                       .follows = "temperature",
-                                       .live = true});
+  double last = 0;
+  parameters.bind(last, {.key = "final_temperature",
+                         .fallback = temperature,
+                         .min = 0,
+                         .max = 1e12,
+                         .unit = "energy, or K",
+                         .help = "The thermostat's aim after cooling_steps",
+                         .follows = "temperature",
+                         .live = true});
+  settings.bath.last = to_bath(last);
   parameters.bind(settings.bath.steps, {.key = "cooling_steps",
                                         .fallback = 0,
                                         .max = kLastStep,
                                         .unit = "steps",
                                         .help = "To reach final_temperature; 0 to stay as it is",
                                         .live = true});
+  parameters.bind(settings.remove_drift,
+                  {.key = "remove_drift",
+                   .fallback = false,
+                   .help = "Whether each step ends by stopping the centre of mass",
+                   .live = true});
 }
 
 }  // namespace
@@ -224,6 +209,31 @@ double Settings::cloud_size() const {
     volume *= (box.dimensions == 3 ? 6 : 4) / std::numbers::pi;
   }
   return box.dimensions == 3 ? std::cbrt(volume) : std::sqrt(volume);
+}
+
+const PairType* Settings::pair_between(size_t a, size_t b) const {
+  const uint32_t owner = pair_owners.empty() ? 0 : pair_owners[a * species.size() + b];
+  return owner == 0 ? nullptr : &pairs[owner - 1];
+}
+
+LennardJonesCoefficients Settings::lennard_jones_between(size_t a, size_t b) const {
+  if (const PairType* pair = pair_between(a, b)) return pair->lennard_jones;
+  const auto [sigma_a, epsilon_a] = species[a].lennard_jones;
+  const auto [sigma_b, epsilon_b] = species[b].lennard_jones;
+  const double epsilon = std::sqrt(epsilon_a * epsilon_b);
+  if (mixing == Mixing::kGeometric) return {std::sqrt(sigma_a * sigma_b), epsilon};
+  if (mixing != Mixing::kSixthPower) return {(sigma_a + sigma_b) / 2, epsilon};
+  const double sixth = (std::pow(sigma_a, 6) + std::pow(sigma_b, 6)) / 2;
+  if (sixth == 0) return {};
+  return {std::pow(sixth, 1.0 / 6), epsilon * std::pow(sigma_a * sigma_b, 3) / sixth};
+}
+
+bool Settings::has_tables() const {
+  return std::ranges::any_of(pairs, [](const PairType& pair) { return !pair.r.empty(); });
+}
+
+bool Settings::conserves_momentum() const {
+  return fields == Fields{} && std::ranges::count(box.boundary, Boundary::kWalls) == 0;
 }
 
 std::vector<Element> Settings::elements() const {
@@ -274,11 +284,15 @@ Settings Settings::declare(Parameters& parameters) {
                                       .help = "The most particles that editing can make",
                                       .follows = "count"});
   if (settings.capacity < settings.count) parameters.refuse("capacity", "must be at least count");
+  declare_units(parameters, settings.units);
   declare_species(parameters, settings);
-  declare_law(parameters, settings.law);
+  declare_law(parameters, settings);
   declare_contacts(parameters, settings);
+  declare_short_range(parameters, settings);
   declare_layout(parameters, settings);
   declare_box(parameters, settings);
+  declare_ewald(parameters, settings);
+  declare_fields(parameters, settings);
   declare_motion(parameters, settings);
   declare_bonds(parameters, settings);
   declare_molecules(parameters, settings);

@@ -6,9 +6,11 @@
 
 #include "sim/core/parameters.hpp"
 #include "sim/particles/contact.hpp"
+#include "sim/particles/ewald/parameters.hpp"
 #include "sim/particles/integrators.hpp"
 #include "sim/particles/recipe.hpp"
 #include "sim/particles/thermostat.hpp"
+#include "sim/particles/units.hpp"
 
 namespace biotope::particles {
 
@@ -23,11 +25,38 @@ inline constexpr double kMostSpeed = 1e19;
 inline constexpr double kMostParticles = 1e9;
 inline constexpr size_t kMostSpecies = 1024;
 inline constexpr size_t kMostBondTypes = 1024;
+inline constexpr size_t kMostPairTables = 1023;
+inline constexpr size_t kMostTableRows = 100000;
 
 inline constexpr const char* kSideKeys[] = {"width", "height", "depth"};
 inline constexpr const char* kBoundaryKeys[] = {"boundary_x", "boundary_y", "boundary_z"};
 
 enum class Layout : uint8_t { kLattice, kRandom, kBall, kClouds };
+
+enum class Mixing : uint8_t { kGeometric, kArithmetic, kSixthPower, kLorentzBerthelot };
+
+struct LennardJonesCoefficients {
+  double sigma = 0;
+  double epsilon = 0;
+};
+
+/// A law for chosen pairs of species: a table, or else Lennard-Jones in place of the mixed one.
+struct PairType {
+  std::string name;
+  LennardJonesCoefficients lennard_jones{};
+  Numbers r{};  ///< Rising. Empty without a table, like the next two.
+  Numbers energy{};
+  Numbers force{};
+};
+
+/// Uniform fields and a harmonic trap, in the units that the rules work in.
+struct Fields {
+  Vec3 electric{0};  ///< Force / charge.
+  Vec3 magnetic{0};  ///< Angular frequency x mass / charge.
+  Vec3 trap{0};      ///< A spring constant for each axis.
+
+  bool operator==(const Fields&) const = default;
+};
 
 struct Species {
   std::string name;
@@ -36,6 +65,7 @@ struct Species {
   float diameter = 1;
   double share = 1;
   uint64_t count = 0;
+  LennardJonesCoefficients lennard_jones{};
   Element element{};
 };
 
@@ -44,7 +74,16 @@ struct Settings {
   uint64_t capacity = 0;
   std::vector<Species> species;
 
+  Units units;
   PairLaw law;
+  EwaldRequest ewald;
+  float lj_cutoff = 0;
+  Mixing mixing = Mixing::kGeometric;
+  bool lj_shift = false;
+  std::vector<PairType> pairs;
+  std::vector<uint32_t> pair_owners;  ///< See `pair_between`. Empty without `pairs`.
+  Fields fields;
+
   Integrator integrator = Integrator::kRk4;
   float dt = 0;
 
@@ -58,6 +97,7 @@ struct Settings {
   ThermostatKind thermostat = ThermostatKind::kNone;
   Bath bath;
   float friction = 0;
+  bool remove_drift = false;
 
   std::optional<ContactPairs> contacts;
   std::vector<BondType> bonds;
@@ -74,6 +114,17 @@ struct Settings {
   [[nodiscard]] uint32_t bond_between(uint32_t a, uint32_t b) const {
     return joins.empty() ? 0 : joins[a * species.size() + b];
   }
+
+  /// The law that the scene gives these two species; null for none.
+  [[nodiscard]] const PairType* pair_between(size_t a, size_t b) const;
+
+  /// As the scene sets them for the pair, or else mixed. Zeros if the pair has a table.
+  [[nodiscard]] LennardJonesCoefficients lennard_jones_between(size_t a, size_t b) const;
+
+  [[nodiscard]] bool has_tables() const;
+
+  /// Whether no wall, field or trap pushes on the particles as a whole.
+  [[nodiscard]] bool conserves_momentum() const;
 
   [[nodiscard]] std::vector<Element> elements() const;
 

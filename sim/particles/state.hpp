@@ -20,6 +20,9 @@ struct State {
   Planes<float> probe{};   ///< Where forces are evaluated next. For Verlet, `position` itself.
   Planes<float> second{};  ///< RK4's second force.
 
+  Planes<int32_t> image{};  ///< Box lengths to add to `position` to undo its wrapping.
+  Planes<float> origin{};   ///< The unwrapped position that displacements are measured from.
+
   uint32_t* id = nullptr;
   uint32_t* species = nullptr;
   float* charge = nullptr;
@@ -27,14 +30,15 @@ struct State {
   float* diameter = nullptr;
   float* root = nullptr;  ///< See `Traits`.
 
-  /// What a search takes for the diameter: with contact laws, enough to cover their wells.
+  /// What a search takes for the diameter: enough to cover any law that reaches past the core.
   float* extent = nullptr;
-  float* kind = nullptr;  ///< Null without contact laws.
+  float least_extent = 0;  ///< Half the real-space cutoff of an Ewald sum.
+  float* kind = nullptr;   ///< Null if the core is the only law of short range.
 
   const Element* elements = nullptr;  ///< By species.
   Topology topology{};
-  float* formal_charge = nullptr;  ///< Null without bonds, like the next.
-  Planes<float> bonded{};          ///< The force of bonds and angles, at the probes.
+  float* formal_charge = nullptr;  ///< Null without bonds.
+  Planes<float> term_force{};      ///< The sum of the force terms, at the probes. Null without any.
 
   /// For searches.
   [[nodiscard]] BIOTOPE_HD Traits<float> reach_traits(Index i) const {
@@ -44,7 +48,7 @@ struct State {
   /// For forces. Only what can differ between pairs of this form is fetched.
   template <class Pairs>
   [[nodiscard]] BIOTOPE_HD Traits<float> traits(Index i, float its_root) const {
-    return {its_root, Pairs::kMixed ? diameter[i] : 0, Pairs::kContacts ? kind[i] : 0};
+    return {its_root, Pairs::kMixed ? diameter[i] : 0, Pairs::kKinds ? kind[i] : 0};
   }
 
   [[nodiscard]] BIOTOPE_HD const Element& element(Index i) const { return elements[species[i]]; }
@@ -58,6 +62,10 @@ struct State {
     return box.between(at(probe, from), at(probe, to));
   }
 
+  [[nodiscard]] BIOTOPE_HD double unwrapped(int axis, Index i) const {
+    return position[axis][i] + double{box.length[axis]} * image[axis][i];
+  }
+
   /// A row of a vector column, with z = 0 in a plane.
   [[nodiscard]] BIOTOPE_HD Vec3 at(const Planes<float>& column, Index i) const {
     return {column[0][i], column[1][i], box.dimensions == 3 ? column[2][i] : 0};
@@ -65,10 +73,10 @@ struct State {
 };
 
 template <int kDimensions>
-BIOTOPE_HD void add_bonded_force(const State& state, Index i, float (&force)[3]) {
-  if (state.bonded.data == nullptr) return;
+BIOTOPE_HD void add_term_force(const State& state, Index i, float (&force)[3]) {
+  if (state.term_force.data == nullptr) return;
   BIOTOPE_UNROLL
-  for (int axis = 0; axis < kDimensions; ++axis) force[axis] += state.bonded[axis][i];
+  for (int axis = 0; axis < kDimensions; ++axis) force[axis] += state.term_force[axis][i];
 }
 
 /// Fills in the working columns from the saved ones.
@@ -80,11 +88,11 @@ struct Prepare {
     for (int axis = 0; axis < state.box.dimensions; ++axis) {
       state.probe[axis][i] = state.position[axis][i];
     }
-    if (state.kind == nullptr) return;
+    if (state.extent == state.diameter) return;
     const Element& element = state.element(i);
-    state.kind[i] = element.kind;
-    state.extent[i] =
-        greater(element.contact_extent, element.has_usual_core ? state.diameter[i] : 0);
+    if (state.kind != nullptr) state.kind[i] = element.kind;
+    state.extent[i] = greater(greater(element.extent, state.least_extent),
+                              element.has_usual_core ? state.diameter[i] : 0);
   }
 };
 

@@ -5,24 +5,26 @@
 #include <bit>
 #include <cmath>
 
-#include "sim/particles/bonded.hpp"
 #include "sim/particles/checks.hpp"
 #include "sim/particles/links.hpp"
 #include "sim/particles/measures.hpp"
+#include "sim/particles/velocity_updates.hpp"
 
 namespace biotope::particles {
 
 template <class Backend>
 class Stepper {
  public:
-  /// The table, the state and the settings belong to the world, which may change them between
-  /// steps.
+  /// The table, the state, the settings and the terms belong to the world, which may change them
+  /// between steps.
   Stepper(Backend& backend, Table& table, const State& state, const Settings& settings,
-          Schedule schedule)
+          const ForceTerms& terms, Schedule schedule)
       : backend_(backend),
         table_(table),
         state_(state),
         settings_(settings),
+        terms_(terms),
+        velocity_updates_(backend, state, settings),
         schedule_(schedule),
         progress_(backend, 1),
         moved_to_(backend) {}
@@ -63,7 +65,11 @@ class Stepper {
     }
   }
 
-  PairTotals measure_pairs() { return engine_->measure(pass_stage(0, 0, Phase::kStoreForce)); }
+  ForceTotals measure_forces() {
+    ForceTotals totals = engine_->measure(pass_stage(0, 0, Phase::kStoreForce));
+    for (const auto& term : terms_) totals.merge(term->measure(state_));
+    return totals;
+  }
 
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
   [[nodiscard]] const Motion& motion() const { return motion_; }
@@ -126,7 +132,7 @@ class Stepper {
         next.closes = step_ + next.steps == end;
         backend_.replay(next.key(), [&] { queue(next); });
         step_ += next.steps;
-        next = Segment{.opens = heated()};
+        next = Segment{.opens = velocity_updates_.any()};
       }
       if (step_ == end) look_at_motion();
       const Progress seen = progress_.read();
@@ -144,17 +150,21 @@ class Stepper {
   }
 
   void queue(const Segment& segment) {
+    const bool apart = velocity_updates_.any();
     for (uint32_t step = 0; step < segment.steps; ++step) {
       const bool first = step == 0;
-      const bool opens_next = !heated() && !(segment.closes && step + 1 == segment.steps);
-      if (first ? segment.opens : heated()) engine_->open(opening_stage(step));
+      const bool opens_next = !apart && !(segment.closes && step + 1 == segment.steps);
+      if (first ? segment.opens : apart) {
+        velocity_updates_.before_step(opening_stage(step).gate);
+        engine_->open(opening_stage(step));
+      }
       for (uint32_t pass = first ? segment.first_pass : 0; pass < passes(); ++pass) {
         const Stage stage =
             pass_stage(step, pass, phase_of_pass(settings_.integrator, pass, opens_next));
         if (first && pass == segment.first_pass && segment.rebuilds) rebuild(stage);
         evaluate(stage);
       }
-      if (heated()) heat(opening_stage(step + 1).gate);
+      velocity_updates_.after_step(opening_stage(step + 1).gate, seed_);
     }
     backend_.for_each("bookkeeping", 1, EndSegment{progress_.data(), segment.steps});
   }
@@ -162,7 +172,7 @@ class Stepper {
   /// Behind a halt the anchors stay as they are, so the sort changes nothing.
   void rebuild(const Stage& next) {
     backend_.for_each("bookkeeping", 1, Reopen{next.gate});
-    unless_halted("anchor", next.gate, DropAnchor{state_});
+    unless_halted(backend_, "anchor", next.gate, state_.count, DropAnchor{state_});
     sort_and_list(next);
   }
 
@@ -178,28 +188,11 @@ class Stepper {
   }
 
   void evaluate(const Stage& stage) {
-    if (bonded()) unless_halted("bonds", stage.gate, SumBondedForces{state_});
-    engine_->evaluate(stage);
-  }
-
-  void heat(const Gate& gate) {
-    const double rate = double{settings_.friction} * settings_.dt;
-    const auto kept = static_cast<float>(std::exp(-rate));
-    const auto lost = static_cast<float>(-std::expm1(-2 * rate));
-    with_dimensions(state_.box, [&]<int kDimensions>() {
-      unless_halted("thermostat", gate,
-                    Langevin<kDimensions>{state_, gate, seed_, settings_.bath, kept, lost});
-    });
-  }
-
-  /// On the host the gate is looked at once, which leaves the loop free to vectorise.
-  template <class Rule>
-  void unless_halted(const char* stage_name, const Gate& gate, const Rule& rule) {
-    if constexpr (Backend::kOnHost) {
-      if (!gate.closed()) backend_.for_each(stage_name, state_.count, rule);
-    } else {
-      backend_.for_each(stage_name, state_.count, Gated<Rule>{gate, rule});
+    for (const auto& term : terms_) {
+      term->add_forces(state_, stage.gate,
+                       {state_.term_force, state_.box.dimensions, term == terms_.front()});
     }
+    engine_->evaluate(stage);
   }
 
   void look_at_motion() {
@@ -211,7 +204,13 @@ class Stepper {
     const uint32_t next =
         pass + 1 < passes() ? Gate::of_pass(step, pass + 1) : Gate::of_pass(step + 1, 0);
     const Gate gate{progress_.data(), Gate::of_pass(step, pass), next};
-    return {state_, gate, phase, parity_of(step, pass), settings_.dt, leash2()};
+    return {state_,
+            gate,
+            phase,
+            parity_of(step, pass),
+            settings_.dt,
+            leash2(),
+            static_cast<float>(1 / settings_.units.kinetic)};
   }
 
   [[nodiscard]] Stage opening_stage(uint32_t step) const {
@@ -230,12 +229,13 @@ class Stepper {
 
   [[nodiscard]] uint32_t passes() const { return passes_per_step(settings_.integrator); }
   [[nodiscard]] bool bonded() const { return state_.topology.slots > 0; }
-  [[nodiscard]] bool heated() const { return settings_.thermostat != ThermostatKind::kNone; }
 
   Backend& backend_;
   Table& table_;
   const State& state_;
   const Settings& settings_;
+  const ForceTerms& terms_;
+  VelocityUpdates<Backend> velocity_updates_;
   Schedule schedule_;
   Buffer<Progress> progress_;
   Buffer<Index> moved_to_;

@@ -6,9 +6,10 @@
 
 namespace biotope::particles {
 
-enum class ThermostatKind : uint8_t { kNone, kLangevin };
+enum class ThermostatKind : uint8_t { kNone, kLangevin, kBussi };
 
-/// The temperature moves in a straight line from `first` to `last` over `steps` steps.
+/// The temperature moves in a straight line from `first` to `last` over `steps` steps. It is held
+/// as k T, in units of mass x speed^2.
 struct Bath {
   float first = 0;
   float last = 0;

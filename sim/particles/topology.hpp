@@ -37,8 +37,8 @@ struct Element {
   uint32_t angle = 0;  ///< One more than the type that reactions give its angles; 0 for none.
   float pull = 0;      ///< The charge that it draws through a bond from an element with none.
 
-  float kind = 0;  ///< See contact.hpp.
-  float contact_extent = 0;
+  float kind = 0;    ///< See `Traits`.
+  float extent = 0;  ///< Half the longest reach of its contacts, Lennard-Jones and tables.
   bool has_usual_core = true;
 };
 
@@ -115,6 +115,19 @@ struct Topology {
         if (k != kNoAtom && k != i) visit(k);
       }
     }
+  }
+
+  /// Calls `visit(j)` once for each atom that feels no pair force from i, in a small ring too.
+  template <class Visit>
+  BIOTOPE_HD void for_each_excluded(Index i, const Visit& visit) const {
+    uint32_t visits = 0;
+    for_each_within(exclusion, i, [&](Index j) {
+      uint32_t earlier = 0;
+      bool repeated = false;
+      for_each_within(exclusion, i, [&](Index k) { repeated |= earlier++ < visits && k == j; });
+      ++visits;
+      if (!repeated) visit(j);
+    });
   }
 
   [[nodiscard]] BIOTOPE_HD bool is_within(Exclusion which, Index i, Index j) const {

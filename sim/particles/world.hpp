@@ -2,6 +2,7 @@
 
 #include "sim/particles/chemistry.hpp"
 #include "sim/particles/editor.hpp"
+#include "sim/particles/force_field.hpp"
 #include "sim/particles/kind.hpp"
 #include "sim/particles/picture.hpp"
 #include "sim/particles/stepper.hpp"
@@ -21,22 +22,26 @@ class Particles final : public World {
                 checked_capacity(settings_, static_cast<double>(backend.free_bytes())).capacity)),
         elements_(backend, settings_.elements()),
         totals_(backend),
-        stepper_(backend, table_, state_, settings_, Schedule::from(start.table("lists"))) {
+        forces_(backend, state_, settings_, start.find("ewald")),
+        stepper_(backend, table_, state_, settings_, forces_.terms(),
+                 Schedule::from(start.table("lists"))) {
     bind_columns(start.table("particles").rows);
     if (settings_.bond_slots() > 0) {
       chemistry_.emplace(backend, table_, state_, settings_,
                          Ledger::from(start.table("reactions")));
+      chemistry_->find_partners();
     }
-    stepper_.resume(step(), take_census());
-    watch_precision();
+    stepper_.resume(step(), forces_.start());
+    give_notices();
   }
 
   Metrics measure() override {
-    const Ledger ledger = chemistry_ ? chemistry_->ledger() : Ledger{};
-    Metrics metrics = list_metrics(state_, totals_(backend_, state_.count, KineticsOf{state_}),
-                                   measure_potential(), ledger.released);
-    if (chemistry_) add_chemistry_metrics(settings_, chemistry_->take_census(), ledger, metrics);
-    return metrics;
+    return list_metrics(
+        settings_,
+        {state_.count, totals_(backend_, state_.count, KineticsOf{state_}),
+         stepper_.measure_forces(), totals_(backend_, state_.count, DisplacementOf{state_}),
+         chemistry_ ? chemistry_->ledger() : Ledger{},
+         chemistry_ ? std::optional(chemistry_->take_census()) : std::nullopt});
   }
 
   Display display() override { return picture_.display(settings_); }
@@ -44,7 +49,7 @@ class Particles final : public World {
 
   void draw(Canvas& canvas) override {
     if (canvas.colouring() == "molecule") chemistry_->take_census();
-    picture_.draw(canvas, table_, settings_, census_);
+    picture_.draw(canvas, table_, settings_, forces_.census());
   }
 
   Inspection inspect(const Table& /*table*/, Index row) override {
@@ -53,22 +58,32 @@ class Particles final : public World {
 
   void edit(const Edit& edit, Index row) override {
     if (edit.whole) chemistry_->take_census();
-    Editor<Backend> editor(backend_, table_, state_, settings_, census_);
-    if (editor.apply(edit, row, scene().seed, step())) restart();
+    Editor<Backend> editor(backend_, table_, state_, settings_, forces_.census());
+    if (!editor.apply(edit, row, scene().seed, step())) return;
+    if (chemistry_) chemistry_->find_partners();
+    forces_.review();
+    restart(step());
   }
 
  private:
   void take_steps(uint64_t steps) override {
-    const uint64_t every =
+    const uint64_t react_every =
         chemistry_ && settings_.most_charge_moved() ? settings_.reaction_every : 0;
+    const uint64_t review_every = forces_.has_ewald() ? ForceField<Backend>::kReviewEvery : 0;
     for (uint64_t now = step(), end = now + steps; now < end;) {
-      const uint64_t stop = every > 0 ? std::min(end, round_up(now + 1, every)) : end;
+      uint64_t stop = end;
+      for (const uint64_t every : {react_every, review_every}) {
+        if (every > 0) stop = std::min(stop, round_up(now + 1, every));
+      }
       stepper_.advance(stop - now, scene().seed);
       now = stop;
-      if (every == 0 || now % every != 0) continue;
-      chemistry_->react([&] { return measure_potential().energy; }, [&] { stepper_.refresh(); });
+      if (react_every > 0 && now % react_every == 0) {
+        chemistry_->react([&] { return stepper_.measure_forces().energy; },
+                          [&] { stepper_.refresh(); });
+      }
+      if (review_every > 0 && now % review_every == 0 && forces_.review()) restart(now);
     }
-    watch_precision();
+    give_notices();
   }
 
   std::deque<TableData> save() override {
@@ -76,6 +91,7 @@ class Particles final : public World {
     if (chemistry_) chemistry_->take_census();
     tables.push_back(table_.download(0, state_.count));
     tables.push_back(stepper_.schedule().table());
+    if (forces_.ewald()) tables.push_back(forces_.ewald()->table());
     if (chemistry_) {
       tables.push_back(chemistry_->ledger().table());
       tables.push_back(commonest_formulas(tables.front()));
@@ -86,19 +102,17 @@ class Particles final : public World {
   void reread_scene() override {
     const Settings before = std::exchange(settings_, read_settings<Settings>(scene()));
     if (settings_.integrator != before.integrator) bind_integrator();
-    if (settings_.law != before.law) restart();
+    const bool new_sum = settings_.law != before.law || settings_.ewald != before.ewald;
+    const bool new_mesh = new_sum && forces_.review(true);
+    if (new_mesh || settings_.law != before.law || settings_.fields != before.fields)
+      restart(step());
   }
 
-  /// After the law or the particles themselves have changed.
-  void restart() {
-    stepper_.restart(step(), take_census());
+  /// After the forces or the particles themselves have changed.
+  void restart(uint64_t now) {
+    stepper_.restart(now, forces_.assemble());
     picture_.forget_grids();
-  }
-
-  PairTotals measure_potential() {
-    PairTotals totals = stepper_.measure_pairs();
-    if (chemistry_) totals.energy += chemistry_->bonded_energy();
-    return totals;
+    give_notices();
   }
 
   void bind_columns(Index count) {
@@ -109,6 +123,8 @@ class Particles final : public World {
                    .velocity = table_.planes<float>("velocity", dimensions),
                    .force = table_.planes<float>("force", dimensions),
                    .anchor = table_.planes<float>("anchor", dimensions),
+                   .image = table_.planes<int32_t>("image", dimensions),
+                   .origin = table_.planes<float>("origin", dimensions),
                    .id = table_.column<uint32_t>("id"),
                    .species = table_.column<uint32_t>("species"),
                    .charge = table_.column<float>("charge"),
@@ -116,8 +132,10 @@ class Particles final : public World {
                    .diameter = table_.column<float>("diameter"),
                    .root = table_.add_working<float>("root").data,
                    .elements = elements_.data()};
-    state_.extent = settings_.contacts ? table_.add_working<float>("extent").data : state_.diameter;
-    if (settings_.contacts) state_.kind = table_.add_working<float>("kind").data;
+    const bool has_kinds = settings_.contacts || settings_.lj_cutoff > 0 || settings_.has_tables();
+    const bool passes_core = has_kinds || forces_.has_ewald();
+    state_.extent = passes_core ? table_.add_working<float>("extent").data : state_.diameter;
+    if (has_kinds) state_.kind = table_.add_working<float>("kind").data;
     bind_integrator();
   }
 
@@ -133,29 +151,10 @@ class Particles final : public World {
     backend_.for_each("prepare", state_.count, Prepare{state_});
   }
 
-  const Census& take_census() {
-    if (chemistry_) chemistry_->find_partners();
-    backend_.for_each("prepare", state_.count, Prepare{state_});
-    Census census{{settings_.law}, settings_.contacts};
-    const auto spread_of = [&](uint32_t level) {
-      return totals_(backend_, state_.count, SpreadOfLevel{state_, census.levels, level});
-    };
-    census.all = spread_of(SpreadOfLevel::kAll);
-    if (state_.count > 0) census.levels.shortest = census.all.least_reach;
-    for (uint32_t level = 0; level <= census.levels.level_of(census.all.most); ++level) {
-      census.of_level[level] = spread_of(level);
-    }
-    if (const auto moved = settings_.most_charge_moved()) {
-      census.allow_for_charge(totals_(backend_, state_.count, FormalChargeOf{state_}).size +
-                              *moved);
-    }
-    check_box(state_.box, census);
-    return census_ = census;
-  }
-
-  void watch_precision() {
+  void give_notices() {
+    for (std::string& notice : forces_.take_notices()) notify(std::move(notice));
     if (warned_) return;
-    const auto warning = precision_warning(stepper_.motion(), census_);
+    const auto warning = precision_warning(stepper_.motion(), forces_.census());
     if (warning) notify(*warning);
     warned_ = warning.has_value();
   }
@@ -165,8 +164,8 @@ class Particles final : public World {
   Table table_;
   Buffer<Element> elements_;
   State state_;
-  Census census_;
   Totals totals_;
+  ForceField<Backend> forces_;
   Stepper<Backend> stepper_;
   Picture<Backend> picture_{backend_, state_};
   std::optional<Chemistry<Backend>> chemistry_;

@@ -57,10 +57,10 @@ HWY_FLATTEN void sum_forces(const State& state, const Pairs pairs, Index i, Plan
 
 /// Of the particles in the vector at `i`, each with those after it.
 template <int kDimensions, class Pairs>
-HWY_FLATTEN PairTotals sum_energy(const State& state, const Pairs pairs, Index i) {
+HWY_FLATTEN ForceTotals sum_energy(const State& state, const Pairs pairs, Index i) {
   const auto ours = bodies_from<kDimensions>(state, i);
   const Lanes lane(hn::Iota(kFloats, 0));
-  PairTotals totals;
+  ForceTotals totals;
   for (Index first = i; first < state.count; first += kRun) {
     LaneTotals run;
     for (Index j = first; j < lesser(first + kRun, state.count); ++j) {
@@ -68,7 +68,7 @@ HWY_FLATTEN PairTotals sum_energy(const State& state, const Pairs pairs, Index i
       run.add(pairs.terms(ours.traits, theirs.traits), Separation(ours, theirs).squared,
               Lanes(static_cast<float>(j - i)) - lane);
     }
-    totals.merge({run.energy.sum(), static_cast<int64_t>(run.pairs.sum())});
+    totals.merge(run.sum());
   }
   return totals;
 }
@@ -77,18 +77,21 @@ HWY_FLATTEN PairTotals sum_energy(const State& state, const Pairs pairs, Index i
 
 void all_pairs_forces(const State& state, const Census& census, Index begin, Index end,
                       Planes<float> forces) {
-  with_law(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
-    for (Index i = begin; i < end; i += kLanes) sum_forces<kDimensions>(state, pairs, i, forces);
-  });
+  with_direct_law(state.box, census.laws,
+                  [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
+                    for (Index i = begin; i < end; i += kLanes)
+                      sum_forces<kDimensions>(state, pairs, i, forces);
+                  });
 }
 
-PairTotals all_pairs_energy(const State& state, const Census& census, Index begin, Index end) {
-  PairTotals totals;
-  with_law(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
-    for (Index i = begin; i < end; i += kLanes) {
-      totals.merge(sum_energy<kDimensions>(state, pairs, i));
-    }
-  });
+ForceTotals all_pairs_energy(const State& state, const Census& census, Index begin, Index end) {
+  ForceTotals totals;
+  with_direct_law(state.box, census.laws,
+                  [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
+                    for (Index i = begin; i < end; i += kLanes) {
+                      totals.merge(sum_energy<kDimensions>(state, pairs, i));
+                    }
+                  });
   return totals;
 }
 
@@ -119,16 +122,16 @@ class AllPairsEngine final : public PairEngine {
     move_all(backend_, stage, forces);
   }
 
-  PairTotals measure(const Stage& next) override {
+  ForceTotals measure(const Stage& next) override {
     const Device::Stage stage(backend_, "measure");
-    std::vector<PairTotals> parts(divide_up(next.state.count, kGrain));
+    std::vector<ForceTotals> parts(divide_up(next.state.count, kGrain));
     backend_.threads().run(parts.size(), [&](size_t part, uint32_t) {
       const auto begin = static_cast<Index>(part * kGrain);
       const Index end = lesser(begin + kGrain, next.state.count);
       parts[part] = HWY_DYNAMIC_DISPATCH(all_pairs_energy)(next.state, census_, begin, end);
     });
-    PairTotals totals;
-    for (const PairTotals& part : parts) totals.merge(part);
+    ForceTotals totals;
+    for (const ForceTotals& part : parts) totals.merge(part);
     return totals;
   }
 

@@ -118,14 +118,14 @@ class ClusterEngine final : public PairEngine {
     });
   }
 
-  PairTotals measure(const Stage& next) override {
-    std::vector<PairTotals> parts(blocks_.size());
+  ForceTotals measure(const Stage& next) override {
+    std::vector<ForceTotals> parts(blocks_.size());
     for_each_block("measure", [&](const Block& block, Workspace& workspace) {
       parts[block.first_cluster / block_size_] =
           sum_tile_energy(next.state, census_, block, workspace);
     });
-    PairTotals totals;
-    for (const PairTotals& part : parts) totals.merge(part);
+    ForceTotals totals;
+    for (const ForceTotals& part : parts) totals.merge(part);
     return totals;
   }
 

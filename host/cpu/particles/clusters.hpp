@@ -133,7 +133,7 @@ void list_tiles(const State& state, const Census& census, const BoxTree& tree, f
 void sum_tile_forces(const State& state, const Census& census, const uint8_t* strays, Block& block,
                      Workspace& workspace);
 
-PairTotals sum_tile_energy(const State& state, const Census& census, const Block& block,
-                           Workspace& workspace);
+ForceTotals sum_tile_energy(const State& state, const Census& census, const Block& block,
+                            Workspace& workspace);
 
 }  // namespace biotope::particles

@@ -11,4 +11,7 @@ std::unique_ptr<PairEngine> make_cluster_engine(CpuBackend& backend, const State
 std::unique_ptr<PairEngine> make_all_pairs_engine(CpuBackend& backend, const State& state,
                                                   const Census& census);
 
+std::unique_ptr<PairEngine> make_small_box_engine(CpuBackend& backend, const State& state,
+                                                  const Census& census);
+
 }  // namespace biotope::particles

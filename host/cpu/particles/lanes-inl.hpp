@@ -9,7 +9,8 @@
 
 #include <hwy/highway.h>
 
-#include "sim/particles/contact.hpp"
+#include "sim/particles/force_term.hpp"
+#include "sim/particles/pair_laws.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace biotope::particles::HWY_NAMESPACE {
@@ -57,6 +58,8 @@ inline Lanes at_most(const Lanes& value, const Lanes& most) {
   return Lanes(hn::Min(value.raw, most.raw));
 }
 
+inline Lanes quotient(const Lanes& a, const Lanes& b) { return Lanes(hn::Div(a.raw, b.raw)); }
+inline Lanes rounded_down(const Lanes& value) { return Lanes(hn::Floor(value.raw)); }
 inline Lanes magnitude(const Lanes& value) { return Lanes(hn::Abs(value.raw)); }
 
 inline Lanes only_below(const Lanes& test, const Lanes& limit, const Lanes& value) {
@@ -104,6 +107,23 @@ inline Lanes look_up(const SmallTable<float>& table, const LaneIndices& indices)
   return Lanes(pick(kFloats, table, indices));
 }
 
+inline Lanes gather(const PairMatrix& matrix, const Lanes& a, const Lanes& b) {
+  const auto at = hn::NearestInt(mul_add(a, Lanes(static_cast<float>(matrix.kinds)), b).raw);
+  // A shuffle is several times quicker, where one vector holds the whole matrix.
+  if (matrix.kinds * matrix.kinds > kLanes)
+    return Lanes(hn::GatherIndex(kFloats, matrix.values, at));
+  return Lanes(
+      hn::TableLookupLanes(hn::LoadU(kFloats, matrix.values), hn::IndicesFromVec(kFloats, at)));
+}
+
+inline Cubic<Lanes> gather(const Cubic<float>* cubics, const Lanes& index) {
+  const auto at = hn::ShiftLeft<2>(hn::NearestInt(index.raw));
+  Cubic<Lanes> cubic;
+  BIOTOPE_UNROLL
+  for (int k = 0; k < 4; ++k) cubic.of[k] = Lanes(hn::GatherIndex(kFloats, cubics->of + k, at));
+  return cubic;
+}
+
 /// A particle in each lane.
 template <int kDimensions>
 struct Bodies {
@@ -127,16 +147,24 @@ struct Separation {
   }
 };
 
-/// Energy and pairs in range, summed in each lane.
+/// `ForceTotals`, summed in each lane.
 struct LaneTotals {
   Lanes energy;
+  Lanes coulomb;
+  Lanes virial;
   Lanes pairs;
 
   /// Counts the lanes in which `counted` is positive.
   template <class Terms>
   HWY_INLINE void add(const Terms& terms, const Lanes& r2, const Lanes& counted) {
     energy = energy + only_below(Lanes(), counted, potential(terms, r2));
+    coulomb = coulomb + only_below(Lanes(), counted, coulomb_energy(terms, r2));
+    virial = virial + only_below(Lanes(), counted, force_over_distance(terms, r2) * r2);
     pairs = pairs + only_below(Lanes(), counted, only_below(r2, terms.reach2, Lanes(1.0F)));
+  }
+
+  [[nodiscard]] HWY_INLINE ForceTotals sum() const {
+    return {energy.sum(), coulomb.sum(), virial.sum(), static_cast<int64_t>(pairs.sum())};
   }
 };
 

@@ -37,10 +37,10 @@ auto mover(Phase phase, std::integer_sequence<int, kPhase...> /*all*/) {
 
 void move_range(Isa isa, const Stage& stage, Index begin, Index end, Planes<float> force) {
   const State& state = stage.state;
-  const bool adds_bonds = state.bonded.data != nullptr && !is_opening(stage.phase);
-  for (int axis = 0; adds_bonds && axis < state.box.dimensions; ++axis) {
-    std::transform(state.bonded[axis] + begin, state.bonded[axis] + end, force[axis], force[axis],
-                   std::plus{});
+  const bool adds_terms = state.term_force.data != nullptr && !is_opening(stage.phase);
+  for (int axis = 0; adds_terms && axis < state.box.dimensions; ++axis) {
+    std::transform(state.term_force[axis] + begin, state.term_force[axis] + end, force[axis],
+                   force[axis], std::plus{});
   }
   with_dimensions(stage.state.box, [&]<int kDimensions>() {
     const auto move = mover<kDimensions>(stage.phase, std::make_integer_sequence<int, kPhases>{});

@@ -6,7 +6,7 @@
 namespace biotope::particles {
 
 /// Moves the particles from `begin` to `end` by their pair `force`, whose first row is that of
-/// `begin`, and any bonded one. Halts the next pass if one strays.
+/// `begin`, and by any terms. Halts the next pass if one strays.
 void move_range(Isa isa, const Stage& stage, Index begin, Index end, Planes<float> force);
 
 /// The same for all particles, unless the stage is halted.

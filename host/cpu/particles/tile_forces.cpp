@@ -19,7 +19,7 @@ namespace {
 template <int kDimensions, class Pairs>
 struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
   static constexpr uint32_t kSums = greater(kLanes, kClusterSize);
-  static constexpr int kTraits = 1 + (Pairs::kMixed ? 1 : 0) + (Pairs::kContacts ? 1 : 0);
+  static constexpr int kTraits = 1 + (Pairs::kMixed ? 1 : 0) + (Pairs::kKinds ? 1 : 0);
 
   float sums[kDimensions][kSums];
   float position[kDimensions][kClusterSize];
@@ -57,7 +57,7 @@ struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
     };
     Bodies<kDimensions> bodies{{}, {spread(traits[0]), Lanes()}};
     if constexpr (Pairs::kMixed) bodies.traits.diameter = spread(traits[1]);
-    if constexpr (Pairs::kContacts) bodies.traits.kind = spread(traits[2]);
+    if constexpr (Pairs::kKinds) bodies.traits.kind = spread(traits[2]);
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) bodies.position[axis] = spread(position[axis]);
     return bodies;
@@ -209,9 +209,9 @@ HWY_FLATTEN HWY_NOINLINE void sum_rows(const Pairs pairs, const Block& block,
 }
 
 template <int kDimensions, class Pairs>
-PairTotals measure_rows(const Pairs pairs, const Block& block,
-                        const Slot<kDimensions, Pairs>* slots) {
-  PairTotals totals;
+ForceTotals measure_rows(const Pairs pairs, const Block& block,
+                         const Slot<kDimensions, Pairs>* slots) {
+  ForceTotals totals;
   const auto add = [&](TilePart part, uint32_t first, std::span<const Partner> seconds,
                        uint32_t lanes) HWY_ATTR {
     const auto ours = slots[first].template bodies<true>(part);
@@ -221,7 +221,7 @@ PairTotals measure_rows(const Pairs pairs, const Block& block,
       sums.add(pairs.terms(ours.traits, theirs.traits), Separation(ours, theirs).squared,
                part.chosen(lanes));
     }
-    totals.merge({sums.energy.sum(), static_cast<int64_t>(sums.pairs.sum())});
+    totals.merge(sums.sum());
   };
   const Partner* partners = block.partners.data();
   for (const Row& row : block.rows) {
@@ -243,7 +243,7 @@ PairTotals measure_rows(const Pairs pairs, const Block& block,
 
 void sum_tile_forces(const State& state, const Census& census, const uint8_t* strays, Block& block,
                      Workspace& workspace) {
-  with_law(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
+  with_law(state.box, census.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
     if constexpr (skips_tiles(kDimensions)) {
       workspace.strays.resize(block.images.size());
       std::ranges::transform(block.images, workspace.strays.begin(),
@@ -255,10 +255,10 @@ void sum_tile_forces(const State& state, const Census& census, const uint8_t* st
   });
 }
 
-PairTotals sum_tile_energy(const State& state, const Census& census, const Block& block,
-                           Workspace& workspace) {
-  PairTotals totals;
-  with_law(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
+ForceTotals sum_tile_energy(const State& state, const Census& census, const Block& block,
+                            Workspace& workspace) {
+  ForceTotals totals;
+  with_law(state.box, census.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
     totals = measure_rows(pairs, block, gather<kDimensions, Pairs>(state, block, workspace));
   });
   return totals;
@@ -278,8 +278,8 @@ void sum_tile_forces(const State& state, const Census& census, const uint8_t* st
   HWY_DYNAMIC_DISPATCH(sum_tile_forces)(state, census, strays, block, workspace);
 }
 
-PairTotals sum_tile_energy(const State& state, const Census& census, const Block& block,
-                           Workspace& workspace) {
+ForceTotals sum_tile_energy(const State& state, const Census& census, const Block& block,
+                            Workspace& workspace) {
   return HWY_DYNAMIC_DISPATCH(sum_tile_energy)(state, census, block, workspace);
 }
 

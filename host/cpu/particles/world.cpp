@@ -7,8 +7,9 @@ namespace biotope::particles {
 template <>
 std::unique_ptr<PairEngine> make_pair_engine(CpuBackend& backend, const State& state,
                                              const Census& census) {
-  return census.levels.law.cutoff == Cutoff::kNone ? make_all_pairs_engine(backend, state, census)
-                                                   : make_cluster_engine(backend, state, census);
+  if (census.laws.law.cutoff == Cutoff::kNone) return make_all_pairs_engine(backend, state, census);
+  if (!census.fits_minimum_image(state.box)) return make_small_box_engine(backend, state, census);
+  return make_cluster_engine(backend, state, census);
 }
 
 template std::unique_ptr<World> Kind::build(CpuBackend&, const Snapshot&);

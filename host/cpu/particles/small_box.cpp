@@ -1,0 +1,11 @@
+#include "host/cpu/particles/engines.hpp"
+#include "sim/particles/ewald/small_box_engine.hpp"
+
+namespace biotope::particles {
+
+std::unique_ptr<PairEngine> make_small_box_engine(CpuBackend& backend, const State& state,
+                                                  const Census& census) {
+  return std::make_unique<SmallBoxEngine<CpuBackend>>(backend, state, census);
+}
+
+}  // namespace biotope::particles
