@@ -72,6 +72,32 @@ def plasma_figures(emulator: Emulator) -> Iterator[Figure]:
     yield Figure("bytes copied in 10 steps", copies, 1024)
 
 
+def ewald_figures(emulator: Emulator) -> Iterator[Figure]:
+    melted = str(emulator.folder / "melted-ewald")
+    keys = ["--set=count=20000", "--set=cutoff=ewald", "--set=integrator=verlet"]
+    melt = ["run", "plasma", *keys, "--steps", "320", "--backend", "cpu", "--out", melted]
+    subprocess.check_output([emulator.biotope, *melt], stderr=subprocess.DEVNULL)
+    steps = 32
+    short, long = (emulator.run(melted, "--steps", str(n)) for n in (steps, 2 * steps))
+
+    def extra(key: str, kernel: str = "") -> float:
+        return (total(long, key, kernel) - total(short, key, kernel)) / steps
+
+    pairs = 2 * long["run"]["metrics"]["pairs"]
+    slots = extra("warp_instructions", "force_kernel") * WARP / pairs
+    yield Figure("Ewald: lane slots a pair in real space", slots, 80)
+    for name, kernel, most in (("spreading", "SpreadCharges", 3500), ("gathering", "GatherForces", 2500)):
+        slots = extra("warp_instructions", kernel) * WARP / 20000
+        yield Figure(f"Ewald: lane slots a particle in {name}", slots, most)
+    yield Figure("Ewald: float64 operations a step", extra("fp64_ops"), 0)
+    yield Figure("Ewald: local memory requests a step", extra("local_requests"), 0)
+    yield Figure("Ewald: allocations a step", (long["allocations"] - short["allocations"]) / steps, 0)
+    # All that crosses is the host's look at the progress, once in many steps.
+    copies = ("host_to_device_bytes", "device_to_host_bytes", "device_to_device_bytes")
+    copied = sum(long[key] - short[key] for key in copies)
+    yield Figure("Ewald: bytes copied in 10 steps", copied * 10 / steps, 100)
+
+
 def ecosystem_figures(emulator: Emulator) -> Iterator[Figure]:
     """On a grid whose plants and animals have had time to form patches."""
     grown = str(emulator.folder / "grown")
@@ -147,6 +173,7 @@ def main() -> int:
         emulator = Emulator(arguments.softgpu, arguments.biotope, Path(folder))
         for figure in (
             *plasma_figures(emulator),
+            *ewald_figures(emulator),
             *ecosystem_figures(emulator),
             *living_figures(emulator),
             *order_figures(emulator),

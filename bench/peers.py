@@ -1,21 +1,23 @@
 #!/usr/bin/env python3
 """Times Biotope, GROMACS and LAMMPS in turn, on one core, on the same states.
 
-Each peer's potential energy must match ours before its time counts. A peer that is not installed is
-left out: `lmp` is Debian's lammps, and `gmx` should be conda-forge's gromacs, the faster build.
+Each peer's potential energy must match ours before its time counts; with Ewald sums, its measured
+force error must meet the same target. A peer that is not installed is left out:
+`lmp` is Debian's lammps, and `gmx` should be conda-forge's gromacs, the faster build.
 """
 
 import argparse
 import json
-import re
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+from peer_tools import number_in, run, write_gromacs_system
+from peers_ewald import compare_ewald
 
 REACH = 3.0
 
@@ -72,20 +74,6 @@ class Timing:
 Contestant = Callable[[], Timing]
 
 
-def run(folder: Path, *command: str) -> str:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-    return done.stdout
-
-
-def number_in(text: str, pattern: str) -> float:
-    found = re.search(pattern, text)
-    if found is None:
-        sys.exit(f"nothing like {pattern!r} in:\n{text[-2000:]}")
-    return float(found.group(1))
-
-
 def settle(folder: Path, biotope: str, workload: Workload) -> State:
     options = [f"--set={key}" for key in (*workload.keys, "integrator=verlet")]
     options += f"--steps {workload.settling_steps} --backend cpu --out start --json".split()
@@ -138,23 +126,7 @@ def prepare_lammps(folder: Path, lmp: str, workload: Workload, steps: int) -> Co
 
 
 def prepare_gromacs(folder: Path, gmx: str, steps: int) -> Contestant:
-    lines = (folder / "start.xyz").read_text().splitlines()
-    side = number_in(lines[1], r'Lattice="(\S+)')
-    ordered = sorted((line.split() for line in lines[2:]), key=lambda words: words[-1])
-    negative = sum(words[-1] == "minus" for words in ordered)
-    kinds = [("minus", -1, negative), ("plus", 1, len(ordered) - negative)]
-    topology = "[ defaults ]\n1 1\n[ atomtypes ]\nion 1 0 A 0 1\n"
-    for name, charge, _ in kinds:
-        topology += f"[ moleculetype ]\n{name} 0\n[ atoms ]\n1 ion 1 ION X 1 {charge} 1\n"
-    topology += "[ system ]\nplasma\n[ molecules ]\n"
-    topology += "".join(f"{name} {count}\n" for name, _, count in kinds)
-    (folder / "topol.top").write_text(topology)
-    with (folder / "conf.gro").open("w") as conf:
-        conf.write(f"plasma\n{len(ordered)}\n")
-        for words in ordered:
-            values = "".join(f"{float(word):12.7f}" for word in words[1:7])
-            conf.write(f"    1ION      X    1{values}\n")
-        conf.write(f"{side} {side} {side}\n")
+    count = len(write_gromacs_system(folder))
     # A reaction field of infinite permittivity is our smooth cutoff. The first half warms up.
     (folder / "grompp.mdp").write_text(f"""
         dt = 0.005
@@ -177,7 +149,7 @@ def prepare_gromacs(folder: Path, gmx: str, steps: int) -> Contestant:
         log = (folder / "md.log").read_text()
         seconds = number_in(log, r"Time:\s+\S+\s+(\S+)")
         # Its total has a constant for each charge's energy in its own reaction field.
-        own_energy = -0.75 / REACH * len(ordered)
+        own_energy = -0.75 / REACH * count
         energy = number_in(log, r"\(SR\)\s+Potential.*\n\s*\S+\s+\S+\s+(\S+)") - own_energy
         return Timing(seconds / (steps + 1), energy)
 
@@ -219,7 +191,7 @@ def main() -> None:
     parser.add_argument("--gmx", default="gmx")
     parser.add_argument("--lmp", default="lmp")
     parser.add_argument("--isa", default="avx512", help="the most that Biotope may use")
-    parser.add_argument("--only", choices=[workload.name for workload in WORKLOADS])
+    parser.add_argument("--only", choices=[*(workload.name for workload in WORKLOADS), "ewald"])
     parser.add_argument("--steps", type=int, default=100)
     parser.add_argument("--turns", type=int, default=3)
     arguments = parser.parse_args()
@@ -229,6 +201,9 @@ def main() -> None:
         if arguments.only in (None, workload.name):
             with tempfile.TemporaryDirectory() as folder:
                 compare(arguments, workload, Path(folder))
+    if arguments.only in (None, "ewald"):
+        with tempfile.TemporaryDirectory() as folder:
+            compare_ewald(arguments, Path(folder))
 
 
 if __name__ == "__main__":

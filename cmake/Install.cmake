@@ -49,5 +49,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What the program loads or starts only when a command needs it.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libegl1, libgl1, libgl1-mesa-dri, fonts-dejavu-core, gnuplot-nox | gnuplot, ffmpeg")
+    "libegl1, libgl1, libgl1-mesa-dri, fonts-dejavu-core, gnuplot-nox | gnuplot, ffmpeg, libfftw3-single3")
 include(CPack)

@@ -60,7 +60,8 @@ Scene empty_box() { return {"particles", 1, {{"capacity", {int64_t{300}}}, {"ran
 Seeds exports(const std::string& world, const Path& file, const std::string& table = "") {
   Seeds seeds;
   for (const Specimen& one : specimens()) {
-    if (one.scene.world != world) continue;
+    // Only an Ewald sum takes a box as small as such a specimen's.
+    if (one.scene.world != world || one.state.find("ewald") != nullptr) continue;
     export_file(file, one.state, table);
     seeds.push_back(read_file(file));
   }

@@ -215,7 +215,7 @@ CLI::App* add_export(CLI::App& app, ExportOptions& options) {
   command.add_option("CHECKPOINT", options.checkpoint, "A checkpoint, or a run's folder")
       ->required();
   add_path(command, "--to", "FILE", options.to,
-           "A .xyz, .data or .csv file, or .toml for a champion machine")
+           "A .xyz, .gsd, .data or .csv file, or .toml for a champion machine")
       ->required();
   command.add_option("--table", options.table, "Which table goes into a .csv")->type_name("NAME");
   add_count(command, "--generation", options.generation, "Whose champion; the latest by default");

@@ -119,21 +119,27 @@ Fields fields_of(std::string_view line) {
 }
 
 /// Where r, energy and force are, if this is a header. A heading may go on with its unit.
-std::optional<std::array<size_t, 3>> columns_named(const Fields& fields, const Lines& at) {
+std::optional<std::array<size_t, 3>> columns_named(const Fields& fields, bool is_comment,
+                                                   const Lines& at) {
   constexpr std::string_view kHeadings[] = {" r distance ", " energy e u v potential ",
                                             " force f "};
   std::array<size_t, 3> columns{};
+  size_t found = 0;
   for (size_t which = 0; which < 3; ++which) {
     const auto is_it = [&](const std::string& field) {
       const std::string name = lower_case(field.substr(0, field.find_first_of(" ([_/")));
       return kHeadings[which].find(' ' + name + ' ') != std::string_view::npos;
     };
     const auto count = std::ranges::count_if(fields, is_it);
-    if (count == 0) return std::nullopt;
+    if (count == 0) continue;
+    ++found;
     if (count > 1) at.refuse("r, energy and force must each head only one column");
     columns[which] = static_cast<size_t>(std::ranges::find_if(fields, is_it) - fields.begin());
   }
-  return columns;
+  if (found == 3) return columns;
+  if (found > 0 && fields.size() == 3 && !is_comment)
+    at.refuse("the headings must name r, energy and force");
+  return std::nullopt;
 }
 
 PairTable read_csv(Lines lines) {
@@ -151,7 +157,7 @@ PairTable read_csv(Lines lines) {
     };
     if (table.r.empty() && (comment || std::ranges::none_of(fields, is_number) ||
                             (!columns && !is_number(fields[0])))) {
-      if (const auto named = columns_named(fields, lines))
+      if (const auto named = columns_named(fields, comment, lines))
         std::tie(columns, width) = std::pair{named, fields.size()};
       continue;
     }

@@ -14,6 +14,11 @@ namespace biotope::test {
 /// "KEY=VALUE", as after --set.
 using Changes = std::vector<std::string>;
 
+inline Changes operator+(Changes first, const Changes& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 /// Step 0 of a built-in scene, or of a scene's text. A test may edit it before building a Trial.
 Snapshot set_up(const std::string& scene, const Changes& changes = {});
 

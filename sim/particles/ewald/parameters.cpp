@@ -16,15 +16,14 @@ namespace {
 /// error, and for the particles changing between two reviews.
 constexpr double kMargin = 0.7;
 
-/// Sides with no prime factor above 7 are quick to transform.
+/// Sides with no prime factor above 5, and a few of 2, are the quickest to transform.
 int quick_side(double least) {
-  for (int side = round_up(static_cast<int>(std::ceil(std::max<double>(least, kLeastMeshSide))), 2);
-       ; side += 2) {
+  for (int side = std::max(static_cast<int>(std::ceil(least)), kLeastMeshSide);; ++side) {
     int rest = side;
-    for (const int prime : {2, 3, 5, 7}) {
+    for (const int prime : {2, 3, 5}) {
       while (rest % prime == 0) rest /= prime;
     }
-    if (rest == 1) return side;
+    if (rest == 1 && side % (side < 32 ? 2 : 4) == 0) return side;
   }
 }
 
@@ -49,10 +48,10 @@ std::vector<std::array<int, 3>> meshes_for(const EwaldSystem& system) {
 /// Nanoseconds for a particle in an evaluation, as fitted on one core. Both back ends use it, so
 /// that a scene means the same on each.
 double cost_of(const EwaldParameters& parameters, const EwaldSystem& system) {
-  constexpr double kPerPair = 0.75;
+  constexpr double kPerPair = 1.25;
   constexpr double kPerPairOfImages = 40;  // Without vectors, and both ways round.
-  constexpr double kPerSplineRow = 1.1;
-  constexpr double kPerPoint = 4.5;
+  constexpr double kPerSplineRow = 2.6;
+  constexpr double kPerPoint = 13;
   const double reach = std::max<double>(parameters.cutoff, system.short_reach);
   const double density = system.crowding * system.count / volume_of(system.box);
   // Lists hold clusters, which reach about a spacing further.
@@ -90,7 +89,7 @@ float cutoff_for(double splitting, double allowed, const EwaldSystem& system) {
 template <class Visit>
 void for_each_candidate(const EwaldRequest& request, const EwaldSystem& system, double allowed,
                         const Visit& visit) {
-  constexpr int kSplittings = 64;
+  constexpr int kSplittings = 112;
   const auto meshes = request.mesh[0] > 0 ? std::vector{request.mesh} : meshes_for(system);
   for (int order = kLeastSplineOrder; order <= kMostSplineOrder; ++order) {
     if (request.order > 0 && order != request.order) continue;
@@ -100,7 +99,7 @@ void for_each_candidate(const EwaldRequest& request, const EwaldSystem& system, 
         spacing = std::max(spacing, double{system.box.length[axis]} / mesh[axis]);
       }
       for (int k = 0; k < (request.splitting > 0 ? 1 : kSplittings); ++k) {
-        const auto tried = static_cast<float>(std::pow(0.955, k) / spacing);
+        const auto tried = static_cast<float>(std::pow(0.975, k) / spacing);
         EwaldParameters one{request.splitting > 0 ? request.splitting : tried, request.cutoff, mesh,
                             order};
         if (request.cutoff == 0) {

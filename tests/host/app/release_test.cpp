@@ -121,6 +121,20 @@ TEST_CASE("the tutorial's commands run, and its figure shows what it says") {
   }
 }
 
+TEST_CASE("the particle tutorial's commands run, and give its figures") {
+  const ScratchFolder folder;
+  const bool equipped = folder.has_program("gnuplot") &&
+                        folder.run("/usr/bin/python3 -c 'import gsd, MDAnalysis'").code == 0;
+  if (skipped(!equipped, "gnuplot or MDAnalysis is not installed")) return;
+  const std::string out = folder.must(fmt::format(
+      "awk '/^```/ {{ on = $0 == \"```sh\"; next }} on' '{}/docs/particle-tutorial.md' | sed "
+      "'s|^python3|/usr/bin/python3|; /^biotope run/s|$| --backend cpu|' >tutorial.sh && bash -e "
+      "tutorial.sh",
+      kRoot.string()));
+  CHECK(std::stod(out.substr(out.rfind("peaks at ") + 9)) == doctest::Approx(2.75).epsilon(0.03));
+  CHECK(std::stod(out.substr(out.rfind("D = ") + 4)) * 1e4 == doctest::Approx(1).epsilon(0.2));
+}
+
 TEST_CASE("the manual page and the completion know the commands") {
   const ScratchFolder folder;
   CHECK_CONTAINS(folder.must("biotope manual"), "\\-\\-replicates");

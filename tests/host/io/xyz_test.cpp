@@ -83,7 +83,11 @@ TEST_CASE("broken XYZ is refused with its line") {
       {"1\nProperties=species:S:1\nH\n", "in.xyz:2: Properties has no pos"},
       {"1\nProperties=species:S:1:pos:R:2\nH 0 0\n", "in.xyz:2: the property pos must have 3"}};
   for (const auto& [text, message] : cases) {
-    CHECK_CONTAINS(input_error([&, file = text] { parse_xyz(file, "in.xyz"); }), message);
+    CHECK_CONTAINS(input_error([&, file = text] {
+                     std::vector<std::string> notices;
+                     parse_xyz(file, "in.xyz", {}, notices);
+                   }),
+                   message);
   }
 }
 

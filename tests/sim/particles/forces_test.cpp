@@ -24,11 +24,6 @@ share = 2
 diameter = 1.1
 )";
 
-Changes operator+(Changes first, const Changes& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
 void check_against_reference(const Trial& trial) {
   const Snapshot now = trial->snapshot();
   const Reference reference(now);
