@@ -55,10 +55,11 @@ class Chemistry {
     backend_.for_each("bonds", state_.count, ShareCharge{state_});
   }
 
-  /// Runs a round of reactions. If it changes anything, `refresh` must bring the forces up to date,
-  /// and whatever the potential energy loses meanwhile is booked as released.
+  /// Runs a round of reactions, and returns whether it changed anything. If so, `refresh` must
+  /// bring the forces up to date, and whatever the potential energy loses meanwhile is booked as
+  /// released.
   template <class PotentialEnergy, class Refresh>
-  void react(const PotentialEnergy& potential_energy, const Refresh& refresh) {
+  bool react(const PotentialEnergy& potential_energy, const Refresh& refresh) {
     const Device::Stage stage(backend_, "reactions");
     const Reactants reactants{state_, joins_.data(),
                               static_cast<uint32_t>(settings_.species.size()), rows_.data()};
@@ -70,7 +71,7 @@ class Chemistry {
       rows_.fill_bytes(0xFF);
     }
     const BondEnds ends = totals_(backend_, state_.count, ChangesAt{reactants});
-    if (ends.of[0] + ends.of[1] == 0) return;
+    if (ends.of[0] + ends.of[1] == 0) return false;
 
     const double before = potential_energy();
     backend_.for_each("reactions", state_.count, React{reactants});
@@ -80,6 +81,7 @@ class Chemistry {
     ledger_.released += before - potential_energy();
     ledger_.formed += ends.of[0] / 2;
     ledger_.broken += ends.of[1] / 2;
+    return true;
   }
 
   /// Brings the "molecule" column up to date.

@@ -77,11 +77,11 @@ class Particles final : public World {
       }
       stepper_.advance(stop - now, scene().seed);
       now = stop;
-      if (react_every > 0 && now % react_every == 0) {
-        chemistry_->react([&] { return stepper_.measure_forces().energy; },
-                          [&] { stepper_.refresh(); });
-      }
-      if (review_every > 0 && now % review_every == 0 && forces_.review()) restart(now);
+      const bool reacted = react_every > 0 && now % react_every == 0 &&
+                           chemistry_->react([&] { return stepper_.measure_forces().energy; },
+                                             [&] { stepper_.refresh(); });
+      const bool due = review_every > 0 && now % review_every == 0;
+      if ((reacted || due) && forces_.review()) restart(now);
     }
     give_notices();
   }

@@ -65,6 +65,8 @@ class ClusterEngine final : public PairEngine {
         tree_(state.count),
         strays_(backend, divide_up(state.count, kClusterSize)),
         workspaces_(backend.threads().count()) {
+    // Ewald's law makes a pass dearer, and a rebuild no more so.
+    if (census.laws.ewald) costs_.rebuild /= 1.7F;
     const Index clusters = divide_up(state.count, kClusterSize);
     block_size_ = clusters_in_a_block(clusters);
     for (Index first = 0; first < clusters; first += block_size_) {

@@ -45,7 +45,7 @@ struct ExcludedPairs {
   }
 
   [[nodiscard]] BIOTOPE_HD float slope(float r2) const {
-    return is_screened(r2) ? law.splitting3 * smooth_slope(law.splitting2 * r2)
+    return is_screened(r2) ? law.slope_scale * smooth_slope(law.splitting2 * r2)
                            : inverse_root(r2) / r2;
   }
 };

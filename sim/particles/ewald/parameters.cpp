@@ -48,7 +48,7 @@ std::vector<std::array<int, 3>> meshes_for(const EwaldSystem& system) {
 /// Nanoseconds for a particle in an evaluation, as fitted on one core. Both back ends use it, so
 /// that a scene means the same on each.
 double cost_of(const EwaldParameters& parameters, const EwaldSystem& system) {
-  constexpr double kPerPair = 1.25;
+  constexpr double kPerPair = 1.15;
   constexpr double kPerPairOfImages = 40;  // Without vectors, and both ways round.
   constexpr double kPerSplineRow = 2.6;
   constexpr double kPerPoint = 13;

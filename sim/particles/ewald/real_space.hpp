@@ -17,34 +17,34 @@ BIOTOPE_HD float quotient(float a, float b) {
 #endif
 }
 
-/// c0 + c1 z + c2 z^2...
+/// c0 + c1 z + ... + z^n. With a last coefficient of 1, it needs one multiplication less.
 template <class V, class... Rest>
-BIOTOPE_HD V polynomial(const V& z, float c0, Rest... rest) {
+BIOTOPE_HD V monic(const V& z, float c0, Rest... rest) {
   if constexpr (sizeof...(rest) == 0) {
-    return V(c0);
+    return z + V(c0);
   } else {
-    return mul_add(polynomial(z, rest...), z, V(c0));
+    return mul_add(monic(z, rest...), z, V(c0));
   }
 }
 
-// Minimax fits in z = x^2, good to 1e-7 for x up to kWidestScreening.
+// Minimax fits in z = x^2, good to 2e-7 for x up to kWidestScreening.
 
 /// erf(x) / x
 template <class V>
 BIOTOPE_HD V smooth_potential(const V& z) {
-  return quotient(polynomial(z, 1.128379143F, 1.935902068e-1F, 5.310769817e-2F, 3.885006913e-3F,
-                             2.845518839e-4F, 1.985917739e-6F),
-                  polynomial(z, 1.0F, 5.048974558e-1F, 1.153685145e-1F, 1.521099818e-2F,
-                             1.185856693e-3F, 3.741014862e-5F));
+  return V(0.053085F) *
+         quotient(monic(z, 568190.273F, 97481.4832F, 26742.144F, 1956.27786F, 143.284829F),
+                  monic(z, 26730.7144F, 13496.2697F, 3083.88282F, 406.600849F, 31.6987966F));
 }
 
-/// Minus the slope of erf(x) / x, over x.
+inline constexpr float kSlopeScale = 13.5855177F;
+
+/// Minus the slope of erf(x) / x, over x, in units of kSlopeScale.
 template <class V>
 BIOTOPE_HD V smooth_slope(const V& z) {
-  return quotient(polynomial(z, 7.522529503e-1F, -1.561002374e-3F, 1.715515045e-2F, 5.749425258e-4F,
-                             5.471090377e-5F),
-                  polynomial(z, 1.0F, 5.979314287e-1F, 1.672449993e-1F, 2.860720823e-2F,
-                             3.177215336e-3F, 2.493526058e-4F, 4.027148993e-6F));
+  return quotient(
+      monic(z, 13749.5983F, -28.5318331F, 313.55999F, 10.5087375F),
+      monic(z, 248314.627F, 148475.12F, 41529.3796F, 7103.58824F, 788.949041F, 61.9178993F));
 }
 
 /// U(r) = k qi qj (1/r - erf(a r)/r) up to the cutoff. The floor holds only the first term, since
@@ -54,7 +54,7 @@ struct ScreenedCoulomb {
   float splitting;
   float cutoff;
   float splitting2 = splitting * splitting;
-  float splitting3 = splitting2 * splitting;
+  float slope_scale = kSlopeScale * splitting2 * splitting;
   float cutoff2 = lesser(cutoff * cutoff, kWidestScreening* kWidestScreening / splitting2);
 
   template <class V>
@@ -66,7 +66,7 @@ struct ScreenedCoulomb {
     [[nodiscard]] BIOTOPE_HD V force_over_distance(const Distance<V>& r) const {
       const V smooth = smooth_slope(V(law.splitting2) * r.squared);
       return only_below(r.squared, reach2,
-                        charges * mul_add(V(-law.splitting3), smooth, r.inverse3()));
+                        charges * mul_add(V(-law.slope_scale), smooth, r.inverse3()));
     }
 
     [[nodiscard]] BIOTOPE_HD V energy(const Distance<V>& r) const {
