@@ -2,7 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(box2d CONFIG REQUIRED)
 
 # What the tests use too: the harness, and machines built by hand and rebuilt in Box2D.
-set(harness bench.cpp soak.cpp suite/cpu_chains.cpp suite/cpu_rig.cpp suite/report.cpp
+set(harness bench.cpp books.cpp soak.cpp suite/cpu_chains.cpp suite/cpu_rig.cpp suite/report.cpp
             suite/suite.cpp machines/box2d_trial.cpp machines/garage.cpp)
 add_library(biotope_harness STATIC ${harness})
 target_link_libraries(biotope_harness PUBLIC biotope_app box2d::box2d)

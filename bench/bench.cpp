@@ -19,31 +19,10 @@ std::vector<Case>& registry() {
   return cases;
 }
 
-double sum_of(const Metrics& metrics, std::string_view start_of_name) {
-  double sum = 0;
-  for (const Metric& metric : metrics) {
-    if (metric.name.starts_with(start_of_name)) sum += metric.number();
-  }
-  return sum;
-}
-
 }  // namespace
 
 void require(bool holds, const std::string& what) {
   if (!holds) throw RunError("this does not hold: " + what);
-}
-
-double books_of(const std::string& world, const Metrics& metrics) {
-  if (world == "particles") return number_of(metrics, "particles");
-  if (world == "ecosystem") return number_of(metrics, "total_mass");
-  if (world == "machines") return 0;
-  return number_of(metrics, "population") + sum_of(metrics, "deaths_") -
-         number_of(metrics, "births") - sum_of(metrics, "newcomers");
-}
-
-double energy_books(const Metrics& metrics) {
-  return number_of(metrics, "energy") + sum_of(metrics, "energy_to_") -
-         sum_of(metrics, "energy_from_");
 }
 
 std::vector<std::string> shrunk(const std::string& scene, Index count) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/books.hpp"
 #include "host/app/devices.hpp"
 #include "host/app/simulation.hpp"
 
@@ -33,12 +34,6 @@ struct Figure {
 
 /// Throws a RunError unless `holds`.
 void require(bool holds, const std::string& what);
-
-/// What no step may change: births against deaths, the mass in a jar, the number of particles.
-double books_of(const std::string& world, const Metrics& metrics);
-
-/// Of organisms: the energy held and lost, less that gained. It is exactly 0.
-double energy_books(const Metrics& metrics);
 
 /// The changes that give a built-in scene about `count` things or cells, or the fewest that it can
 /// have.

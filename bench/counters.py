@@ -35,7 +35,9 @@ class Emulator:
         """The emulator's report, with the run's own under "run"."""
         report = self.folder / "report.json"
         command = [self.softgpu, *options, "--report", str(report), "--", self.biotope, "run"]
-        output = subprocess.check_output([*command, *arguments, "--backend", "cuda", "--json"])
+        # A GPU would be given at least so many steps at once, however slow the emulator is.
+        common = ["--backend", "cuda", "--batch", "32", "--json"]
+        output = subprocess.check_output([*command, *arguments, *common])
         return {**json.loads(report.read_text()), "run": json.loads(output)}
 
 

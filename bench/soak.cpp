@@ -9,8 +9,7 @@ namespace biotope::bench {
 
 double soak(const Running& running, uint64_t steps) {
   constexpr uint64_t kLooks = 100;
-  const std::string world = running->scene().world;
-  const double books = books_of(world, running->measure());
+  const auto books = books_of(running->snapshot(), running->measure());
   const bool on_host = running.device->backend() == "cpu";
   const double before =
       heap_bytes() - (on_host ? static_cast<double>(running.device->used_bytes()) : 0);
@@ -18,7 +17,9 @@ double soak(const Running& running, uint64_t steps) {
   for (uint64_t look = 0; look < kLooks; ++look) {
     running->advance(steps / kLooks);
     const Metrics metrics = running->measure();
-    require(books_of(world, metrics) == books, "the books balance");
+    for (const auto& [name, value] : books_of(running->snapshot(), metrics)) {
+      require(value == books.at(name), "the books of " + name + " balance");
+    }
     for (const Metric& metric : metrics) {
       require(std::isfinite(metric.number()), metric.name + " is finite");
     }

@@ -4,13 +4,15 @@ if(NOT BIOTOPE_CUDA)
   return()
 endif()
 
-# Unlike check_language, find_program looks again each time, so a toolkit installed later is seen.
-if(NOT CMAKE_CUDA_COMPILER)
-  find_program(CMAKE_CUDA_COMPILER NAMES $ENV{CUDACXX} nvcc PATHS /usr/local/cuda/bin)
-endif()
-if(NOT CMAKE_CUDA_COMPILER)
-  message(STATUS "nvcc was not found: building without CUDA")
+# It looks again each time, so a toolkit installed later is seen.
+include(ChooseNvcc)
+if(NOT BIOTOPE_NVCC)
+  message(STATUS "No usable nvcc was found: building without CUDA")
   return()
+endif()
+if(NOT CMAKE_CUDA_COMPILER OR CMAKE_CUDA_COMPILER STREQUAL BIOTOPE_FOUND_NVCC)
+  set(BIOTOPE_FOUND_NVCC ${BIOTOPE_NVCC} CACHE INTERNAL "The nvcc that was found, and not named")
+  set(CMAKE_CUDA_COMPILER ${BIOTOPE_NVCC} CACHE FILEPATH "nvcc" FORCE)
 endif()
 
 # "native" fails without a GPU. Build for the GPUs that are here, else for 7.5, whose PTX runs on all.

@@ -1,8 +1,10 @@
 # `cmake --install`, and the .deb and .tar.gz that CPack makes.
 #
 # The layout under the prefix is fixed, since the program finds lib/biotope from its own place.
+# Without BUILD_WITH_INSTALL_RPATH, CMake keeps room for that path with empty entries, which the
+# loader takes for the current folder.
 set_target_properties(biotope PROPERTIES
-  INSTALL_RPATH "$ORIGIN/../lib/biotope" INSTALL_RPATH_USE_LINK_PATH ON)
+  INSTALL_RPATH "$ORIGIN/../lib/biotope" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 
 set(manual ${PROJECT_BINARY_DIR}/biotope.1)
 set(completion ${PROJECT_BINARY_DIR}/biotope.bash)

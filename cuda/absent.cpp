@@ -12,6 +12,10 @@ CudaReport probe_cuda(int /*index*/) {
 
 std::unique_ptr<Device> open_cuda(int index) { throw InputError(probe_cuda(index).reason); }
 
+int count_gpus() { return 0; }
+
+std::optional<int> gpu_of_gl_context() { return std::nullopt; }
+
 BridgeMaker copying_bridges(int gpu) { throw InputError(probe_cuda(gpu).reason); }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param)

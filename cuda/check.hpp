@@ -7,7 +7,7 @@
 
 namespace biotope {
 
-/// Throws a RunError that names the error and the call's place.
+/// Throws a RunError that names the error and the call's place: a DeviceLost if it is sticky.
 void check(cudaError_t status, const char* file = __builtin_FILE(), int line = __builtin_LINE());
 
 template <auto kDestroy>

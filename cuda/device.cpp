@@ -1,11 +1,14 @@
 #include "cuda/device.hpp"
 
+#include <cstring>
+
 #include <nvtx3/nvToolsExt.h>
 
 namespace biotope {
 namespace {
 
 constexpr size_t kMostGraphs = 64;
+constexpr size_t kStagingBytes = 4096;
 constexpr size_t kMostTimedStages = 1024;
 
 Owned<cudaEvent_t, cudaEventDestroy> make_event() {
@@ -24,6 +27,9 @@ CudaDevice::CudaDevice(int index) : index_(index) {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   stream_.reset(stream);
+  void* staging = nullptr;
+  check(cudaMallocHost(&staging, kStagingBytes));
+  staging_.reset(staging);
 }
 
 CudaDevice::~CudaDevice() = default;
@@ -53,18 +59,25 @@ void CudaDevice::give_back(void* memory, size_t /*bytes*/) noexcept {
   cudaFree(memory);
 }
 
+// A copy that involves pageable memory may or may not block, so each is waited for. A small one
+// goes through pinned memory, which spares the driver a wait of its own.
+
 void CudaDevice::upload(void* to, const void* host_from, size_t bytes) {
   if (bytes == 0) return;
-  // From pageable memory, the call returns only once it has taken its own copy.
-  check(cudaMemcpyAsync(to, host_from, bytes, cudaMemcpyHostToDevice, stream()));
+  const void* from =
+      bytes <= kStagingBytes ? std::memcpy(staging_.get(), host_from, bytes) : host_from;
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream()));
   queued_ = true;
+  wait();
 }
 
 void CudaDevice::download(void* host_to, const void* from, size_t bytes) {
   if (bytes == 0) return;
-  // To pageable memory, the call returns only once the copy, and so all before it, is done.
-  check(cudaMemcpyAsync(host_to, from, bytes, cudaMemcpyDeviceToHost, stream()));
-  queued_ = false;
+  void* to = bytes <= kStagingBytes ? staging_.get() : host_to;
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()));
+  queued_ = true;
+  wait();
+  if (to != host_to) std::memcpy(host_to, to, bytes);
 }
 
 void CudaDevice::copy(void* to, const void* from, size_t bytes) {

@@ -65,6 +65,7 @@ class CudaDevice : public Device {
   int index_;
   std::string name_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
+  Owned<void*, cudaFreeHost> staging_;
   bool queued_ = false;               ///< Whether there is anything to wait for.
   std::map<uint64_t, Graph> graphs_;  ///< Null for a key that has been run only once.
   std::vector<TimedStage> timed_;

@@ -8,6 +8,8 @@
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t* resource,
                                                     unsigned buffer, unsigned flags);
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" cudaError_t cudaGLGetDevices(unsigned* count, int* devices, unsigned room, int which);
 
 namespace biotope {
 namespace {
@@ -106,6 +108,15 @@ class PinnedCopy final : public GlBridge {
 
 }  // namespace
 
+std::optional<int> gpu_of_gl_context() {
+  constexpr int kAllDevices = 1;
+  unsigned count = 0;
+  int gpu = 0;
+  if (cudaGLGetDevices(&count, &gpu, 1, kAllDevices) == cudaSuccess && count > 0) return gpu;
+  cudaGetLastError();
+  return std::nullopt;
+}
+
 BridgeMaker copying_bridges(int gpu) {
   return [gpu](unsigned /*buffer*/, size_t bytes) {
     check(cudaSetDevice(gpu));
@@ -119,8 +130,9 @@ BridgeMaker interop_bridges(int gpu, std::function<void(const std::string&)> not
     if (*refused) return copying_bridges(gpu)(buffer, bytes);
     check(cudaSetDevice(gpu));
     cudaGraphicsResource_t resource = nullptr;
+    // Not WriteDiscard, which promises not to read: picking reads what was painted.
     cudaError_t status =
-        cudaGraphicsGLRegisterBuffer(&resource, buffer, cudaGraphicsRegisterFlagsWriteDiscard);
+        cudaGraphicsGLRegisterBuffer(&resource, buffer, cudaGraphicsRegisterFlagsNone);
     if (status == cudaSuccess) {
       Resource registered(resource);
       status = try_mapping(resource);
@@ -131,7 +143,8 @@ BridgeMaker interop_bridges(int gpu, std::function<void(const std::string&)> not
     *refused = true;
     notify(fmt::format(
         "CUDA cannot share memory with OpenGL here ({}), so each frame is copied through pinned "
-        "memory; on a hybrid laptop, start biotope with prime-run",
+        "memory; on a hybrid laptop, start biotope with __NV_PRIME_RENDER_OFFLOAD=1 "
+        "__GLX_VENDOR_LIBRARY_NAME=nvidia",
         cudaGetErrorName(status)));
     return copying_bridges(gpu)(buffer, bytes);
   };

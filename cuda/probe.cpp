@@ -41,6 +41,13 @@ CudaReport explain_missing_device(const CudaReport& report, cudaError_t error) {
 
 }  // namespace
 
+int count_gpus() {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) == cudaSuccess) return count;
+  cudaGetLastError();
+  return 0;
+}
+
 CudaReport probe_cuda(int index) {
   CudaReport report{CudaStatus::kReady, ""};
   report.runtime_version = CUDART_VERSION;

@@ -35,6 +35,9 @@ struct CudaReport {
   std::vector<Gpu> gpus{};
 };
 
+/// It makes no context.
+int count_gpus();
+
 /// Whether GPU `index` can run this build.
 CudaReport probe_cuda(int index = 0);
 

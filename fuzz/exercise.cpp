@@ -5,6 +5,7 @@
 #include "host/io/csv.hpp"
 #include "host/io/digest.hpp"
 #include "host/io/lammps_data.hpp"
+#include "host/io/stats_file.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/error.hpp"
 #include "sim/machines/design_keys.hpp"

@@ -16,6 +16,11 @@
 namespace biotope {
 namespace {
 
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0';
+}
+
 std::string last_error() {
   const char* description = nullptr;
   glfwGetError(&description);
@@ -52,15 +57,9 @@ int as_labelled(int key, int scancode) {
 
 }  // namespace
 
-bool has_display() {
-  const auto is_set = [](const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr && *value != '\0';
-  };
-  return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
-}
+bool has_display() { return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"); }
 
-Window::Window(glm::ivec2 size) {
+Window::Window(glm::ivec2 size, bool visible) {
   if (glfwInit() == GLFW_FALSE) {
     throw RunError(fmt::format(
         "cannot open a window ({}); use a desktop or `ssh -X`, or make a picture without one: "
@@ -75,6 +74,7 @@ Window::Window(glm::ivec2 size) {
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   handle_ = glfwCreateWindow(size.x, size.y, "Biotope", nullptr, nullptr);
   if (handle_ == nullptr) {
@@ -87,7 +87,9 @@ Window::Window(glm::ivec2 size) {
   }
   glfwSetWindowUserPointer(handle_, this);
   glfwMakeContextCurrent(handle_);
-  glfwSwapInterval(1);
+  // On Wayland, and through XWayland, a hidden window's swap would wait until it is shown again.
+  // Compositors never tear, and the frame loop keeps its own pace.
+  glfwSwapInterval(is_set("WAYLAND_DISPLAY") ? 0 : 1);
   gl::load(glfwGetProcAddress);
 }
 

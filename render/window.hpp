@@ -27,7 +27,7 @@ struct KeyPress {
 class Window {
  public:
   /// With no size, it takes most of the screen.
-  explicit Window(glm::ivec2 size);
+  explicit Window(glm::ivec2 size, bool visible = true);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();

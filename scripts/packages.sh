@@ -11,7 +11,7 @@ build_packages=(
 
 test_packages=(
   doctest-dev libbox2d-dev lammps python3-ase python3-gsd python3-mdanalysis
-  gnuplot-nox libopenmpi-dev openmpi-bin
+  gnuplot-nox libopenmpi-dev openmpi-bin iproute2 procps python3-venv
   ffmpeg xvfb xauth xdotool glslang-tools
 )
 
@@ -55,7 +55,24 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-have_nvcc() { command -v "${CUDACXX:-nvcc}" >/dev/null || [[ -x /usr/local/cuda/bin/nvcc ]]; }
+# Two readers of phylogenies, which tests check ours with, and which Debian lacks.
+install_test_python() {
+  local home=build/test-python
+  [[ ! -e $home/installed ]] || return 0
+  echo "Installing phylotrackpy and ALifeStdDev into $home" >&2
+  if python3 -m venv "$home" && "$home/bin/pip" install --quiet --disable-pip-version-check \
+    'phylotrackpy~=0.2.4' 'ALifeStdDev~=0.3.3'; then
+    touch "$home/installed"
+  else
+    rm -rf "$home"
+    echo "That failed, so the test that uses them will be skipped" >&2
+  fi
+}
+
+# nvcc_path: the one that a build would choose, or nothing.
+nvcc_path() { cmake -P "$(dirname "${BASH_SOURCE[0]}")/../cmake/ChooseNvcc.cmake" 2>/dev/null; }
+
+have_nvcc() { [[ -n $(nvcc_path) ]]; }
 
 have_gpu() { nvidia-smi -L 2>/dev/null | grep -q '^GPU'; }
 

@@ -11,7 +11,8 @@ target_compile_definitions(biotope-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSER
 # Tests take longer to optimise than to run.
 target_compile_options(biotope-tests PRIVATE -O1)
 add_dependencies(biotope-tests biotope)
-set_source_files_properties(render/commands_test.cpp host/app/release_test.cpp PROPERTIES
+set_source_files_properties(render/commands_test.cpp host/app/release_test.cpp
+  host/app/sweep_test.cpp host/app/toolkit_test.cpp host/io/ordinary_files_test.cpp PROPERTIES
   COMPILE_DEFINITIONS BIOTOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 doctest_discover_tests(biotope-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)

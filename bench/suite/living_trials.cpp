@@ -40,9 +40,9 @@ Workload think(const Bench& bench, Index size) {
 /// A sum of metrics that a right step leaves exactly as it was.
 using Books = double (*)(const Metrics&);
 
-double creature_books(const Metrics& metrics) { return books_of("foragers", metrics); }
+double creature_books(const Metrics& metrics) { return population_books(metrics); }
 
-double mass_books(const Metrics& metrics) { return books_of("ecosystem", metrics); }
+double mass_books(const Metrics& metrics) { return number_of(metrics, "total_mass"); }
 
 /// `bytes` is the state that a step of one item must at least read and write.
 Workload world_steps(const Bench& bench, const std::string& scene,

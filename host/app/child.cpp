@@ -1,5 +1,6 @@
 #include "host/app/child.hpp"
 
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -14,9 +15,12 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
 
 namespace biotope {
 namespace {
+
+constexpr const char* kParentVariable = "BIOTOPE_PARENT";
 
 [[noreturn]] void fail(std::string_view action) {
   throw RunError(fmt::format("cannot {}: {}", action, std::generic_category().message(errno)));
@@ -43,7 +47,7 @@ Child::Child(std::vector<std::string> command, Fed /*how*/) {
   feed_ = ends[0];
   start(command, ends[1]);
   close(ends[1]);
-  if (process_ > 0) return;
+  if (process_ >= 0) return;
   end_input();
   fail("start " + command.front());
 }
@@ -54,16 +58,36 @@ void Child::start(std::vector<std::string>& command, int input) {
   for (std::string& argument : command) arguments.push_back(argument.data());
   arguments.push_back(nullptr);
 
-  const pid_t parent = getpid();
-  process_ = fork();
-  if (process_ != 0) return;
+  std::string parent = fmt::format("{}={}", kParentVariable, getpid());
+  std::vector<char*> environment{parent.data()};
+  for (char** variable = environ; *variable != nullptr; ++variable)
+    environment.push_back(*variable);
+  environment.push_back(nullptr);
+
+  // Not fork, which MPI's network libraries and CUDA do not survive.
+  posix_spawn_file_actions_t actions;
+  posix_spawnattr_t attributes;
+  int error = posix_spawn_file_actions_init(&actions) | posix_spawnattr_init(&attributes);
+  error |= posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  error |= posix_spawn_file_actions_adddup2(&actions, out_.descriptor(), STDOUT_FILENO);
+  error |= posix_spawn_file_actions_adddup2(&actions, err_.descriptor(), STDERR_FILENO);
   // In a group of its own, so that it hears of Ctrl-C once, from its parent.
-  const bool ready = setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-                     getppid() == parent && dup2(input, STDIN_FILENO) >= 0 &&
-                     dup2(out_.descriptor(), STDOUT_FILENO) >= 0 &&
-                     dup2(err_.descriptor(), STDERR_FILENO) >= 0;
-  if (ready) execvp(arguments.front(), arguments.data());
-  _exit(kNotFound);
+  error |= posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  errno = error != 0 ? ENOMEM
+                     : posix_spawnp(&process_, arguments.front(), &actions, &attributes,
+                                    arguments.data(), environment.data());
+  if (errno != 0) process_ = errno == ENOMEM || errno == EAGAIN ? -1 : 0;
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+}
+
+void Child::end_with_parent() {
+  const char* named = std::getenv(kParentVariable);
+  if (named == nullptr) return;
+  const auto parent = parse_number<pid_t>(named);
+  if (unsetenv(kParentVariable) != 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0)
+    fail("follow the parent process");
+  if (getppid() != parent) throw RunError("the process that started this one has ended");
 }
 
 Child::~Child() {
@@ -98,6 +122,7 @@ Child::Ending Child::wait() {
 }
 
 std::optional<Child::Ending> Child::reap(int options) {
+  if (process_ == 0) return Ending{kNotFound, "", ""};
   int status = 0;
   const pid_t ended = waitpid(process_, &status, options);
   if (ended < 0) fail("wait for a program");

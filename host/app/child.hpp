@@ -16,7 +16,8 @@ namespace biotope {
 /// The file that this process was started from.
 Path own_program();
 
-/// Another program, which never outlives this object or this process.
+/// Another program, which never outlives this object. If this process is killed, a child that is
+/// Biotope ends too, and any other finds its input at an end.
 class Child {
  public:
   struct Ending {
@@ -39,6 +40,9 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child();
 
+  /// Biotope calls it first of all, in case it is a child.
+  static void end_with_parent();
+
   /// False if it has stopped reading.
   [[nodiscard]] bool feed(std::span<const uint8_t> bytes) const;
 
@@ -50,7 +54,7 @@ class Child {
   Ending wait();
 
  private:
-  /// Leaves `process_` negative, and errno set, if it fails.
+  /// Leaves `process_` at 0 if the program cannot be run, and negative on any other failure.
   void start(std::vector<std::string>& command, int input);
   void end_input();
   std::optional<Ending> reap(int options);

@@ -98,7 +98,7 @@ CLI::Option* add_source_options(CLI::App& command, Source& source) {
         if (path.empty()) throw InputError("--from is empty; give it a path");
         source.changes["from"] = {path, "--from"};
       },
-      "Start from the contents of a file, such as particles in XYZ");
+      "Start from what a file or a run's folder holds, such as particles in XYZ");
   return command.add_option("SOURCE", source.name,
                             "A built-in scene, scene file, checkpoint or run's folder");
 }
@@ -122,6 +122,8 @@ CLI::App* add_run(CLI::App& app, RunOptions& run) {
   command.add_flag("--phylogeny", run.phylogeny, "Record descent in phylogeny.csv")->needs(out);
   command.add_flag("--json", run.json, "Print the result as JSON");
   command.add_flag("--profile", run.profile, "Report the time spent in each stage");
+  add_count(command, "--batch", run.batch,
+            "Steps to queue at once, for profilers; chosen by timing by default", kMostCount, 1);
   add_device_options(command, run.device);
   return &command;
 }
@@ -193,6 +195,8 @@ CLI::App* add_view(CLI::App& app, ViewOptions& view) {
            "On closing, save a replay of what was done by hand");
   add_drawing_options(command, view.drawing, view.source);
   add_device_options(command, view.device);
+  command.get_option("--device")->description("Which GPU, from 0; by default the one that draws");
+  command.callback([&command, &view] { view.names_device = command.count("--device") > 0; });
   return &command;
 }
 

@@ -17,6 +17,7 @@ struct RunOptions {
   std::optional<uint64_t> until;
   std::string out;
   uint64_t keep_checkpoints = 0;
+  uint64_t batch = 0;  ///< Steps to queue at once; 0 to have it chosen by timing.
   bool force = false;
   bool json = false;
   bool profile = false;
@@ -74,6 +75,7 @@ struct ViewOptions {
   std::optional<uint64_t> frames;
   std::string record;
   bool paused = false;
+  bool names_device = false;  ///< If not, the GPU that draws is used.
 };
 
 /// Without arguments: the window or, where there is no display, a picture.

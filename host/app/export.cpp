@@ -3,6 +3,7 @@
 #include "host/io/champion.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/formats.hpp"
+#include "host/io/run_folder.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/worlds.hpp"
@@ -17,6 +18,7 @@ int export_command(const ExportOptions& options) {
   if (options.generation != 0 && extension != ".toml") {
     throw InputError("--generation picks a champion, so --to must end in .toml");
   }
+  refuse_to_overwrite_run(options.to);
   Path path = options.checkpoint;
   if (std::filesystem::is_directory(path)) path /= "state.ckpt";
   Snapshot snapshot = read_checkpoint(path, static_cast<double>(free_host_bytes())).snapshot;

@@ -20,6 +20,8 @@ Json describe(const Parameter& parameter) {
   if (!parameter.follows.empty()) json["follows"] = parameter.follows;
   if (std::isfinite(parameter.min)) json["min"] = parameter.min;
   if (std::isfinite(parameter.max)) json["max"] = parameter.max;
+  if (!parameter.min_follows.empty()) json["min_follows"] = parameter.min_follows;
+  if (!parameter.max_follows.empty()) json["max_follows"] = parameter.max_follows;
   if (!parameter.choices.empty()) json["choices"] = parameter.choices;
   json["unit"] = parameter.unit;
   json["help"] = parameter.help;
@@ -33,8 +35,12 @@ std::string range_of(const Parameter& parameter, const char* between_choices) {
   // The limit of a field's type says nothing about the parameter.
   constexpr double kNoLimit = 1e14;
   if (parameter.min < -kNoLimit) return "";
-  if (parameter.max > kNoLimit) return fmt::format("{:.10g} or more", parameter.min);
-  return fmt::format("{:.10g} to {:.10g}", parameter.min, parameter.max);
+  const auto text = [](double bound, const std::string& follows) {
+    return follows.empty() ? fmt::format("{:.10g}", bound) : follows;
+  };
+  const std::string least = text(parameter.min, parameter.min_follows);
+  if (parameter.max > kNoLimit) return least + " or more";
+  return least + " to " + text(parameter.max, parameter.max_follows);
 }
 
 std::string default_of(const Parameter& parameter) {

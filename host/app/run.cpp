@@ -6,6 +6,8 @@
 #include "host/app/interrupt.hpp"
 #include "host/app/json_output.hpp"
 #include "host/app/runner.hpp"
+#include "host/app/scene_inputs.hpp"
+#include "host/cpu/host_memory.hpp"
 #include "host/io/digest.hpp"
 #include "host/io/sweep_files.hpp"
 #include "sim/core/error.hpp"
@@ -40,6 +42,20 @@ void check_outputs(const RunOptions& options, const Scene& scene) {
       throw InputError(fmt::format("{} needs a folder to write to; add --out DIR", key));
     }
   }
+}
+
+RunStart start_of(const Simulation& simulation, const Source& source, uint64_t last) {
+  RunStart run{simulation.run_id,
+               simulation.world->step(),
+               simulation.timeline->whole_run(),
+               simulation.provenance,
+               static_cast<double>(free_host_bytes()),
+               simulation.forked,
+               simulation.checkpoint};
+  run.scene.settings["steps"] = {static_cast<int64_t>(last)};
+  if (simulation.resumed) return run;
+  for (const auto& [key, path] : input_files(run.scene, source.changes)) run.inputs.push_back(path);
+  return run;
 }
 
 std::string format_profile(const std::vector<StageTime>& stages, uint64_t steps) {
@@ -107,15 +123,14 @@ int run_command(const RunOptions& options) {
   catch_interrupts();
   std::optional<RunFolder> folder;
   if (!options.out.empty()) {
-    folder.emplace(options.out, simulation.run_id, simulation.start.scene, first,
-                   RunFolderOptions{simulation.resumed, options.force, options.keep_checkpoints,
-                                    options.source.changes});
+    folder.emplace(options.out, start_of(simulation, options.source, last),
+                   RunFolderOptions{options.force, options.keep_checkpoints});
   }
   print_notice(opened.choice);
   print_notices(simulation.notices);
 
   opened.device->set_profiling(options.profile);
-  const RunResult result = run_until(last, simulation, folder ? &*folder : nullptr);
+  const RunResult result = run_until(last, simulation, folder ? &*folder : nullptr, options.batch);
   const std::vector<StageTime> stages = opened.device->take_stage_times();
   if (options.json) {
     report_json(world, result, stages, options.profile);

@@ -21,12 +21,13 @@ constexpr double kCheckpointSeconds = 600;
 
 class Runner {
  public:
-  Runner(const Simulation& simulation, RunFolder* folder)
+  Runner(const Simulation& simulation, RunFolder* folder, uint64_t batch)
       : world_(*simulation.world),
         timeline_(*simulation.timeline),
         run_id_(simulation.run_id),
         folder_(folder),
         settings_(read_settings<RunSettings>(world_.scene())),
+        batch_(batch),
         // A GPU should not be waited for every few steps.
         pace_(kBatchSeconds, world_.device().backend() == "cuda" ? 32 : 1) {}
 
@@ -81,7 +82,11 @@ class Runner {
       if (folder_ != nullptr && every > 0) most = std::min(most, every - world_.step() % every);
     }
     const Stopwatch watch;
-    pace_.take(most, [&](uint64_t steps) { timeline_.advance(steps); });
+    if (batch_ > 0) {
+      timeline_.advance(std::min(most, batch_));
+    } else {
+      pace_.take(world_.step(), most, [&](uint64_t steps) { timeline_.advance(steps); });
+    }
     seconds_ += watch.seconds();
   }
 
@@ -103,6 +108,7 @@ class Runner {
   std::string run_id_;
   RunFolder* folder_;
   RunSettings settings_;
+  uint64_t batch_;
   Pace pace_;
   double seconds_ = 0;
   std::optional<Snapshot> snapshot_;  ///< Of the current step, once something has needed it.
@@ -116,8 +122,9 @@ Path rescue_path(const World& world, const std::string& run_id) {
   return fmt::format("{}-{}-{}.ckpt", world.scene().world, run_id.substr(0, 6), world.step());
 }
 
-RunResult run_until(uint64_t last_step, const Simulation& simulation, RunFolder* folder) {
-  Runner runner(simulation, folder);
+RunResult run_until(uint64_t last_step, const Simulation& simulation, RunFolder* folder,
+                    uint64_t batch) {
+  Runner runner(simulation, folder, batch);
   try {
     RunResult result = runner.run(last_step);
     print_notices(simulation.world->take_notices());

@@ -1,16 +1,16 @@
 #include "host/app/simulation.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 
+#include "host/app/scene_inputs.hpp"
 #include "host/cpu/host_memory.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/digest.hpp"
-#include "host/io/formats.hpp"
 #include "host/io/molecule_file.hpp"
 #include "host/io/pair_table.hpp"
+#include "host/io/run_folder.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -33,59 +33,33 @@ Scene read_scene_file(const Path& path) {
   return scene;
 }
 
-/// A mistyped name in `--set species.pluss.charge=2` would otherwise add a species in silence.
-void check_new_entries(const Scene& scene, const SettingMap& changes,
-                       std::vector<std::string>& notices) {
-  std::set<std::string> added;
-  for (const auto& [key, setting] : changes) {
-    const auto parts = split(key, '.');
-    if (parts.size() < 3) continue;
-    const std::string name(parts[1]);
-    const auto names = scene.entries(std::string(parts[0]));
-    if (names.empty() || std::ranges::find(names, name) != names.end()) continue;
-    if (const auto meant = nearest(name, names); meant && name.size() > 2) {
-      throw InputError(fmt::format(
-          "--set: there is no {0} '{1}'; did you mean '{2}'? (to add '{1}', use a scene file)",
-          parts[0], name, *meant));
-    }
-    if (added.insert(name).second) notices.push_back(fmt::format("added {} '{}'", parts[0], name));
-  }
-}
-
-void overlay(const SettingMap& changes, Scene& scene) {
-  for (const auto& [key, setting] : changes) scene.settings.insert_or_assign(key, setting);
-}
-
-/// Makes the changes, and reads the `from` file if the scene then has one.
-std::optional<Snapshot> complete(Scene& scene, const SettingMap& changes,
-                                 std::vector<std::string>& notices) {
-  check_new_entries(scene, changes, notices);
-  overlay(changes, scene);
-  include_molecule_files({}, scene);
-  include_pair_tables(scene, notices);
-  const auto from = scene.settings.find("from");
-  if (from == scene.settings.end() || to_text(from->second.value).empty()) return std::nullopt;
-
-  const Path path = to_text(from->second.value);
-  Snapshot imported = import_file(path, scene, static_cast<double>(free_host_bytes()), notices);
-  // A file on the command line wins over the scene; a scene wins over the file that it names.
-  const SettingMap& stronger = changes.contains("from") ? changes : scene.settings;
-  SettingMap from_file = imported.scene.settings;
-  std::erase_if(from_file, [&](const auto& entry) {
-    const std::string& key = entry.first;
-    return stronger.contains(key) ||
-           (key.starts_with("boundary_") && stronger.contains("boundary"));
-  });
-  overlay(from_file, scene);
-  // So that the resolved scene can be run from anywhere.
-  scene.settings["from"].value = fs::absolute(path).lexically_normal().string();
-  return imported;
-}
-
 Origin open_checkpoint(const Path& path) {
   Checkpoint checkpoint = read_checkpoint(path, static_cast<double>(free_host_bytes()));
   checkpoint.snapshot.scene = resolve(checkpoint.snapshot.scene).scene();
   return {std::move(checkpoint.snapshot), path, checkpoint.run};
+}
+
+Provenance provenance_of(const Origin& origin) {
+  if (auto stored = Provenance::of(origin.start)) return *stored;
+  // Version 0.1 stored none, but its folder's scene.toml is how it began.
+  std::optional<Scene> start = recorded_scene(origin.checkpoint, origin.run_id);
+  const bool scripted = start && start->settings.contains("script") &&
+                        !to_text(start->settings["script"].value).empty();
+  return {scripted ? std::nullopt : std::move(start), ""};
+}
+
+/// The script that does at `step` what resuming with other values does.
+std::string script_of_changes(const Scene& before, const Scene& after, uint64_t step,
+                              bool reschedules) {
+  SettingMap changes = after.settings;
+  std::erase_if(changes, [&](const auto& entry) {
+    const auto old = before.settings.find(entry.first);
+    return is_outside_world(entry.first) ||
+           (old != before.settings.end() && old->second.value == entry.second.value);
+  });
+  if (after.seed != before.seed) changes["seed"] = {std::to_string(after.seed)};
+  if (reschedules) overlay(Schedule(after).changes_at(step), changes);
+  return changes.empty() ? "" : format_deed({step, changes}, {});
 }
 
 Simulation resume(Device& device, Origin origin, const Source& source) {
@@ -96,16 +70,21 @@ Simulation resume(Device& device, Origin origin, const Source& source) {
   Simulation simulation{nullptr, origin.run_id, true};
   try {
     simulation.world = device.build(snapshot);
+    simulation.provenance = provenance_of(origin);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", origin.checkpoint, error.what()));
   }
-  const bool forked = scene.seed != snapshot.scene.seed;
-  if (forked || !source.changes.empty()) simulation.world->retune(scene);
+  simulation.checkpoint = origin.checkpoint;
+  simulation.forked = scene.seed != snapshot.scene.seed;
+  if (simulation.forked || !source.changes.empty()) simulation.world->retune(scene);
+  const bool reschedules = std::ranges::any_of(
+      source.changes, [](const auto& change) { return change.first.starts_with("schedule."); });
+  Provenance provenance = simulation.provenance;
+  provenance.history += script_of_changes(snapshot.scene, scene, snapshot.clock.step, reschedules);
   snapshot.scene = scene;
-  if (forked) simulation.run_id = run_id(snapshot);
-  const auto reschedules = [](const auto& change) { return change.first.starts_with("schedule."); };
-  simulation.timeline = std::make_unique<Timeline>(
-      *simulation.world, snapshot, std::ranges::any_of(source.changes, reschedules));
+  if (simulation.forked) simulation.run_id = run_id(snapshot);
+  simulation.timeline =
+      std::make_unique<Timeline>(*simulation.world, snapshot, std::move(provenance), reschedules);
   simulation.start = source.replayable ? std::move(snapshot) : Snapshot{scene};
   return simulation;
 }
@@ -147,19 +126,25 @@ Scene planned_scene(const Origin& origin, const SettingMap& changes) {
   Scene scene = origin.start.scene;
   if (!origin.checkpoint.empty()) return retuned(scene, changes);
   std::vector<std::string> notices;
-  complete(scene, changes, notices);
+  complete_scene(scene, changes, notices);
   return resolve(scene).scene();
 }
 
 Simulation start_simulation(Device& device, Scene scene, const SettingMap& changes) {
   SetUp context;
-  const std::optional<Snapshot> imported = complete(scene, changes, context.notices);
+  const std::optional<Snapshot> imported = complete_scene(scene, changes, context.notices);
   context.imported = imported ? &*imported : nullptr;
   context.room = static_cast<double>(std::min(device.free_bytes(), free_host_bytes()));
   context.for_gpu = device.backend() == "cuda";
   const Snapshot start = world_type(scene.world).set_up(resolve(scene).scene(), context);
   Simulation simulation{device.build(start), run_id(start), false, std::move(context.notices)};
-  simulation.timeline = std::make_unique<Timeline>(*simulation.world, start, true);
+  simulation.provenance.start = start.scene;
+  // Or a checkpoint would depend on how long its first command was to run, and what that logged.
+  std::erase_if(simulation.provenance.start->settings, [](const auto& entry) {
+    return is_outside_world(entry.first) || entry.first == "script";
+  });
+  simulation.timeline =
+      std::make_unique<Timeline>(*simulation.world, start, simulation.provenance, true);
   simulation.start = {start.scene};
   return simulation;
 }

@@ -43,6 +43,10 @@ struct Simulation {
 
   /// The scene before its timeline began and, if it is replayable and was resumed, the state.
   Snapshot start{};
+
+  Path checkpoint{};        ///< That it was resumed from, if that is a file.
+  Provenance provenance{};  ///< Up to that checkpoint.
+  bool forked = false;      ///< Whether it has another seed than that had.
 };
 
 /// Sets up or resumes `source` on a device, which must outlive the world.

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
 #include "sim/worlds.hpp"
 
@@ -20,10 +21,35 @@ bool offers(const Display& display, const Edit& edit) {
   }
 }
 
+bool is_schedule(const SettingMap::value_type& entry) {
+  return entry.first.starts_with("schedule.");
+}
+
+/// Moves the schedule's and the script's keys from `scene` to `plans`.
+void shed_plans(Scene& scene, SettingMap& plans) {
+  for (auto entry = scene.settings.lower_bound("schedule.");
+       entry != scene.settings.end() && is_schedule(*entry); entry = scene.settings.erase(entry)) {
+    plans.insert_or_assign(entry->first, entry->second);
+  }
+  plans.try_emplace("script", std::exchange(scene.settings.at("script"), {""}));
+}
+
+/// `scene` with `changes` made, which may be to `plans` too. A change of "seed" forks the run.
+Scene changed(Scene scene, SettingMap changes, SettingMap& plans) {
+  if (const auto seed = changes.extract("seed"))
+    scene.seed = parse_seed(to_text(seed.mapped().value), seed.mapped().origin);
+  shed_plans(scene, plans);
+  if (std::ranges::any_of(changes, is_schedule))
+    std::ranges::copy_if(plans, std::inserter(scene.settings, scene.settings.end()), is_schedule);
+  scene = retuned(scene, changes);
+  shed_plans(scene, plans);
+  return scene;
+}
+
 }  // namespace
 
-Timeline::Timeline(World& world, const Snapshot& start, bool schedule_due)
-    : world_(world), schedule_(world.scene()) {
+Timeline::Timeline(World& world, const Snapshot& start, Provenance provenance, bool schedule_due)
+    : world_(world), schedule_(world.scene()), provenance_(std::move(provenance)) {
   const Setting& script = world.scene().settings.at("script");
   const std::string text = to_text(script.value);
   if (!text.empty()) {
@@ -31,6 +57,8 @@ Timeline::Timeline(World& world, const Snapshot& start, bool schedule_due)
       if (deed.step >= world.step()) pending_.push_back(std::move(deed));
     }
   }
+  Scene scene = world.scene();
+  shed_plans(scene, plans_);
   check_ahead();
   if (start.find(Pedigree::kTable) != nullptr) genealogist_.emplace(world, &start);
   do_what_is_due(schedule_due);
@@ -42,17 +70,16 @@ void Timeline::follow_descent() {
 
 void Timeline::check_ahead() const {
   std::multimap<uint64_t, SettingMap> planned;
-  for (const uint64_t step : schedule_.turning_points()) {
-    if (step >= world_.step()) planned.emplace(step, schedule_.changes_at(step));
+  for (auto& [step, changes] : schedule_.turning_points()) {
+    if (step >= world_.step()) planned.emplace(step, std::move(changes));
   }
   for (const Deed& deed : pending_) {
     if (const auto* changes = std::get_if<SettingMap>(&deed.what))
       planned.emplace(deed.step, *changes);
   }
   Scene scene = world_.scene();
-  scene.settings.erase("script");
-  scene = resolve(scene).scene();
-  for (const auto& [step, changes] : planned) scene = retuned(scene, changes);
+  SettingMap plans;
+  for (const auto& [step, changes] : planned) scene = changed(std::move(scene), changes, plans);
 }
 
 void Timeline::advance(uint64_t steps) {
@@ -95,7 +122,8 @@ void Timeline::edit(const Edit& edit) { carry_out({world_.step(), edit}); }
 void Timeline::carry_out(const Deed& deed) {
   if (const auto* changes = std::get_if<SettingMap>(&deed.what)) {
     change(*changes);
-    schedule_ = Schedule(world_.scene());
+    if (std::ranges::any_of(*changes, is_schedule))
+      schedule_ = Schedule({.world = "", .settings = plans_});
     history_ += format_deed(deed, {});
     return;
   }
@@ -113,7 +141,7 @@ void Timeline::carry_out(const Deed& deed) {
 }
 
 void Timeline::change(const SettingMap& changes) {
-  world_.retune(retuned(world_.scene(), changes));
+  world_.retune(changed(world_.scene(), changes, plans_));
 }
 
 void Timeline::remember_start(const SettingMap& changes) {
@@ -141,12 +169,24 @@ std::string Timeline::pending_script() const {
 
 Snapshot Timeline::snapshot() {
   Snapshot snapshot = world_.snapshot();
+  snapshot.scene.settings.insert(plans_.begin(), plans_.end());
   snapshot.scene.settings["script"].value = pending_script();
+  snapshot.tables.push_back(Provenance{provenance_.start, provenance_.history + history_}.table());
   if (genealogist_) genealogist_->save(snapshot);
   return snapshot;
 }
 
+Scene Timeline::whole_run() const {
+  Scene scene = provenance_.start ? *provenance_.start : rewound(world_.scene());
+  for (const auto& [key, setting] : world_.scene().settings) {
+    if (is_outside_world(key)) scene.settings[key] = setting;
+  }
+  scene.settings["script"] = {(provenance_.start ? provenance_.history : "") + history()};
+  return scene;
+}
+
 Scene Timeline::rewound(Scene scene) const {
+  for (const auto& [key, setting] : plans_) scene.settings[key] = setting;
   for (const auto& [key, setting] : starting_values_) scene.settings[key] = setting;
   return scene;
 }

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "host/app/genealogist.hpp"
+#include "host/io/provenance.hpp"
 #include "host/io/script.hpp"
 #include "sim/core/schedule.hpp"
 #include "sim/core/surveyor.hpp"
@@ -18,7 +19,7 @@ class Timeline {
  public:
   /// Refuses a schedule or a script that the world would refuse later, and then does what is due.
   /// A resumed world has already had its schedule's changes for the step that it is at.
-  Timeline(World& world, const Snapshot& start, bool schedule_due);
+  Timeline(World& world, const Snapshot& start, Provenance provenance, bool schedule_due);
 
   /// From now on snapshots hold a pedigree. One that `start` held is continued without asking.
   void follow_descent();
@@ -36,7 +37,10 @@ class Timeline {
   /// A script of all that has been done since the start, and is still to come.
   [[nodiscard]] std::string history() const { return history_ + pending_script(); }
 
-  /// `scene` with the values that the schedule and the script have changed put back.
+  /// A scene that does all that this run has done and is to do, from step 0 if that is known.
+  [[nodiscard]] Scene whole_run() const;
+
+  /// `scene` with the schedule and the script, and the values that they have changed, put back.
   [[nodiscard]] Scene rewound(Scene scene) const;
 
  private:
@@ -52,6 +56,11 @@ class Timeline {
   Schedule schedule_;
   std::deque<Deed> pending_;
   std::string history_;
+  Provenance provenance_;  ///< Up to the start of this timeline.
+
+  /// The keys of the schedule and the script. The world's scene sheds them at its first change, or
+  /// every change would take time in proportion to all the others.
+  SettingMap plans_;
   SettingMap starting_values_;
   std::optional<Genealogist> genealogist_;
   std::unique_ptr<Surveyor> surveyor_;

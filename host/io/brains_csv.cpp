@@ -14,7 +14,6 @@ namespace biotope {
 namespace {
 
 constexpr std::string_view kPrefix = "weights_";
-constexpr std::string_view kSeparators = ",;\t|";
 
 std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
 
@@ -50,9 +49,7 @@ std::vector<size_t> weight_fields(const std::vector<std::string>& header,
 float parse_weight(std::string_view field, char separator, const std::string& name, size_t line) {
   // Large enough for any evolved brain, and small enough that no sum overflows.
   constexpr double kLargest = 1e9;
-  std::string number(field);
-  if (separator == ';') std::ranges::replace(number, ',', '.');
-  const auto weight = parse_number<double>(number);
+  const auto weight = number_in(std::string(field), separator);
   if (!weight || !(std::abs(*weight) <= kLargest)) {
     throw InputError(fmt::format("{}:{}: the weight {} must be a number within +-{:g}", name, line,
                                  excerpt(field), kLargest));
@@ -72,8 +69,7 @@ Snapshot parse_brains_csv(std::string_view text, const std::string& name) {
     }
     skip_line(text, line);
   }
-  const char separator = std::ranges::max(
-      kSeparators, {}, [&](char one) { return std::ranges::count(first_line(text), one); });
+  const char separator = separator_of(first_line(text));
   const std::string header_place = fmt::format("{}:{}", name, line);
   const auto titles = take_record(text, separator, line);
   const auto wanted = weight_fields(titles, header_place);

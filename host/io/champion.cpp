@@ -9,6 +9,21 @@
 
 namespace biotope {
 
+namespace {
+
+Snapshot machine_in(Scene scene, const std::string& origin) {
+  scene = resolve(scene).scene();
+  std::erase_if(scene.settings,
+                [](const auto& entry) { return !entry.first.starts_with("node."); });
+  // So that no part of the scene's own machine is left on this one.
+  for (const std::string_view node : machines::kNodeNames) {
+    scene.settings.try_emplace(fmt::format("node.{}.part", node), Setting{"empty", origin});
+  }
+  return {scene};
+}
+
+}  // namespace
+
 Snapshot read_champion(const Path& path) {
   Scene scene = parse_scene(read_text(path), path.string());
   if (scene.world != "machines") {
@@ -20,14 +35,11 @@ Snapshot read_champion(const Path& path) {
         "{}: there is no machine in it; `biotope export RUN --to champion.toml` writes one",
         path.string()));
   }
-  scene = resolve(scene).scene();
-  std::erase_if(scene.settings,
-                [](const auto& entry) { return !entry.first.starts_with("node."); });
-  // So that no part of the scene's own machine is left on this one.
-  for (const std::string_view node : machines::kNodeNames) {
-    scene.settings.try_emplace(fmt::format("node.{}.part", node), Setting{"empty", path.string()});
-  }
-  return {scene};
+  return machine_in(std::move(scene), path.string());
+}
+
+Snapshot champion_of(const Snapshot& run) {
+  return machine_in(machines::champion_scene(run, 0), "--from");
 }
 
 void write_champion(const Path& path, const Snapshot& snapshot, uint64_t generation) {

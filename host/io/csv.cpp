@@ -30,20 +30,6 @@ std::string csv_line(const std::vector<std::string>& fields) {
   return line + '\n';
 }
 
-std::string stats_header(const Metrics& metrics) {
-  std::string line = "step,time";
-  for (const Metric& metric : metrics) line += ',' + csv_field(metric.name);
-  return line + '\n';
-}
-
-std::string stats_row(uint64_t step, double time, const Metrics& metrics) {
-  std::string line = fmt::format("{},{:.15g}", step, time);
-  for (const Metric& metric : metrics) {
-    std::visit([&](auto value) { line += fmt::format(",{}", value); }, metric.value);
-  }
-  return line + '\n';
-}
-
 void write_csv(const Path& path, const TableData& table) {
   Replacement file(path);
   Printer out([&](std::string_view text) { file.write(text); });

@@ -1,6 +1,7 @@
 // Reading CSV.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,10 +14,17 @@ namespace biotope {
 /// their quotes and the space around them.
 std::vector<std::string> take_record(std::string_view& rest, char separator, size_t& line);
 
+/// Whichever of comma, semicolon, tab and bar the first few lines have most of.
+char separator_of(std::string_view text);
+
+/// Unless commas separate the fields, one may be the decimal mark.
+std::optional<double> number_in(std::string field, char separator);
+
 /// A stats.csv or results.csv, read back for a plot.
 class CsvTable {
  public:
-  /// A last line that is short of fields is left out, since a run may be writing it.
+  /// Headings may be in any letter case. Titles and notes are left out, and so is a last line that
+  /// is short of fields, since a run may be writing it.
   explicit CsvTable(const Path& path);
 
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
@@ -32,9 +40,11 @@ class CsvTable {
     std::vector<std::string> fields;
   };
 
+  [[nodiscard]] std::optional<size_t> find(const std::string& name) const;
   [[nodiscard]] size_t column(const std::string& name) const;
 
   std::string name_;
+  char separator_ = ',';
   std::vector<std::string> header_;
   std::vector<Row> rows_;
 };

@@ -11,9 +11,12 @@
 #include "host/io/gsd.hpp"
 #include "host/io/lammps_data.hpp"
 #include "host/io/limits.hpp"
+#include "host/io/named_units.hpp"
+#include "host/io/particles_import.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
+#include "sim/worlds.hpp"
 
 namespace biotope {
 namespace {
@@ -41,12 +44,23 @@ const TableData& choose_table(const Snapshot& snapshot, const std::string& name)
                                suggestion(name, names), fmt::join(names, ", ")));
 }
 
-Snapshot import_brains(const Path& path, double room) {
-  if (!is_checkpoint(path)) return parse_brains_csv(read_text(path), path.string());
+Snapshot import_run(const Path& path, const Scene& scene, double room,
+                    std::vector<std::string>& notices) {
   Snapshot run = read_checkpoint(path, room).snapshot;
-  if (run.scene.world != "foragers") {
-    throw InputError(fmt::format("{}: this is a checkpoint of the {} world, not of foragers",
-                                 path.string(), run.scene.world));
+  if (run.scene.world != scene.world) {
+    throw InputError(fmt::format("{}: this is a checkpoint of the {} world, not of {}",
+                                 path.string(), run.scene.world, scene.world));
+  }
+  run.scene = resolve(run.scene).scene();
+  if (scene.world == "particles") {
+    note_other_units(to_text(run.scene.settings.at("units").value), path, scene, notices);
+    return import_particles(run, scene);
+  }
+  if (scene.world == "machines") return champion_of(run);
+  if (scene.world != "foragers") {
+    throw InputError(fmt::format(
+        "{0}: the {1} world takes nothing from another run; go on from it with `biotope run {0}`",
+        path.string(), scene.world));
   }
   if (run.find("brains") == nullptr) {
     throw InputError(fmt::format("{}: there are no brains in it", path.string()));
@@ -60,7 +74,8 @@ Snapshot import_brains(const Path& path, double room) {
 Snapshot import_file(const Path& path, const Scene& scene, double room,
                      std::vector<std::string>& notices) {
   check_room_to_read(path, room);
-  if (scene.world == "foragers") return import_brains(path, room);
+  if (is_checkpoint(path)) return import_run(path, scene, room, notices);
+  if (scene.world == "foragers") return parse_brains_csv(read_text(path), path.string());
   if (scene.world == "particles" && is_xyz(path))
     return parse_xyz(read_text(path), path.string(), scene, notices);
   if (scene.world == "particles" && is_lammps_data(path)) {

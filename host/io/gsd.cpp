@@ -61,10 +61,8 @@ class FrameWriter {
     add_particles();
     if (settings_.bond_slots() > 0) {
       const Structure structure = structure_of(table_, settings_);
-      add_groups("bonds", settings_.bonds, structure.bonds,
-                 [](const Bond& bond) { return std::array{bond.from, bond.to}; });
-      add_groups("angles", settings_.angles, structure.angles,
-                 [](const Angle& angle) { return std::array{angle.from, angle.corner, angle.to}; });
+      add_groups("bonds", settings_.bonds, structure.bonds);
+      add_groups("angles", settings_.angles, structure.angles);
     }
     add_value("log/time", snapshot_.clock.time(snapshot_.scene));
     return std::move(frame_);
@@ -137,15 +135,15 @@ class FrameWriter {
     });
   }
 
-  template <class Type, class Group, class Members>
+  template <class Type, class Group>
   void add_groups(const std::string& name, const std::vector<Type>& types,
-                  const std::vector<Group>& groups, const Members& members) {
+                  const std::vector<Group>& groups) {
     if (types.empty()) return;
     add_value(name + "/N", static_cast<uint32_t>(groups.size()));
     add_names(name + "/types", types);
     add(name + "/typeid", groups.size(), 1, [&](size_t k, int) { return groups[k].type; });
-    add(name + "/group", groups.size(), static_cast<int>(members(Group{}).size()),
-        [&](size_t k, int member) { return members(groups[k])[member]; });
+    add(name + "/group", groups.size(), static_cast<int>(Group{}.atoms().size()),
+        [&](size_t k, int member) { return groups[k].atoms()[member]; });
   }
 
   const Snapshot& snapshot_;

@@ -69,11 +69,15 @@ class Parser {
           fmt::format("there are {} {}, but no {} section", counts_[count], count, section));
     }
     for (const LammpsFile::Atom& atom : file_.atoms) {
-      if (file_.masses.empty() || file_.masses.contains(atom.type)) continue;
+      if (!seen_.contains("Masses") || file_.masses.contains(atom.type)) continue;
       lines_.refuse(fmt::format("Masses has no line for type {}", atom.type));
     }
     forget_shared_names(file_.bond_types);
     forget_shared_names(file_.angle_types);
+    apply_labels("atom", file_.masses);
+    apply_labels("bond", file_.bond_types);
+    apply_labels("angle", file_.angle_types);
+    if (edges_) file_.high = file_.low + *edges_;
     return std::move(file_);
   }
 
@@ -113,6 +117,12 @@ class Parser {
       file_.box_place = lines_.place();
       return;
     }
+    if (numbers == 3 && what == "abc origin") {
+      file_.low = vector_at(0, "a bound");
+      return;
+    }
+    if (numbers == 3 && (what == "avec" || what == "bvec" || what == "cvec"))
+      return read_edge(what[0] - 'a');
     if (numbers == 3 && what == "xy xz yz") {
       for (int k = 0; k < 3; ++k) {
         if (lines_.real(words[k], "a tilt") != 0)
@@ -130,6 +140,44 @@ class Parser {
     counts_[what] = lines_.whole(words[0], "the number of " + what);
   }
 
+  void read_edge(int axis) {
+    const glm::dvec3 edge = vector_at(0, "an edge");
+    if (edge[axis] <= 0 ||
+        std::abs(edge[(axis + 1) % 3]) + std::abs(edge[(axis + 2) % 3]) > 1e-9 * edge[axis]) {
+      lines_.refuse("the box is tilted; it must be upright");
+    }
+    edges_ = edges_.value_or(glm::dvec3(1));
+    (*edges_)[axis] = edge[axis];
+    file_.box_place = lines_.place();
+  }
+
+  /// Any line but one that starts with a type's label.
+  [[nodiscard]] bool at_heading() const {
+    if (!line_->is_heading()) return false;
+    const auto has_it = [&](const auto& of) { return of.second.contains(line_->words[0]); };
+    const auto is_number = [](std::string_view word) {
+      return parse_number<double>(word).has_value();
+    };
+    return std::ranges::none_of(labels_, has_it) || std::ranges::none_of(line_->words, is_number);
+  }
+
+  void read_labels(const std::string& of) {
+    for_each_line(of + " types", [&] {
+      expect_words(2, "a label");
+      const int64_t type = type_at(0, of);
+      if (!labels_[of].emplace(line_->words[1], type).second)
+        lines_.refuse("two types have this label");
+    });
+  }
+
+  void apply_labels(const std::string& of, std::map<int64_t, LammpsFile::Type>& types) {
+    for (auto [label, type] : labels_[of]) {
+      std::string name = label;
+      std::ranges::replace(name, '.', '_');
+      if (is_name(name)) types[type].name = name;
+    }
+  }
+
   void read_section() {
     const std::string section = joined(line_->words);
     const std::string style(line_->comment.substr(0, line_->comment.find_first_of(" \t/")));
@@ -142,18 +190,21 @@ class Parser {
     if (section == "Masses") return read_types("atom", "", file_.masses);
     if (section == "Bond Coeffs") return read_types("bond", style, file_.bond_types);
     if (section == "Angle Coeffs") return read_types("angle", style, file_.angle_types);
+    for (const char* of : {"Atom", "Bond", "Angle", "Dihedral", "Improper"}) {
+      if (section == std::string(of) + " Type Labels") return read_labels(lower_case(of));
+    }
     if (section == "Pair Coeffs") return read_pair_lines(1);
     if (section == "PairIJ Coeffs") return read_pair_lines(2);
     file_.other_sections.push_back(excerpt(section));
-    for (advance(); line_ && !line_->is_heading();) advance();
+    for (advance(); line_ && !at_heading();) advance();
   }
 
   template <class Read>
   void for_each_line(const std::string& counted, const Read& read) {
     const int64_t count = counts_[counted];
     int64_t done = 0;
-    for (advance(); line_ && !line_->is_heading() && done < count; advance(), ++done) read();
-    if (done == count && (!line_ || line_->is_heading())) return;
+    for (advance(); line_ && !at_heading() && done < count; advance(), ++done) read();
+    if (done == count && (!line_ || at_heading())) return;
     lines_.refuse(fmt::format("the header has {} {}, and this section has {}", count, counted,
                               done < count ? fmt::format("only {}", done) : "more"));
   }
@@ -164,7 +215,10 @@ class Parser {
   }
 
   int64_t type_at(size_t word, const std::string& of) {
-    const int64_t type = lines_.whole(line_->words[word], "a type");
+    const auto& labels = labels_[of];
+    if (const auto found = labels.find(line_->words[word]); found != labels.end())
+      return found->second;
+    const int64_t type = lines_.whole(line_->words[word], "a type without a label");
     const int64_t types = counts_[of + " types"];
     if (type >= 1 && type <= types) return type;
     lines_.refuse(
@@ -196,6 +250,7 @@ class Parser {
     const size_t count = words.size() > 7 ? words.size() - 3 : words.size();  // Less image flags.
     if (count != 6) return count == 7 ? AtomStyle{2, true} : AtomStyle{1, false};
     if (counts_["bonds"] > 0) return {2, false};
+    if (labels_["atom"].contains(words[2])) return {2, false};
     if (parse_number<int64_t>(words[2]).value_or(0) <= 0) return {1, true};
     lines_.refuse(
         "these could be of either style; head them \"Atoms # charge\" or \"Atoms # molecular\"");
@@ -208,15 +263,21 @@ class Parser {
       const Words& words = line_->words;
       if (!style) style = style_of(hint);
       if (words.size() != style->position() + 6) expect_words(style->position() + 3, "an atom");
-      const LammpsFile::Atom atom{
-          type_at(style->type, "atom"),
-          style->charged ? lines_.real(words[style->type + 1], "a charge") : 0,
-          vector_at(style->position(), "a position")};
+      LammpsFile::Atom atom{type_at(style->type, "atom"),
+                            style->charged ? lines_.real(words[style->type + 1], "a charge") : 0,
+                            vector_at(style->position(), "a position")};
+      for (size_t k = style->position() + 3; k < words.size(); ++k) {
+        atom.image[static_cast<int>(k - style->position() - 3)] =
+            lines_.integer(words[k], "an image flag");
+      }
       if (!by_id.emplace(lines_.whole(words[0], "an atom's id"), atom).second) {
         lines_.refuse(fmt::format("there are two atoms {}", words[0]));
       }
     });
     file_.has_charges = style && style->charged;
+    constexpr const char* kNames[2][2] = {{"atomic", "charge"}, {"molecular", "full"}};
+    if (style && hint.empty())
+      file_.guessed_style = kNames[style->type - 1][style->charged ? 1 : 0];
     for (const auto& [id, atom] : by_id) {
       ids_.push_back(id);
       file_.atoms.push_back(atom);
@@ -225,6 +286,7 @@ class Parser {
 
   void read_velocity() {
     expect_words(4, "a velocity");
+    file_.has_velocities = true;
     file_.atoms[atom_at(0)].velocity = vector_at(1, "a velocity");
   }
 
@@ -239,6 +301,10 @@ class Parser {
   [[nodiscard]] LammpsFile::Type type_from(const Line& line, std::string_view style,
                                            size_t first) const {
     LammpsFile::Type type{line.name(), std::string(style), {}, lines_.place()};
+    // GMSO names its own classes.
+    for (const char* usual : {"harmonic", "fene"}) {
+      if (lower_case(style).starts_with(std::string("lammps") + usual)) type.style = usual;
+    }
     for (size_t k = first; k < line.words.size(); ++k) {
       type.numbers.push_back(lines_.real(line.words[k], "a coefficient"));
     }
@@ -257,7 +323,7 @@ class Parser {
   void read_pair_lines(size_t types) {
     const std::string style(line_->comment.substr(0, line_->comment.find_first_of(" \t")));
     const size_t first = types + (style.starts_with("hybrid") ? 1 : 0);
-    for (advance(); line_ && !line_->is_heading(); advance()) {
+    for (advance(); line_ && !at_heading(); advance()) {
       const Words& words = line_->words;
       if (words.size() < first) expect_words(first + 2, "a pair");
       file_.pair_lines.push_back({type_at(0, "atom"),
@@ -272,6 +338,9 @@ class Parser {
   std::optional<Line> line_;  ///< The line in hand; empty at the end.
   std::map<std::string, int64_t> counts_;
   std::set<std::string> seen_;
+  std::map<std::string, std::map<std::string, int64_t, std::less<>>>
+      labels_;  ///< Of "atom", "bond"...
+  std::optional<glm::dvec3> edges_;
   std::vector<int64_t> ids_;
   LammpsFile file_;
 };

@@ -19,6 +19,7 @@ struct LammpsFile {
     double charge = 0;
     glm::dvec3 position{};
     glm::dvec3 velocity{};
+    glm::ivec3 image{};
   };
 
   /// A bond or an angle.
@@ -28,9 +29,9 @@ struct LammpsFile {
     std::string place;           ///< "FILE:LINE"
   };
 
-  /// A line of Masses, or of coefficients.
+  /// A line of Masses or of coefficients. A type that has only a label has no numbers.
   struct Type {
-    std::string name;   ///< From the line's comment, if that is one word.
+    std::string name;   ///< Its label, or else the line's comment if that is one word.
     std::string style;  ///< Empty if the file does not say.
     std::vector<double> numbers;
     std::string place;
@@ -52,7 +53,9 @@ struct LammpsFile {
   std::vector<std::string> boundaries;  ///< From a comment that we write, like the next.
   std::optional<int64_t> dimensions;
 
+  std::string guessed_style;  ///< Of the atoms, if the file does not name it.
   bool has_charges = false;
+  bool has_velocities = false;
   std::vector<Atom> atoms;  ///< By id.
   std::vector<Term> bonds;
   std::vector<Term> angles;

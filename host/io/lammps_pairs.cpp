@@ -16,7 +16,8 @@ using PairLine = LammpsFile::PairLine;
 /// The styles whose first two coefficients are epsilon and sigma of the 12-6 law.
 bool is_lennard_jones(const std::string& style) {
   return style.empty() || style.starts_with("lj/cut") || style.starts_with("lj/long") ||
-         style.starts_with("lj/charmm");
+         style.starts_with("lj/charmm") || style == "lj" ||
+         style.starts_with("4*epsilon*");  // As mBuild and GMSO write it.
 }
 
 double number_in(const PairLine& line, size_t k) {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <glm/glm.hpp>
 
+#include "host/io/elements.hpp"
 #include "host/io/lammps_data.hpp"
 #include "host/io/lammps_file.hpp"
 #include "host/io/lammps_pairs.hpp"
@@ -48,15 +49,17 @@ class Import {
 
   Snapshot make() {
     note_other_units(units_named_in(file_.title), name_, scene_, notices_);
+    name_species();
     add_pair_coefficients(file_, parse_number<double>(in_scene("lj_cutoff")).value_or(0), keys_,
                           notices_);
     add_particles(add_box());
     check_structure();
     add_terms("bond", 2, file_.bonds, file_.bond_types);
     add_terms("angle", 3, file_.angles, file_.angle_types);
+    note_guesses();
     if (!file_.other_sections.empty()) {
       notices_.push_back(
-          fmt::format("not modelled, and so left out: {}", fmt::join(file_.other_sections, ", ")));
+          fmt::format("not modelled, and so left out: {}", listed(file_.other_sections)));
     }
     return std::move(imported_);
   }
@@ -64,6 +67,46 @@ class Import {
  private:
   [[nodiscard]] std::string in_scene(const std::string& key) const {
     return scene_.settings.contains(key) ? to_text(scene_.settings.at(key).value) : "";
+  }
+
+  /// Types of one name are one species only if their masses tell them apart again.
+  void name_species() {
+    const std::vector<std::string> known = scene_.entries("species");
+    std::map<std::pair<std::string, Numbers>, int> uses;
+    for (auto& [number, type] : file_.masses) {
+      // What Biotope wrote is named exactly.
+      if (file_.boundaries.empty()) type.name = species_called(type.name, known);
+      ++uses[{type.name, type.numbers}];
+    }
+    for (auto& [number, type] : file_.masses) {
+      if (!type.name.empty() && uses[{type.name, type.numbers}] > 1)
+        type.name += fmt::format("_{}", number);
+    }
+  }
+
+  void keep_number(const std::string& table, const Types& types, int64_t type) {
+    if (type > particles::kMostTypeNumber) return;
+    const std::string key =
+        fmt::format("{}.{}.lammps_type", table, LammpsFile::name_of(types, type));
+    std::get<Numbers>(keys_.try_emplace(key, Setting{Numbers{}}).first->second.value)
+        .push_back(static_cast<double>(type));
+  }
+
+  void note_guesses() {
+    std::vector<std::string> lacks;
+    if (!file_.guessed_style.empty())
+      lacks.push_back("no atom style, so it is taken for " + file_.guessed_style);
+    if (!has_masses()) lacks.emplace_back("no masses, so those of the species stand");
+    if (!file_.has_velocities) lacks.emplace_back("no velocities, so all start at rest");
+    if (!lacks.empty() && !file_.atoms.empty())
+      notices_.push_back(fmt::format("{} has {}", name_, fmt::join(lacks, "; ")));
+    for (const auto& [remark, types] : remarks_)
+      notices_.push_back(fmt::format("{}: {}", listed(types), remark));
+  }
+
+  [[nodiscard]] bool has_masses() const {
+    return std::ranges::any_of(file_.masses,
+                               [](const auto& type) { return !type.second.numbers.empty(); });
   }
 
   /// Returns the corner that becomes the origin.
@@ -96,7 +139,20 @@ class Import {
     add("position", 3, [&](const Atom& atom, int k) { return atom.position[k] - origin[k]; });
     add("velocity", 3, [](const Atom& atom, int k) { return atom.velocity[k]; });
     if (file_.has_charges) add("charge", 1, [](const Atom& atom, int) { return atom.charge; });
-    if (file_.masses.empty()) return;
+    if (std::ranges::any_of(file_.atoms,
+                            [](const Atom& atom) { return atom.image != glm::ivec3(0); })) {
+      ColumnData& image = table.add<int32_t>("image", 3);
+      for (int k = 0; k < 3; ++k) {
+        std::ranges::transform(file_.atoms, image.plane<int32_t>(k).begin(),
+                               [&](const Atom& atom) { return atom.image[k]; });
+      }
+    }
+    std::set<std::pair<double, int64_t>> by_mass;
+    const bool weighed = has_masses();
+    for (const Atom& atom : file_.atoms)
+      by_mass.emplace(weighed ? file_.masses.at(atom.type).numbers[0] : 0, atom.type);
+    for (const auto& [mass, type] : by_mass) keep_number("species", file_.masses, type);
+    if (!weighed) return;
     add("mass", 1, [&](const Atom& atom, int) { return file_.masses.at(atom.type).numbers[0]; });
   }
 
@@ -150,14 +206,15 @@ class Import {
     const std::vector<std::string> known = scene_.entries(of);
     for (const auto& [type, sizes] : measured) {
       const std::string name = LammpsFile::name_of(types, type);
+      keep_number(of, types, type);
       if (types.contains(type) && add_coefficients(of, name, types.at(type))) continue;
       if (std::ranges::binary_search(known, name)) continue;
       const char* rest = of == "bond" ? "length" : "degrees";
       keys_[fmt::format("{}.{}.{}", of, name, rest)] = {sizes.first / sizes.second};
-      notices_.push_back(fmt::format(
-          "{0}.{1} has no coefficients that are modelled: it is harmonic about its mean {2} in the "
-          "file; set {0}.{1}.stiffness to change how stiff",
-          of, name, of == "bond" ? "length" : "angle"));
+      remarks_
+          ["no coefficients that are modelled, so harmonic about the mean size in the file; set "
+           "the stiffness"]
+              .push_back(of + '.' + name);
     }
   }
 
@@ -183,11 +240,10 @@ class Import {
     const bool harmonic =
         (type.style == "harmonic" || type.style.empty()) && type.numbers.size() == 2;
     if (!fene && !harmonic) return false;
-    if (type.style.empty()) notices_.push_back(fmt::format("{}: taken to be harmonic", type.place));
-    if (fene && type.numbers[2] != 0) {
-      notices_.push_back(
-          fmt::format("{}: FENE's own core is left out; a contact gives one", type.place));
-    }
+    if (type.style.empty())
+      remarks_["no style is named, so taken to be harmonic"].push_back(of + '.' + name);
+    if (fene && type.numbers[2] != 0)
+      remarks_["FENE's own core is left out; a contact gives one"].push_back(of + '.' + name);
     // LAMMPS's harmonic terms have no factor of one half.
     set("stiffness", type.numbers[0] * (fene ? 1 : 2));
     set(of == "bond" ? "length" : "degrees", type.numbers[1]);
@@ -201,6 +257,8 @@ class Import {
   std::vector<std::string>& notices_;
   Snapshot imported_;
   SettingMap& keys_;
+  std::map<std::string, std::vector<std::string>>
+      remarks_;  ///< Each with the types that it is about.
 };
 
 }  // namespace

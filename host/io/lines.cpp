@@ -53,4 +53,11 @@ std::int64_t Lines::whole(std::string_view word, std::string_view what) const {
   refuse(fmt::format("{} must be a whole number, not {}", what, excerpt(word)));
 }
 
+std::int32_t Lines::integer(std::string_view word, std::string_view what) const {
+  const double number = parse_number<double>(word).value_or(NAN);
+  if (std::abs(number) < 0x1p31 && number == std::floor(number))
+    return static_cast<int32_t>(number);
+  refuse(fmt::format("{} must be a whole number, not {}", what, excerpt(word)));
+}
+
 }  // namespace biotope

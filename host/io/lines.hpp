@@ -26,6 +26,7 @@ class Lines {
   [[noreturn]] void refuse(const std::string& complaint) const;
   [[nodiscard]] double real(std::string_view word, std::string_view what) const;
   [[nodiscard]] std::int64_t whole(std::string_view word, std::string_view what) const;
+  [[nodiscard]] std::int32_t integer(std::string_view word, std::string_view what) const;
 
   /// "FILE:LINE"
   [[nodiscard]] std::string place() const;

@@ -99,13 +99,13 @@ void write_phylogeny(const Path& path, const TableData& table) {
   out.print("id,ancestor_list,origin_time,destruction_time,species,row\n");
   for_each_life(table, [&](uint64_t id, const Pedigree::Life& life) {
     const auto [first, second] = life.parents;
-    const std::string ancestors = first == Pedigree::kNone ? "[none]"
+    const std::string ancestors = first == Pedigree::kNone ? "[]"
                                   : second == Pedigree::kNone
                                       ? fmt::format("[{}]", first)
                                       : fmt::format("\"[{},{}]\"", first, second);
     const bool alive = life.destruction == Pedigree::kNone;
     out.print("{},{},{},{},{},{}\n", id, ancestors, life.origin,
-              alive ? "" : fmt::to_string(life.destruction), names.at(life.species),
+              alive ? "inf" : fmt::to_string(life.destruction), names.at(life.species),
               alive ? fmt::to_string(life.row) : "");
   });
   out.flush();

@@ -3,18 +3,17 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 
 #include <fmt/format.h>
 
 #include "host/io/checkpoint.hpp"
-#include "host/io/csv.hpp"
-#include "host/io/csv_table.hpp"
 #include "host/io/gsd.hpp"
 #include "host/io/pedigree.hpp"
 #include "host/io/quoting.hpp"
 #include "host/io/scene_file.hpp"
+#include "host/io/stats_file.hpp"
+#include "host/io/sweep_files.hpp"
 #include "host/io/xyz.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
@@ -32,7 +31,8 @@ constexpr const char* kPhylogeny = "phylogeny.csv";
 constexpr const char* kOutputs[] = {kScene, kStats, kXyz, kGsd, kPhylogeny, "state.ckpt"};
 constexpr int kAppend = O_WRONLY | O_CREAT | O_APPEND;
 
-std::string id_line(const std::string& id) { return fmt::format("# run {}\n", id); }
+constexpr std::string_view kCannotRepeat =
+    "# This run went on from a checkpoint that does not say how it began";
 
 std::map<uint64_t, Path> numbered_checkpoints(const Path& folder) {
   constexpr std::string_view kPrefix = "state-";
@@ -47,28 +47,34 @@ std::map<uint64_t, Path> numbered_checkpoints(const Path& folder) {
   return found;
 }
 
-/// The bytes of stats.csv up to its first row at or after `step`, or up to a torn line.
-uint64_t stats_length_before(const Path& path, uint64_t step) {
-  std::ifstream file(path, std::ios::binary);
-  std::string line;
-  std::getline(file, line);
-  uint64_t read = line.size() + 1;
-  uint64_t kept = 0;
-  while (std::getline(file, line) && !file.eof()) {
-    if (parse_number<uint64_t>(split(line, ',').front()).value_or(step) >= step) break;
-    read += line.size() + 1;
-    kept = read;
+/// The run that wrote a scene.toml; empty if a person did.
+std::string run_named_in(std::string_view scene) {
+  for (const std::string_view line : split(scene, '\n')) {
+    const auto words = words_of(line);
+    if (words.size() == 3 && words[0] == "#" && words[1] == "run" && words[2].size() == 16)
+      return std::string(words[2]);
   }
-  if (file.bad()) throw RunError(fmt::format("cannot read '{}'", path.string()));
-  return kept;
+  return "";
 }
 
-std::vector<std::string> stats_columns(const Path& path) {
-  std::string header;
-  std::getline(std::ifstream(path, std::ios::binary), header);
-  std::string_view rest = header;
-  size_t line = 1;
-  return take_record(rest, ',', line);
+/// The lines of comment that a person has added.
+std::string notes_in(std::string_view scene) {
+  std::string notes;
+  for (const std::string_view line : split(scene, '\n')) {
+    const bool is_ours = !run_named_in(line).empty() || line.starts_with(kCannotRepeat);
+    if (trim(line).starts_with('#') && !is_ours) notes.append(line).push_back('\n');
+  }
+  return notes;
+}
+
+bool is_same_file(const Path& one, const Path& other) {
+  std::error_code ignored;
+  return fs::equivalent(one, other, ignored);
+}
+
+bool is_output(const std::string& name) {
+  return std::ranges::count(kOutputs, name) > 0 ||
+         (name.starts_with("state-") && name.ends_with(".ckpt"));
 }
 
 /// Appends all of a record or, if the disk fills, none of it.
@@ -85,70 +91,124 @@ void append_whole(File& file, const Write& write) {
 
 }  // namespace
 
-RunFolder::RunFolder(Path folder, std::string id, const Scene& scene, uint64_t start,
-                     RunFolderOptions options)
-    : folder_(std::move(folder)), id_(std::move(id)), options_(std::move(options)) {
+RunFolder::RunFolder(Path folder, const RunStart& run, RunFolderOptions options)
+    : folder_(std::move(folder)), id_(run.id), options_(options) {
   lock_folder(folder_, lock_);
-  Scene recorded = scene;
-  if (claim(start)) {
-    // Its values stay those of the start, and not what a schedule has made of them since.
-    const Scene first = parse_scene(read_text(folder_ / kScene), folder_ / kScene);
-    for (const auto& [key, setting] : first.settings) {
-      if (!options_.changes.contains(key)) recorded.settings[key] = setting;
-    }
+  std::string scene = has(kScene) ? read_text(folder_ / kScene) : "";
+  const Holding held = holding(run);
+  if (has(kScene) && run_named_in(scene).empty()) {
+    throw InputError(fmt::format(
+        "'{}' was not written by a run, and would be replaced; rename it, or choose another --out",
+        (folder_ / kScene).string()));
   }
-  write_file(folder_ / kScene, id_line(id_) + format_scene(recorded));
+  for (const Path& input : run.inputs) {
+    const Path real = fs::weakly_canonical(input);
+    if (!is_same_file(real.parent_path(), folder_) || !is_output(real.filename())) continue;
+    throw InputError(fmt::format(
+        "this run reads '{}', and would replace it; copy it elsewhere, or choose another --out",
+        input.string()));
+  }
+  if (held > Holding::kItsPast && !options_.force) refuse(held, run);
+
+  if (held == Holding::kAnotherRun) {
+    remove_output(run);
+    scene.clear();
+  } else {
+    drop_from(run.step);
+  }
+  remove_leftovers();
+  const std::string caveat =
+      run.provenance.start ? ""
+                           : fmt::format("{}, so this scene does not repeat it.\n", kCannotRepeat);
+  write_file(folder_ / kScene, fmt::format("# run {}\n{}{}{}", id_, caveat, notes_in(scene),
+                                           format_scene(run.scene)));
   stats_.emplace(folder_ / kStats, kAppend);
-  if (has_stats()) columns_ = stats_columns(folder_ / kStats);
 }
 
-bool RunFolder::claim(uint64_t start) {
-  const auto present = [&](const char* name) { return fs::exists(folder_ / name); };
-  const bool ours =
-      options_.resuming && present(kScene) && read_text(folder_ / kScene).starts_with(id_line(id_));
-  if (ours) {
-    if (present(kGsd) && !gsd_.emplace(folder_ / kGsd).drop_from(start)) {
-      gsd_.reset();
-      fs::remove(folder_ / kGsd);
-    }
-    if (present(kStats)) {
-      File(folder_ / kStats, kAppend).truncate(stats_length_before(folder_ / kStats, start));
-    }
-    if (present(kXyz)) {
-      File(folder_ / kXyz, kAppend).truncate(xyz_length_before(folder_ / kXyz, start));
-    }
-  } else if (options_.force) {
-    remove_output();
-  } else if (std::ranges::any_of(kOutputs, present)) {
-    throw InputError(fmt::format(
-        "'{0}' holds another run; continue it with `biotope run {1} --out {2}`, choose another "
-        "--out, or replace it with --force",
-        folder_.string(), shell_word(checkpoint_path().string()), shell_word(folder_.string())));
+bool RunFolder::has(const char* name) const { return fs::exists(folder_ / name); }
+
+RunFolder::Holding RunFolder::holding(const RunStart& run) const {
+  if (std::ranges::none_of(kOutputs, [&](const char* name) { return has(name); }))
+    return Holding::kNothing;
+  if (run.checkpoint.empty()) return Holding::kAnotherRun;
+  if (is_same_file(run.checkpoint, checkpoint_path()))
+    return run.forked ? Holding::kAnotherRun : Holding::kItsPast;
+  std::optional<Checkpoint> latest;
+  try {
+    latest = read_checkpoint(checkpoint_path(), run.room);
+  } catch (const InputError&) {
+    // It is missing or damaged, and a kept checkpoint is the way to go on.
+    const bool ours = has(kScene) && run_named_in(read_text(folder_ / kScene)) == id_;
+    return ours ? Holding::kItsPast : Holding::kAnotherRun;
   }
+  if (latest->run != id_) return Holding::kAnotherRun;
+  const uint64_t step = latest->snapshot.clock.step;
+  const Provenance theirs = Provenance::of(latest->snapshot).value_or(Provenance{});
+  if (step <= run.step && run.provenance.continues(theirs, step)) return Holding::kItsPast;
+  return step >= run.step && theirs.continues(run.provenance, run.step) ? Holding::kItsFuture
+                                                                        : Holding::kAnotherRun;
+}
+
+void RunFolder::refuse(Holding held, const RunStart& run) const {
+  const bool can_continue = has("state.ckpt") && !is_same_file(run.checkpoint, checkpoint_path());
+  const std::string advice =
+      fmt::format("continue it with `biotope run {} --out {}`, ",
+                  shell_word(checkpoint_path().string()), shell_word(folder_.string()));
+  throw InputError(fmt::format(
+      "'{}' holds {}; {}choose another --out, or replace it with --force", folder_.string(),
+      held == Holding::kItsFuture ? fmt::format("what this run did after step {}", run.step)
+                                  : "another run",
+      can_continue ? advice : ""));
+}
+
+void RunFolder::drop_from(uint64_t step) {
+  // Everything is read, and so may be refused, before anything is cut.
+  const EarlierStats stats =
+      has(kStats) ? EarlierStats::before(folder_ / kStats, step) : EarlierStats{};
+  const uint64_t xyz_length = has(kXyz) ? xyz_length_before(folder_ / kXyz, step) : 0;
+  if (has(kGsd) && !gsd_.emplace(folder_ / kGsd).drop_from(step)) {
+    gsd_.reset();
+    fs::remove(folder_ / kGsd);
+  }
+  if (has(kXyz)) File(folder_ / kXyz, kAppend).truncate(xyz_length);
+  if (has(kStats) && read_file(folder_ / kStats).starts_with(stats.text)) {
+    File(folder_ / kStats, kAppend).truncate(stats.text.size());
+  } else if (has(kStats)) {
+    write_file(folder_ / kStats, stats.text);
+  }
+  columns_ = stats.columns;
+  has_header_ = !columns_.empty();
+  if (!options_.force) return;
+  for (const auto& [its_step, path] : numbered_checkpoints(folder_)) {
+    if (its_step > step) fs::remove(path);
+  }
+}
+
+void RunFolder::remove_output(const RunStart& run) {
+  // The latest checkpoint stays until the new one replaces it: the run may be starting from it.
+  for (const char* name : {kStats, kXyz, kGsd, kPhylogeny}) fs::remove(folder_ / name);
+  for (const auto& [step, path] : numbered_checkpoints(folder_)) {
+    const bool is_source = !run.checkpoint.empty() &&
+                           fs::weakly_canonical(run.checkpoint) == fs::weakly_canonical(path);
+    if (!is_source) fs::remove(path);
+  }
+}
+
+void RunFolder::remove_leftovers() {
   for (const auto& entry : fs::directory_iterator(folder_)) {
     const std::string name = entry.path().filename().string();
     const auto names_it = [&](const char* output) { return name.starts_with(output); };
     if (Replacement::is_leftover(name) && std::ranges::any_of(kOutputs, names_it))
       fs::remove(entry);
   }
-  return ours;
-}
-
-void RunFolder::remove_output() {
-  // The latest checkpoint stays until the new one replaces it: the run may be starting from it.
-  for (const char* name : {kStats, kXyz, kGsd, kPhylogeny}) fs::remove(folder_ / name);
-  for (const auto& [step, path] : numbered_checkpoints(folder_)) fs::remove(path);
 }
 
 void RunFolder::log(const World& world, const Metrics& metrics) {
-  Metrics logged = metrics;
-  if (!columns_.empty()) {
-    std::erase_if(logged,
-                  [&](const Metric& one) { return std::ranges::count(columns_, one.name) == 0; });
-  }
-  const std::string header = has_stats() ? "" : stats_header(logged);
-  append_whole(*stats_,
-               [&] { stats_->write(header + stats_row(world.step(), world.time(), logged)); });
+  const std::string header = has_header_ ? "" : stats_header(metrics);
+  append_whole(*stats_, [&] {
+    stats_->write(header + stats_row(world.step(), world.time(), metrics, columns_));
+  });
+  has_header_ = true;
 }
 
 void RunFolder::dump(const Snapshot& snapshot, DumpFormat format) {
@@ -187,6 +247,28 @@ void RunFolder::keep_numbered_copy(uint64_t step) {
   for (; kept.size() > options_.keep_checkpoints; kept.erase(kept.begin())) {
     fs::remove(kept.begin()->second);
   }
+}
+
+std::optional<Scene> recorded_scene(const Path& checkpoint, const std::string& id) {
+  const Path path = checkpoint.parent_path() / kScene;
+  if (!fs::is_regular_file(path)) return std::nullopt;
+  const std::string text = read_text(path);
+  if (run_named_in(text) != id) return std::nullopt;
+  return parse_scene(text, path);
+}
+
+void refuse_to_overwrite_run(const Path& path) {
+  std::error_code ignored;
+  const Path real = fs::weakly_canonical(fs::absolute(path), ignored);
+  const Path folder = real.parent_path();
+  const std::string name = real.filename();
+  const bool of_run = is_output(name) && fs::exists(folder / kScene, ignored) &&
+                      fs::exists(folder / "state.ckpt", ignored);
+  const bool of_sweep = (name == kSweepResults || name == "source.toml" || name == "source.ckpt") &&
+                        fs::exists(folder / "sweep.json", ignored);
+  if (!of_run && !of_sweep) return;
+  throw InputError(fmt::format("'{}' belongs to the {} in that folder; choose another name",
+                               path.string(), of_run ? "run" : "sweep"));
 }
 
 }  // namespace biotope

@@ -3,30 +3,42 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/io/file.hpp"
 #include "host/io/gsd_file.hpp"
+#include "host/io/provenance.hpp"
 #include "sim/core/run_settings.hpp"
-#include "sim/core/snapshot.hpp"
 #include "sim/core/world.hpp"
 
 namespace biotope {
 
+/// The run that is about to write to a folder.
+struct RunStart {
+  std::string id;
+  uint64_t step = 0;
+  Scene scene;            ///< For scene.toml.
+  Provenance provenance;  ///< As its checkpoint had it, before any change that this command makes.
+  double room = 0;        ///< Free memory, for reading the folder's own checkpoint.
+  bool forked = false;    ///< Whether it has another seed than its checkpoint had.
+  Path checkpoint{};      ///< That it goes on from; empty for a new run.
+  std::vector<Path> inputs{};  ///< The other files that it has read.
+};
+
 struct RunFolderOptions {
-  bool resuming = false;  ///< Whether the run comes from a checkpoint.
-  bool force = false;     ///< Whether another run's output may be replaced.
+  bool force =
+      false;  ///< Whether another run's output, or this run's later steps, may be replaced.
   uint64_t keep_checkpoints = 0;
-  SettingMap changes{};  ///< What the command changed in the checkpoint's scene.
 };
 
 class RunFolder {
  public:
-  /// Takes the folder for run `id`, and drops what that run wrote from step `start` on: the caller
-  /// writes that step again if it is due, so the files read as if the run had never stopped.
-  RunFolder(Path folder, std::string id, const Scene& scene, uint64_t start,
-            RunFolderOptions options);
+  /// Takes the folder, and drops what this run wrote from its first step on: the caller writes that
+  /// step again if it is due, so the files read as if the run had never stopped. If it refuses, it
+  /// has changed nothing.
+  RunFolder(Path folder, const RunStart& run, RunFolderOptions options);
 
-  [[nodiscard]] bool has_stats() const { return stats_->size() > 0; }
+  [[nodiscard]] bool has_stats() const { return has_header_; }
   [[nodiscard]] Path checkpoint_path() const { return folder_ / "state.ckpt"; }
 
   void log(const World& world, const Metrics& metrics);
@@ -34,9 +46,15 @@ class RunFolder {
   void save(const Snapshot& snapshot);
 
  private:
-  /// Whether the folder was this run's already.
-  bool claim(uint64_t start);
-  void remove_output();
+  /// What the folder holds, as seen from the run that is about to start.
+  enum class Holding : uint8_t { kNothing, kItsPast, kItsFuture, kAnotherRun };
+
+  [[nodiscard]] Holding holding(const RunStart& run) const;
+  [[nodiscard]] bool has(const char* name) const;
+  [[noreturn]] void refuse(Holding held, const RunStart& run) const;
+  void drop_from(uint64_t step);
+  void remove_output(const RunStart& run);
+  void remove_leftovers();
   void keep_numbered_copy(uint64_t step);
 
   Path folder_;
@@ -44,10 +62,16 @@ class RunFolder {
   RunFolderOptions options_;
   std::optional<File> lock_;
   std::optional<File> stats_;
-  std::vector<std::string>
-      columns_;  ///< The metrics in stats.csv, which an earlier release may have begun.
+  bool has_header_ = false;
+  std::vector<std::string> columns_;  ///< Of a stats.csv that was there already.
   std::optional<File> xyz_;
   std::optional<GsdFile> gsd_;
 };
+
+/// The scene.toml beside a checkpoint, if that run wrote it.
+std::optional<Scene> recorded_scene(const Path& checkpoint, const std::string& id);
+
+/// Refuses a path that is, or would be taken for, one of the files of a run's or a sweep's folder.
+void refuse_to_overwrite_run(const Path& path);
 
 }  // namespace biotope

@@ -20,7 +20,7 @@ std::optional<SweepManifest> read_manifest(const Path& folder) {
   try {
     const ordered_json json = ordered_json::parse(read_text(path));
     return SweepManifest{json.at("id"), json.at("backend"), json.at("varied"),
-                         json.at("replicates")};
+                         json.at("replicates"), json.value("version", 1)};
   } catch (const ordered_json::exception& error) {
     throw InputError(fmt::format("{}: this file is damaged ({})", path.string(), error.what()));
   }
@@ -30,7 +30,8 @@ void write_manifest(const Path& folder, const SweepManifest& manifest) {
   const ordered_json json{{"id", manifest.id},
                           {"backend", manifest.backend},
                           {"varied", manifest.varied},
-                          {"replicates", manifest.replicates}};
+                          {"replicates", manifest.replicates},
+                          {"version", manifest.version}};
   write_file(folder / kManifest, json.dump(2) + '\n');
 }
 

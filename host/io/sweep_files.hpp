@@ -17,6 +17,7 @@ struct SweepManifest {
   std::string backend;
   std::vector<std::string> varied;
   std::uint64_t replicates = 0;
+  int version = 2;  ///< In 1, the id held every default of its release, and not what files held.
 };
 
 /// Nothing if the folder holds no sweep.

@@ -17,7 +17,7 @@ Snapshot parse_xyz(std::string_view text, const std::string& name, const Scene& 
 /// One frame of a particles world, in id order, handed to `write` a piece at a time.
 void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_view)>& write);
 
-/// The bytes taken by a dump's whole frames from before `step`.
+/// The bytes taken by a dump's whole frames from before `step`. Refuses a file that is no dump.
 uint64_t xyz_length_before(const Path& path, uint64_t step);
 
 }  // namespace biotope

@@ -4,108 +4,19 @@
 
 #include <fmt/format.h>
 
+#include "host/io/elements.hpp"
 #include "host/io/limits.hpp"
 #include "host/io/lines.hpp"
 #include "host/io/named_units.hpp"
 #include "host/io/xyz.hpp"
+#include "host/io/xyz_comment.hpp"
 #include "sim/core/text.hpp"
 #include "sim/particles/settings.hpp"
 
 namespace biotope {
 namespace {
 
-using Keys = std::map<std::string, std::string, std::less<>>;
-
-/// Takes a word up to `stop` or a space, or all that is between quotes or brackets.
-std::string take_item(std::string_view& text, char stop) {
-  constexpr std::string_view kOpening = "\"'{[";
-  constexpr std::string_view kClosing = "\"'}]";
-  std::string item;
-  char closing = 0;
-  int depth = 0;
-  for (; !text.empty(); text.remove_prefix(1)) {
-    const char letter = text.front();
-    if (letter == '\\' && text.size() > 1) {
-      text.remove_prefix(1);
-      item += text.front();
-    } else if (depth > 0 && letter == closing) {
-      --depth;
-    } else if (depth > 0 && letter == '[' && closing == ']') {
-      ++depth;
-    } else if (depth == 0 && item.empty() && kOpening.find(letter) != kOpening.npos) {
-      closing = kClosing[kOpening.find(letter)];
-      depth = 1;
-    } else if (depth == 0 && (letter == stop || letter == ' ' || letter == '\t')) {
-      break;
-    } else {
-      item += letter == ',' && depth > 0 ? ' ' : letter;
-    }
-  }
-  text = trim(text);
-  return item;
-}
-
-/// The KEY=VALUE pairs of a frame's second line, by lower-case key. In plain XYZ it is free text.
-Keys parse_keys(std::string_view line) {
-  Keys keys;
-  for (line = trim(line); !line.empty();) {
-    const std::string key = lower_case(take_item(line, '='));
-    if (!line.starts_with('=')) continue;
-    line = trim(line.substr(1));
-    keys[key] = take_item(line, ' ');
-  }
-  return keys;
-}
-
-std::optional<std::array<bool, 3>> read_pbc(const Keys& keys, const Lines& at) {
-  if (!keys.contains("pbc")) return std::nullopt;
-  const auto words = words_of(keys.at("pbc"));
-  std::array<bool, 3> flags{};
-  for (size_t axis = 0; axis < 3; ++axis) {
-    const bool complete = words.size() == 1 || words.size() == 3;
-    const std::string word = complete ? lower_case(words[axis % words.size()]) : "";
-    flags[axis] = word == "t" || word == "true" || word == "1";
-    if (!flags[axis] && word != "f" && word != "false" && word != "0") {
-      at.refuse(fmt::format("pbc must be three of T and F, not {}", excerpt(keys.at("pbc"))));
-    }
-  }
-  return flags;
-}
-
-std::array<double, 3> read_sides(const Keys& keys, const Lines& at) {
-  std::array<double, 3> sides{};
-  if (!keys.contains("lattice")) return sides;
-  const auto words = words_of(keys.at("lattice"));
-  if (words.size() != 9) at.refuse(fmt::format("Lattice has {} numbers, not 9", words.size()));
-  for (size_t axis = 0; axis < 3; ++axis) sides[axis] = at.real(words[4 * axis], "Lattice");
-  for (size_t k = 0; k < 9; ++k) {
-    // A cell worked out from right angles has crumbs off its diagonal.
-    const double crumb = 1e-9 * std::abs(sides[k / 3]);
-    if (k % 4 == 0 || std::abs(at.real(words[k], "Lattice")) <= crumb) continue;
-    at.refuse("Lattice is a skewed cell; its three vectors must lie along x, y and z");
-  }
-  return sides;
-}
-
-void read_box(const Keys& keys, const Lines& at, SettingMap& settings) {
-  const std::array<double, 3> sides = read_sides(keys, at);
-  const auto periodic = read_pbc(keys, at);
-  const bool ours = keys.contains("walls") && keys.contains("dimensions");
-  for (size_t axis = 0; axis < 3; ++axis) {
-    const bool walled = ours && keys.at("walls").find("xyz"[axis]) != std::string::npos;
-    const bool repeats = periodic ? (*periodic)[axis] : sides[axis] != 0;
-    if (sides[axis] < 0 || (sides[axis] == 0 && (repeats || walled))) {
-      at.refuse(
-          fmt::format("the box needs a Lattice with a positive length along {}", "xyz"[axis]));
-    }
-    const char* boundary = repeats ? "periodic" : (walled ? "walls" : "open");
-    settings[particles::kBoundaryKeys[axis]] = {boundary, at.place()};
-    if (sides[axis] > 0) settings[particles::kSideKeys[axis]] = {sides[axis], at.place()};
-  }
-  if (ours) {
-    settings["dimensions"] = {at.whole(keys.at("dimensions"), "dimensions"), at.place()};
-  }
-}
+using namespace xyz;
 
 /// Where each property lies among a line's words.
 class Properties {
@@ -152,70 +63,183 @@ class Properties {
   bool exact_ = false;
 };
 
+/// Gives each species that a file names a code, and the name that it has in the scene.
 class SpeciesCodes {
  public:
-  explicit SpeciesCodes(std::vector<std::string>& labels) : labels_(labels) {}
+  enum class Naming : uint8_t {
+    kExact,          ///< As Biotope writes them.
+    kTypes,          ///< A number is a type's.
+    kAtomicNumbers,  ///< A number is an element's.
+  };
+
+  SpeciesCodes(const Scene& scene, Naming naming, std::vector<std::string>& labels)
+      : known_(scene.entries("species")), naming_(naming), labels_(labels) {}
 
   uint32_t operator()(std::string_view word, const Lines& at) {
-    std::string name(word);
-    std::ranges::replace(name, '.', '_');  // A dot would split the species' keys.
-    const auto [entry, added] = codes_.try_emplace(name, static_cast<uint32_t>(labels_.size()));
-    if (!added) return entry->second;
+    if (const auto found = codes_.find(word); found != codes_.end()) return found->second;
+    const std::string name = name_of(std::string(word));
     check_name(name, at.place());
-    if (labels_.size() == particles::kMostSpecies) {
+    if (name != word) renamed_.push_back(fmt::format("{} is {}", word, name));
+    const auto code = static_cast<uint32_t>(std::ranges::find(labels_, name) - labels_.begin());
+    if (code == particles::kMostSpecies) {
       at.refuse(fmt::format("there are more than {} species", particles::kMostSpecies));
     }
-    labels_.push_back(name);
-    return entry->second;
+    if (code == labels_.size()) labels_.push_back(name);
+    return codes_[std::string(word)] = code;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& renamed() const { return renamed_; }
+
+ private:
+  [[nodiscard]] std::string name_of(std::string word) const {
+    std::ranges::replace(word, '.', '_');  // A dot would split the species' keys.
+    if (naming_ == Naming::kExact || std::ranges::binary_search(known_, word)) return word;
+    const std::string_view symbol = element_symbol(parse_number<int64_t>(word).value_or(0));
+    return species_called(naming_ == Naming::kAtomicNumbers && !symbol.empty() ? symbol : word,
+                          known_);
+  }
+
+  std::vector<std::string> known_;
+  Naming naming_;
+  std::vector<std::string>& labels_;
+  std::map<std::string, uint32_t, std::less<>> codes_;
+  std::vector<std::string> renamed_;
+};
+
+class FrameReader {
+ public:
+  FrameReader(Lines lines, const std::string& name, const Scene& scene,
+              std::vector<std::string>& notices)
+      : lines_(lines), name_(name), scene_(scene), notices_(notices) {}
+
+  Snapshot read() {
+    const int64_t count = lines_.whole(trim(lines_.next()), "the number of particles");
+    imported_.scene.settings["count"] = {count, lines_.place()};
+    imported_.add("particles", static_cast<Index>(count));
+    const std::string_view comment = lines_.next();
+    const Keys keys = parse_keys(comment);
+    read_box(keys, lines_, imported_.scene.settings);
+    const std::array<double, 3> origin = read_origin(keys, lines_);
+    if (keys.contains("units"))
+      note_other_units(units_named_in("units " + keys.at("units")), name_, scene_, notices_);
+    const Properties properties(keys, lines_);
+    const bool as_momenta = choose_fields(properties, origin);
+    // LAMMPS's dumps, and extended files, number their types.
+    read_rows(properties,
+              keys.contains("properties") || trim(comment).starts_with("Atoms. Timestep"));
+    if (as_momenta) divide_by_masses();
+
+    std::vector<std::string> defaults;
+    if (!keys.contains("lattice")) defaults.emplace_back("no box, so space is open");
+    if (table().find("velocity") == nullptr)
+      defaults.emplace_back("no velocities, so all start at rest");
+    if (!defaults.empty())
+      notices_.push_back(fmt::format("{} has {}", name_, fmt::join(defaults, ", and ")));
+    return std::move(imported_);
   }
 
  private:
-  std::vector<std::string>& labels_;
-  std::map<std::string, uint32_t> codes_;
-};
-
-void read_particles(const Properties& properties, const particles::Units& units, Lines& lines,
-                    TableData& table) {
   struct Field {
     size_t word;
     std::span<float> values;
     const char* name;
+    double origin = 0;
   };
-  std::vector<Field> fields;
-  const auto take = [&](const char* name, uint32_t width, std::optional<size_t> first) {
-    if (!first) return false;
-    ColumnData& column = table.add<float>(name, width);
-    for (uint32_t k = 0; k < width; ++k)
-      fields.push_back({*first + k, column.plane<float>(k), name});
-    return true;
-  };
-  if (!take("position", 3, properties.find({"pos"}, 3))) lines.refuse("Properties has no pos");
-  take("charge", 1, properties.find({"initial_charges", "charges", "charge"}, 1));
-  take("diameter", 1, properties.find({"diameters"}, 1));
-  const bool weighed = take("mass", 1, properties.find({"masses", "mass"}, 1));
-  const bool moving = take("velocity", 3, properties.find({"velo", "vel", "velocities"}, 3));
-  const bool as_momenta =
-      !moving && weighed && take("velocity", 3, properties.find({"momenta"}, 3));
-  const auto named = properties.find({"species_name", "species"}, 1);
 
-  ColumnData& species = table.add<uint32_t>("species");
-  SpeciesCodes code_of(species.labels);
-  for (Index row = 0; row < table.rows; ++row) {
-    const auto words = words_of(lines.next());
-    properties.check(words.size(), lines);
-    species.plane<uint32_t>()[row] = code_of(named ? words[*named] : "X", lines);
-    for (const Field& field : fields) {
-      field.values[row] = static_cast<float>(lines.real(words[field.word], field.name));
+  TableData& table() { return imported_.tables.front(); }
+
+  bool take(const char* name, uint32_t width, std::optional<size_t> first) {
+    if (!first) return false;
+    ColumnData& column = table().add<float>(name, width);
+    for (uint32_t k = 0; k < width; ++k)
+      fields_.push_back({*first + k, column.plane<float>(k), name});
+    return true;
+  }
+
+  /// Returns whether the velocities are momenta as yet.
+  bool choose_fields(const Properties& properties, const std::array<double, 3>& origin) {
+    if (!take("position", 3, properties.find({"pos"}, 3))) lines_.refuse("Properties has no pos");
+    for (size_t axis = 0; axis < 3; ++axis) fields_[axis].origin = origin[axis];
+    take("charge", 1, properties.find({"initial_charges", "charges", "charge"}, 1));
+    take("diameter", 1, properties.find({"diameters"}, 1));
+    take("mass", 1, properties.find({"masses", "mass"}, 1));
+    return !take("velocity", 3, properties.find({"velo", "vel", "velocities", "velocity"}, 3)) &&
+           take("velocity", 3, properties.find({"momenta"}, 3));
+  }
+
+  void read_rows(const Properties& properties, bool numbers_are_types) {
+    using Naming = SpeciesCodes::Naming;
+    Naming naming = numbers_are_types ? Naming::kTypes : Naming::kAtomicNumbers;
+    auto named = properties.find({"species_name", "species", "element", "symbols"}, 1);
+    if (properties.find({"species_name"}, 1)) naming = Naming::kExact;
+    if (!named && (named = properties.find({"z", "numbers"}, 1))) naming = Naming::kAtomicNumbers;
+    if (!named) named = properties.find({"type", "atom_types"}, 1);
+    if (!named) notices_.push_back(name_ + " names no species, so all are X");
+    const auto images = properties.find({"image"}, 3);
+    ColumnData* image = images ? &table().add<int32_t>("image", 3) : nullptr;
+
+    ColumnData& species = table().add<uint32_t>("species");
+    SpeciesCodes code_of(scene_, naming, species.labels);
+    for (Index row = 0; row < table().rows; ++row) {
+      const auto words = words_of(lines_.next());
+      properties.check(words.size(), lines_);
+      species.plane<uint32_t>()[row] = code_of(named ? words[*named] : "X", lines_);
+      for (const Field& field : fields_) {
+        field.values[row] =
+            static_cast<float>(lines_.real(words[field.word], field.name) - field.origin);
+      }
+      for (uint32_t axis = 0; image != nullptr && axis < 3; ++axis) {
+        image->plane<int32_t>(axis)[row] = lines_.integer(words[*images + axis], "an image count");
+      }
+    }
+    if (!code_of.renamed().empty())
+      notices_.push_back(fmt::format("in {}, species {}", name_, listed(code_of.renamed())));
+  }
+
+  /// ASE writes masses only if they are unusual.
+  std::vector<double> masses_of_species() {
+    std::vector<double> masses;
+    std::vector<std::string> standard;
+    for (const std::string& species : table().column("species").labels) {
+      const std::string key = "species." + species + ".mass";
+      const bool given = scene_.settings.contains(key);
+      masses.push_back(
+          given ? parse_number<double>(to_text(scene_.settings.at(key).value)).value_or(1)
+                : atomic_weight(species));
+      if (masses.back() == 0) masses.back() = 1;
+      if (given || !is_element_symbol(species)) continue;
+      imported_.scene.settings[key] = {masses.back(), name_};
+      standard.push_back(species);
+    }
+    if (!standard.empty())
+      notices_.push_back(fmt::format("{} has momenta and no masses, so {} get their atomic weights",
+                                     name_, listed(standard)));
+    return masses;
+  }
+
+  void divide_by_masses() {
+    const ColumnData* own = table().find("mass");
+    const std::vector<double> masses = own == nullptr ? masses_of_species() : std::vector<double>{};
+    const auto codes = table().column("species").plane<uint32_t>();
+    const auto unit = static_cast<float>(ase_speed_of_unit(units_of(scene_)));
+    for (uint32_t axis = 0; axis < 3; ++axis) {
+      const auto along = table().column("velocity").plane<float>(axis);
+      for (Index row = 0; row < table().rows; ++row) {
+        along[row] =
+            along[row] /
+            (own != nullptr ? own->plane<float>()[row] : static_cast<float>(masses[codes[row]])) /
+            unit;
+      }
     }
   }
-  for (uint32_t axis = 0; as_momenta && axis < 3; ++axis) {
-    const auto along = table.column("velocity").plane<float>(axis);
-    std::ranges::transform(along, table.column("mass").plane<float>(), along.begin(),
-                           [&](float momentum, float mass) {
-                             return momentum / mass / static_cast<float>(ase_speed_of_unit(units));
-                           });
-  }
-}
+
+  Lines lines_;
+  const std::string& name_;
+  const Scene& scene_;
+  std::vector<std::string>& notices_;
+  Snapshot imported_;
+  std::vector<Field> fields_;
+};
 
 /// Passes over a frame, which proves that the file is as long as the frame claims.
 void skip_frame(Lines& lines) {
@@ -244,16 +268,7 @@ Snapshot parse_xyz(std::string_view text, const std::string& name, const Scene& 
     skip_frame(lines);
   } while (lines.skip_blank());
 
-  Snapshot imported;
-  const int64_t count = frame.whole(trim(frame.next()), "the number of particles");
-  imported.scene.settings["count"] = {count, frame.place()};
-  const Keys keys = parse_keys(frame.next());
-  read_box(keys, frame, imported.scene.settings);
-  if (keys.contains("units"))
-    note_other_units(units_named_in("units " + keys.at("units")), name, scene, notices);
-  read_particles(Properties(keys, frame), units_of(scene), frame,
-                 imported.add("particles", static_cast<Index>(count)));
-  return imported;
+  return FrameReader(frame, name, scene, notices).read();
 }
 
 }  // namespace biotope

@@ -119,11 +119,20 @@ uint64_t xyz_length_before(const Path& path, uint64_t step) {
   std::string count;
   std::string keys;
   while (std::getline(file, count) && std::getline(file, keys)) {
+    if (file.eof()) break;
     const size_t key = keys.rfind(kStepKey);
-    if (key == std::string::npos) break;
-    const auto frame_step = parse_number<uint64_t>(keys.substr(key + kStepKey.size()));
-    if (frame_step.value_or(step) >= step) break;
-    for (auto rows = parse_number<uint64_t>(count).value_or(0); rows > 0 && file.good(); --rows) {
+    const auto frame_step =
+        key == std::string::npos
+            ? std::nullopt
+            : parse_number<uint64_t>(
+                  trim(split(std::string_view(keys).substr(key + kStepKey.size()), ' ').front()));
+    if (!frame_step || !parse_number<uint64_t>(trim(count))) {
+      throw InputError(
+          fmt::format("another program has changed '{}'; move it away to go on", path.string()));
+    }
+    if (*frame_step >= step) break;
+    for (auto rows = parse_number<uint64_t>(trim(count)).value_or(0); rows > 0 && file.good();
+         --rows) {
       file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
     }
     if (!file.good()) break;

@@ -2,6 +2,8 @@
 
 #include <mpi.h>
 
+#include <list>
+
 namespace biotope {
 namespace {
 
@@ -19,7 +21,11 @@ class MpiRanks final : public Ranks {
     MPI_Comm_free(&machine);
   }
 
-  ~MpiRanks() override { MPI_Finalize(); }
+  ~MpiRanks() override {
+    for (Sending& sending : sending_)
+      MPI_Wait(&sending.request, MPI_STATUS_IGNORE);  // NOLINT(*MPI-Checker)
+    MPI_Finalize();
+  }
 
   [[nodiscard]] Place place() const override { return place_; }
 
@@ -32,10 +38,17 @@ class MpiRanks final : public Ranks {
   }
 
   void send(int to, const std::string& text) override {
-    MPI_Send(text.data(), static_cast<int>(text.size()), MPI_CHAR, to, 0, MPI_COMM_WORLD);
+    Sending& sending = sending_.emplace_back(Sending{text});
+    MPI_Isend(sending.text.data(), static_cast<int>(text.size()), MPI_CHAR, to, 0, MPI_COMM_WORLD,
+              &sending.request);
   }
 
   std::optional<Message> poll() override {
+    sending_.remove_if([](Sending& sending) {
+      int done = 0;
+      MPI_Test(&sending.request, &done, MPI_STATUS_IGNORE);
+      return done != 0;
+    });
     int waiting = 0;
     MPI_Status status;
     MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &waiting, &status);
@@ -51,7 +64,13 @@ class MpiRanks final : public Ranks {
   void abort(int code) override { MPI_Abort(MPI_COMM_WORLD, code); }
 
  private:
+  struct Sending {
+    std::string text;
+    MPI_Request request = MPI_REQUEST_NULL;
+  };
+
   Place place_;
+  std::list<Sending> sending_;
 };
 
 }  // namespace

@@ -31,6 +31,7 @@ class Ranks {
   /// Every rank calls it, and gets rank 0's text.
   virtual std::string broadcast(std::string text) = 0;
 
+  /// It does not wait: two ranks that both waited to send would wait for ever.
   virtual void send(int to, const std::string& text) = 0;
 
   /// The next message from any rank, without waiting: a waiting MPI call would spin on a core.

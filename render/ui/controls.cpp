@@ -17,11 +17,12 @@ constexpr double kWidestSlider = 1000;
 
 /// They concern `biotope run` alone, or have a place of their own.
 bool is_hidden(const std::string& key) {
-  for (const char* hidden : {"summary", "script", "steps", "log_every", "dump_every",
-                             "checkpoint_every", "look.steps_per_frame"}) {
+  for (const char* hidden :
+       {"summary", "script", "steps", "log_every", "dump_every", "dump_format", "from_digest",
+        "from_overrides", "checkpoint_every", "look.steps_per_frame"}) {
     if (key == hidden) return true;
   }
-  return key.starts_with("schedule.");
+  return key.starts_with("schedule.") || key.ends_with(".lammps_type") || key.starts_with("pair.");
 }
 
 void label(const std::string& name) {

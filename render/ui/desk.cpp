@@ -90,6 +90,11 @@ void Desk::send(Command command) {
   wants_frame = true;
 }
 
+void Desk::confirm_discard() {
+  if (question.to_confirm) send(*std::exchange(question.to_confirm, std::nullopt));
+  dialog = Dialog::kNone;
+}
+
 void Desk::set_paused(bool pause) { send(Pause{paused = pause}); }
 
 void Desk::step_once() {
@@ -213,6 +218,11 @@ void Desk::clear_keyframes() {
 }
 
 void Desk::tell(Message message) {
+  if (message.to_confirm) {
+    question = std::move(message);
+    dialog = Dialog::kDiscard;
+    return;
+  }
   std::erase_if(toasts, [&](const Toast& toast) { return toast.message.text == message.text; });
   if (toasts.size() == kMostToasts) toasts.pop_front();
   toasts.push_back({std::move(message)});

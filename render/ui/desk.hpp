@@ -16,7 +16,8 @@ enum class Dialog : uint8_t {
   kSaveCheckpoint,
   kSaveScene,
   kSaveReplay,
-  kSaveMolecule
+  kSaveMolecule,
+  kDiscard
 };
 
 struct Toast {
@@ -75,6 +76,7 @@ class Desk {
   bool shows_panels = true;
   bool shows_help = false;
   Dialog dialog = Dialog::kNone;
+  Message question;  ///< Of Dialog::kDiscard.
   std::deque<Toast> toasts;
   Order wishes;  ///< What the panels want in the next order.
 
@@ -91,6 +93,7 @@ class Desk {
   [[nodiscard]] bool caught_up() const { return report.commands_done == commands_sent_; }
 
   void send(Command command);
+  void confirm_discard();
   void set_paused(bool pause);
   void step_once();
   void restart(uint64_t seed);

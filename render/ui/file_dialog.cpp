@@ -36,7 +36,10 @@ Save::Kind kind_of(Dialog dialog) {
 }  // namespace
 
 void FileDialog::show(Desk& desk, Vec2 window) {
-  if (desk.dialog != std::exchange(shown_, desk.dialog) && desk.dialog != Dialog::kNone) {
+  const auto wants_file = [&] {
+    return desk.dialog != Dialog::kNone && desk.dialog != Dialog::kDiscard;
+  };
+  if (desk.dialog != std::exchange(shown_, desk.dialog) && wants_file()) {
     enter(folder_);
     name_ = desk.dialog == Dialog::kOpen ? "" : desk.fresh_file_name(extension_for(desk.dialog));
     ImGui::OpenPopup("file dialog");
@@ -71,8 +74,8 @@ void FileDialog::show(Desk& desk, Vec2 window) {
     ImGui::SameLine();
     text("There is a file of that name already.", kAlarm);
   }
-  if (accepted && desk.dialog != Dialog::kNone) accept(desk);
-  if (desk.dialog == Dialog::kNone) ImGui::CloseCurrentPopup();
+  if (accepted && wants_file()) accept(desk);
+  if (!wants_file()) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 

@@ -140,6 +140,9 @@ void show_section(const Section& section) {
 
 void obey_keys(Desk& desk, const std::vector<KeyPress>& presses) {
   if (desk.dialog != Dialog::kNone) {
+    const bool enters = std::ranges::any_of(
+        presses, [](KeyPress press) { return press.key == GLFW_KEY_ENTER && !press.repeats; });
+    if (desk.dialog == Dialog::kDiscard && enters) desk.confirm_discard();
     if (std::ranges::count(presses, GLFW_KEY_ESCAPE, &KeyPress::key) > 0)
       desk.dialog = Dialog::kNone;
     return;

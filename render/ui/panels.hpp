@@ -30,6 +30,7 @@ void show_speed(Desk& desk);
 void show_tool_options(Desk& desk, const Area& picture);
 void show_inspector(Desk& desk, const Area& picture);
 void show_toasts(Desk& desk, const Area& picture);
+void show_confirmation(Desk& desk, Vec2 window);
 void show_help(Desk& desk, Vec2 window);
 
 void obey_keys(Desk& desk, const std::vector<KeyPress>& presses);

@@ -31,6 +31,7 @@ struct Retune {
 
 struct Open {
   std::string source;
+  bool confirmed = false;  ///< Whether the user has agreed to lose what is not saved.
 };
 
 // Below, `look` is all the look.* and camera.* keys. Only the window changes them, so that looking
@@ -124,6 +125,7 @@ struct Report {
 struct Message {
   std::string text;
   bool is_error = false;
+  std::optional<Open> to_confirm{};  ///< If set, the text says what this would lose.
 };
 
 struct SceneEntry {

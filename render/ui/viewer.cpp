@@ -135,6 +135,7 @@ class Viewer {
       title += fmt::format(", {} {}", selection->subject.table, selection->subject.id);
     }
     if (file_dialog_.takes_typing()) title += ", choosing a file";
+    if (desk_.dialog == Dialog::kDiscard) title += ", leave it?";
     return title + " - Biotope";
   }
 
@@ -157,6 +158,7 @@ class Viewer {
     show_toasts(desk_, area);
     show_help(desk_, window);
     file_dialog_.show(desk_, window);
+    show_confirmation(desk_, window);
     return area;
   }
 

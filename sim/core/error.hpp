@@ -16,4 +16,10 @@ class RunError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The device has failed for good: only a new process can use it again.
+class DeviceLost : public RunError {
+ public:
+  using RunError::RunError;
+};
+
 }  // namespace biotope

@@ -20,8 +20,10 @@ struct Parameter {
   std::vector<std::string> choices{};  ///< For an enum: its names, in order.
   std::string unit{};
   std::string help{};
-  std::string follows{};  ///< What a worked-out default depends on: "count and density".
-  bool live = false;      ///< Whether it may change mid-run.
+  std::string follows{};      ///< What a worked-out default depends on: "count and density".
+  bool live = false;          ///< Whether it may change mid-run.
+  std::string min_follows{};  ///< What `min` is, if another key decides it. Likewise the next.
+  std::string max_follows{};
 };
 
 class Parameters {
@@ -51,6 +53,9 @@ class Parameters {
   void bind(T& field, Parameter parameter) {
     field = static_cast<T>(choice(std::move(parameter)));
   }
+
+  /// For amending what has just been bound.
+  Parameter& last_declared() { return declared_.back(); }
 
   /// The names under a table, such as "species". Bind "species.NAME.charge" for each.
   [[nodiscard]] std::vector<std::string> entries(const std::string& table) const;

@@ -18,6 +18,11 @@ RunSettings RunSettings::declare(Parameters& parameters) {
       run.summary,
       {.key = "summary", .fallback = "", .help = "One line about the scene", .live = true});
   parameters.bind(run.from, {.key = "from", .fallback = "", .help = "A file to start from"});
+  std::string digest;
+  parameters.bind(digest,
+                  {.key = "from_digest",
+                   .fallback = "",
+                   .help = "Of that file when the scene was written, so that a change is noticed"});
   std::string script;
   parameters.bind(script,
                   {.key = "script",

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -22,15 +21,6 @@ struct Timing {
   uint64_t at = 0;
   uint64_t until = 0;
 };
-
-/// Whether a key is about the run or its picture, and not about the world.
-bool is_outside_world(const std::string& key) {
-  for (const char* prefix : {"look.", "camera.", "schedule."}) {
-    if (key.starts_with(prefix)) return true;
-  }
-  return key == "summary" || key == "steps" || key == "log_every" || key == "dump_every" ||
-         key == "checkpoint_every";
-}
 
 Timing declare_timing(Parameters& parameters, const std::string& table) {
   for (const char* needed : {".key", ".to"}) {
@@ -58,6 +48,7 @@ Timing declare_timing(Parameters& parameters, const std::string& table) {
                                .live = true});
   bind_step(timing.at, ".at", 0, 0, "", "When it changes, or its ramp begins");
   bind_step(timing.until, ".until", timing.at, timing.at, "at", "When its ramp ends");
+  parameters.last_declared().min_follows = "at";
   uint64_t every = 0;
   bind_step(every, ".every", std::max<uint64_t>((timing.until - timing.at) / kStairs, 1), 1,
             "at and until", "Between the stairs of a ramp");
@@ -73,7 +64,8 @@ Parameter target_of(const Parameters& parameters, const Timing& timing) {
     std::ranges::transform(declared, keys.begin(), &Parameter::key);
     parameters.refuse(timing.table + ".key", "is not a parameter" + suggestion(timing.key, keys));
   }
-  if (found->live && !is_outside_world(timing.key)) return *found;
+  if (found->live && !is_outside_world(timing.key) && !timing.key.starts_with("schedule."))
+    return *found;
   parameters.refuse(timing.table + ".key",
                     "cannot be scheduled; only the world's own live parameters can");
 }
@@ -91,6 +83,13 @@ double number_in(const Value& value) {
 }
 
 }  // namespace
+
+bool is_outside_world(const std::string& key) {
+  for (const char* prefix : {"look.", "camera.", "dump_"}) {
+    if (key.starts_with(prefix)) return true;
+  }
+  return key == "summary" || key == "steps" || key == "log_every" || key == "checkpoint_every";
+}
 
 void Schedule::declare(Parameters& parameters) {
   std::vector<Timing> timings;
@@ -173,10 +172,13 @@ SettingMap Schedule::changes_at(uint64_t step) const {
   return changes;
 }
 
-std::vector<uint64_t> Schedule::turning_points() const {
-  std::set<uint64_t> steps;
-  for (const Entry& entry : entries_) steps.insert({entry.at, entry.until});
-  return {steps.begin(), steps.end()};
+std::map<uint64_t, SettingMap> Schedule::turning_points() const {
+  std::map<uint64_t, SettingMap> points;
+  for (const Entry& entry : entries_) {
+    points[entry.at][entry.key] = {entry.from, entry.to.origin};
+    points[entry.until][entry.key] = entry.to;
+  }
+  return points;
 }
 
 }  // namespace biotope

@@ -9,6 +9,9 @@
 
 namespace biotope {
 
+/// Whether a key is about a run's output or its picture, and changes nothing that a step does.
+bool is_outside_world(const std::string& key);
+
 class Schedule {
  public:
   /// Call last, since an entry takes its type and range from the parameter that it changes.
@@ -22,8 +25,8 @@ class Schedule {
 
   [[nodiscard]] SettingMap changes_at(std::uint64_t step) const;
 
-  /// The steps at which an entry begins or ends, in order.
-  [[nodiscard]] std::vector<std::uint64_t> turning_points() const;
+  /// The values with which entries begin and end, by step.
+  [[nodiscard]] std::map<std::uint64_t, SettingMap> turning_points() const;
 
  private:
   /// A ramp, which is a jump if `until` is `at`.

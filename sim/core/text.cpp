@@ -63,6 +63,12 @@ std::string suggestion(std::string_view word, std::span<const std::string> candi
   return match ? fmt::format("; did you mean '{}'?", *match) : "";
 }
 
+std::string listed(std::span<const std::string> names) {
+  constexpr size_t kMost = 6;
+  if (names.size() <= kMost + 1) return fmt::format("{}", fmt::join(names, ", "));
+  return fmt::format("{} and {} more", fmt::join(names.first(kMost), ", "), names.size() - kMost);
+}
+
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n\v\f";
   const size_t first = text.find_first_not_of(kSpace);

@@ -19,6 +19,9 @@ std::optional<std::string> nearest(std::string_view word, std::span<const std::s
 /// "; did you mean 'count'?", or nothing.
 std::string suggestion(std::string_view word, std::span<const std::string> candidates);
 
+/// "a, b, c", or the first few "and 47 more".
+std::string listed(std::span<const std::string> names);
+
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 

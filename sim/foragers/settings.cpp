@@ -33,6 +33,7 @@ void declare_numbers(const Keys& keys, Traits& traits, double least_capacity) {
       traits.floor, "floor", std::ceil(traits.count * floor_share), 0, traits.capacity, "",
       "Below this population, at most the capacity, newcomers are mutated from the best survivor",
       keys.name("count") + " and " + keys.name("floor_share"));
+  keys.parameters().last_declared().max_follows = keys.name("capacity");
 }
 
 void declare_body(const Keys& keys, Traits& traits) {

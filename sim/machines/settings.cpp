@@ -69,7 +69,8 @@ Breeding declare_breeding(Parameters& parameters, Index count) {
                                    .max = static_cast<double>(count),
                                    .help = "With tournaments, how many of the best go on unchanged",
                                    .follows = "count",
-                                   .live = true});
+                                   .live = true,
+                                   .max_follows = "count"});
   parameters.bind(breeding.tournament, {.key = "tournament",
                                         .fallback = 4,
                                         .min = 1,

@@ -138,10 +138,12 @@ Settings Settings::declare(Parameters& parameters) {
          std::max(settings.count, 1U),
          "Most organisms at once, at least the count; more are refused",
          "count and the rates of food");
+  dial.parameters().last_declared().min_follows = "count";
   amount(settings.food_capacity, "food_capacity", settings.food + 250 * meals + 1000,
          std::max(settings.food, 1U),
          "Most food at once, at least that at the start; more is refused",
          "food and the rates of food");
+  dial.parameters().last_declared().min_follows = "food";
 
   declare_anatomy(dial, settings.anatomy);
   declare_metabolism(dial, settings.metabolism);

@@ -99,15 +99,17 @@ void check_box(const Box& box, const Census& census) {
     }
     if (census.laws.ewald || census.fits_minimum_image(box, axis)) continue;
     const bool has_cutoffs = census.laws.lennard_jones || census.laws.tabulated;
-    throw InputError(fmt::format(
-        "the periodic box's {} is {:g}, under twice the longest reach, which is {:g}; enlarge the "
-        "box, or lower range, the charges or {}{}",
-        kSideKeys[axis], box.length[axis], reach,
-        has_cutoffs ? "the cutoffs of Lennard-Jones and tables"
-                    : "the diameters (a reach is at least two diameters)",
-        std::ranges::count(box.boundary, Boundary::kPeriodic) == 3
-            ? "; cutoff = \"ewald\" takes any box"
-            : ""));
+    throw InputError(
+        fmt::format("the periodic box's {} is {:g}, and needs to be {:g}, twice the longest reach; "
+                    "{}enlarge the "
+                    "box, or lower range, the charges or {}{}",
+                    kSideKeys[axis], box.length[axis], 2 * reach,
+                    axis == 2 ? "if the particles lie in a plane, set dimensions=2; if not, " : "",
+                    has_cutoffs ? "the cutoffs of Lennard-Jones and tables"
+                                : "the diameters (a reach is at least two diameters)",
+                    std::ranges::count(box.boundary, Boundary::kPeriodic) == 3
+                        ? "; cutoff = \"ewald\" takes any box"
+                        : ""));
   }
 }
 
@@ -149,6 +151,23 @@ void check_finite(const Motion& motion, uint64_t first_step, uint64_t last_step)
       "the particles' state stopped being finite {}; most likely dt is too long for these forces "
       "and masses, so lower it",
       when));
+}
+
+float shortest_length(const Settings& settings) {
+  float length = INFINITY;
+  for (const Species& species : settings.species) length = std::min(length, species.diameter);
+  for (const BondType& bond : settings.bonds) length = std::min(length, bond.law.length);
+  return std::max(length, settings.law.min_distance);
+}
+
+void refuse_runaway(const Settings& settings, uint64_t step, double temperature) {
+  throw RunError(
+      fmt::format("the particles have run away: by step {} the temperature is {:.4g}, mostly by "
+                  "the integrator's "
+                  "error, so dt = {:g} is too long for these forces and masses; lower it "
+                  "(detect_runaway = false "
+                  "goes on regardless)",
+                  step, temperature, settings.dt));
 }
 
 std::optional<std::string> precision_warning(const Motion& motion, const Census& census) {

@@ -31,6 +31,11 @@ std::optional<std::string> net_charge_notice(const Settings& settings, const Cha
 /// Throws a RunError if the state stopped being finite somewhere in these steps.
 void check_finite(const Motion& motion, uint64_t first_step, uint64_t last_step);
 
+/// The length over which the quickest of the forces changes, roughly.
+float shortest_length(const Settings& settings);
+
+[[noreturn]] void refuse_runaway(const Settings& settings, uint64_t step, double temperature);
+
 /// A warning, if float32 has become too coarse for particles this far out.
 std::optional<std::string> precision_warning(const Motion& motion, const Census& census);
 

@@ -114,6 +114,7 @@ void declare_angles(Parameters& parameters, Settings& settings) {
     parameters.bind(
         degrees,
         {.key = table + "degrees", .fallback = 180, .min = 0, .max = 180, .help = "At rest"});
+    settings.angles.back().types = declare_type_numbers(parameters, table);
     law.radians = static_cast<float>(degrees * std::numbers::pi / 180);
     if (settings.angles.size() <= kMostAngleTypes) continue;
     parameters.refuse(table + "degrees", fmt::format("is beyond {} angle types", kMostAngleTypes));
@@ -154,6 +155,18 @@ void declare_elements(Parameters& parameters, Settings& settings) {
 }
 
 }  // namespace
+
+Numbers declare_type_numbers(Parameters& parameters, const std::string& table) {
+  Numbers types;
+  parameters.bind(types, {.key = table + "lammps_type",
+                          .fallback = Numbers{},
+                          .min = 1,
+                          .max = kMostTypeNumber,
+                          .help = "Its number in data files, as the one that it came from had it"});
+  if (std::ranges::all_of(types, [](double type) { return type == std::floor(type); }))
+    return types;
+  parameters.refuse(table + "lammps_type", "must be whole");
+}
 
 void declare_contacts(Parameters& parameters, Settings& settings) {
   ContactPairs contacts{settings.law};
@@ -196,6 +209,7 @@ void declare_bonds(Parameters& parameters, Settings& settings) {
     pairs.claim(table + "joins", joins, static_cast<uint32_t>(settings.bonds.size()));
     const bool forms = !words_of(joins).empty();
     declare_bond(parameters, table, forms, law);
+    settings.bonds.back().types = declare_type_numbers(parameters, table);
     if (!forms) law.forms_at = 0;
   }
   settings.joins = pairs.owners();

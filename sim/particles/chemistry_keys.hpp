@@ -5,6 +5,9 @@
 
 namespace biotope::particles {
 
+/// Of a species, a bond type or an angle type. This needs nothing declared first.
+Numbers declare_type_numbers(Parameters& parameters, const std::string& table);
+
 void declare_contacts(Parameters& parameters, Settings& settings);
 void declare_bonds(Parameters& parameters, Settings& settings);
 void declare_molecules(Parameters& parameters, Settings& settings);

@@ -60,6 +60,8 @@ class ForceField {
     state_.least_extent = ewald_ ? ewald_->parameters.cutoff / 2 : 0;
     Census census = take_census();
     check_box(state_.box, census);
+    if (ewald_)
+      check_mesh_fits(static_cast<size_t>(ewald_->parameters.points()), backend_.free_bytes());
     census_ = census;
     list_terms();
     return census_;
@@ -122,7 +124,6 @@ class ForceField {
       const float root = census_.all.most.root;
       const MeshPlan plan(ewald_->parameters, state_.box, settings_.law.coulomb_constant,
                           state_.count, root * root);
-      check_mesh_fits(plan.points(), backend_.free_bytes());
       terms_.push_back(make_mesh_term(backend_, plan));
       if (state_.topology.exclusion != Exclusion::kNone) {
         add_gathered("exclusions", ExcludedPairs{*census_.laws.ewald});

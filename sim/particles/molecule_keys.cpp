@@ -207,7 +207,8 @@ void declare_molecules(Parameters& parameters, Settings& settings) {
     parameters.bind(molecule.link, {.key = table + "link",
                                     .fallback = 0,
                                     .max = static_cast<double>(molecule.atoms.count()),
-                                    .help = "The atom by which it joins a chain; 0 for none"});
+                                    .help = "The atom by which it joins a chain; 0 for none",
+                                    .max_follows = "its atoms"});
     if (words_of(sequences.back()).empty() == (molecule.atoms.count() == 0)) {
       parameters.refuse(table + "sequence",
                         "must be given if the molecule has no file or atoms, "

@@ -1,6 +1,7 @@
 // The things that a scene with chemistry names, as they are once its keys have been read.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -11,11 +12,13 @@ namespace biotope::particles {
 struct BondType {
   std::string name;
   BondLaw law{};
+  std::vector<double> types{};  ///< Its number in a LAMMPS data file, if it has one.
 };
 
 struct AngleType {
   std::string name;
   AngleLaw law{};
+  std::vector<double> types{};
 };
 
 struct Bond {
@@ -23,6 +26,8 @@ struct Bond {
   Index to;
   uint32_t type;
   bool as_if_reacted = false;  ///< Whether its ends get their species' angles with earlier bonds.
+
+  [[nodiscard]] std::array<Index, 2> atoms() const { return {from, to}; }
 };
 
 struct Angle {
@@ -30,6 +35,8 @@ struct Angle {
   Index corner;
   Index to;
   uint32_t type;
+
+  [[nodiscard]] std::array<Index, 3> atoms() const { return {from, corner, to}; }
 };
 
 struct Structure {

@@ -15,6 +15,8 @@ uint32_t code_among(const std::vector<Named>& now, const Named& before) {
   return static_cast<uint32_t>(std::ranges::find(now, before.name, &Named::name) - now.begin());
 }
 
+}  // namespace
+
 void copy_rows(const ColumnData& from, std::span<const Index> rows, ColumnData& to) {
   with_type(from.type, [&]<class T>(T) {
     for (uint32_t plane = 0; plane < from.width; ++plane) {
@@ -23,8 +25,6 @@ void copy_rows(const ColumnData& from, std::span<const Index> rows, ColumnData& 
     }
   });
 }
-
-}  // namespace
 
 TableData blank_particles(const Settings& settings, Index count, uint32_t first_id) {
   const auto dimensions = static_cast<uint32_t>(settings.box.dimensions);
@@ -43,9 +43,7 @@ TableData blank_particles(const Settings& settings, Index count, uint32_t first_
 
 void give_traits(const Settings& settings, TableData& table) {
   const auto codes = table.column("species").plane<uint32_t>();
-  for (const auto& [name, trait] : {std::pair{"charge", &Species::charge},
-                                    {"mass", &Species::mass},
-                                    {"diameter", &Species::diameter}}) {
+  for (const auto& [name, trait] : kTraits) {
     std::ranges::transform(codes, table.column(name).plane<float>().begin(),
                            [&, of = trait](uint32_t code) { return settings.species[code].*of; });
   }

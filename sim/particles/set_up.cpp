@@ -6,6 +6,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/random.hpp"
+#include "sim/core/text.hpp"
 #include "sim/particles/checks.hpp"
 #include "sim/particles/formulas.hpp"
 #include "sim/particles/kind.hpp"
@@ -147,22 +148,31 @@ void take_back_shared_charge(const Settings& settings, const Structure& structur
 }
 
 /// The scene, with a species for each that only the file has.
-Scene adopt_species(Scene scene, const TableData& imported, SetUp& context) {
+Scene adopt_species(Scene scene, const TableData& imported) {
   const std::vector<std::string> known = scene.entries("species");
-  std::vector<std::string> adopted;
   for (const std::string& name : imported.column("species").labels) {
     if (std::ranges::binary_search(known, name)) continue;
     scene.settings["species." + name + ".charge"] = {0.0};
-    adopted.push_back(name);
   }
-  if (adopted.empty()) return scene;
-  context.notices.push_back(fmt::format(
-      "the scene has no species {}: adopted with mass 1, diameter 1 and no charge, except where "
-      "the file gives its own",
-      fmt::join(adopted, ", ")));
   Parameters parameters(std::move(scene));
   Settings::declare(parameters);
   return parameters.scene();
+}
+
+void override_traits(const Settings& settings, TableData& table) {
+  const auto keys = words_of(settings.from_overrides);
+  const auto codes = table.column("species").plane<uint32_t>();
+  for (uint32_t code = 0; code < settings.species.size() && !keys.empty(); ++code) {
+    for (const auto& [name, trait] : kTraits) {
+      if (std::ranges::count(keys,
+                             fmt::format("species.{}.{}", settings.species[code].name, name)) == 0)
+        continue;
+      const auto values = table.column(name).plane<float>();
+      for (Index i = 0; i < table.rows; ++i) {
+        if (codes[i] == code) values[i] = settings.species[code].*trait;
+      }
+    }
+  }
 }
 
 void copy_imported(const Settings& settings, const TableData& imported, TableData& table) {
@@ -177,20 +187,50 @@ void copy_imported(const Settings& settings, const TableData& imported, TableDat
                          [&](uint32_t code) { return codes[code]; });
   give_traits(settings, table);
   for (const ColumnData& column : imported.columns) {
-    if (column.type != Type::kF32) continue;
+    if (column.type != Type::kF32 && column.type != Type::kI32) continue;
     ColumnData& ours = table.column(column.name);
     std::copy_n(column.bytes.begin(), ours.bytes.size(), ours.bytes.begin());
-    if (column.width == ours.width) continue;
+    if (column.width == ours.width || column.type != Type::kF32) continue;
     if (std::ranges::any_of(column.plane<float>(2), [](float z) { return z != 0; })) {
       throw InputError(
           fmt::format("dimensions is 2, but the file has a {} along z; set it to 3", column.name));
     }
   }
+  override_traits(settings, table);
+}
+
+/// Whole molecules and fixed counts may not add up to `count`.
+void check_counts(const Settings& settings, Index placed, SetUp& context) {
+  uint64_t fixed = 0;
+  uint64_t smallest = std::numeric_limits<uint64_t>::max();
+  for (const Species& species : settings.species) fixed += species.count;
+  for (const Molecule& molecule : settings.molecules) {
+    fixed += molecule.count * molecule.atoms.count();
+    if (molecule.count > 0 || molecule.share > 0)
+      smallest = std::min<uint64_t>(smallest, molecule.atoms.count());
+  }
+  if (placed == 0 && settings.count > 0) {
+    throw InputError(
+        smallest == std::numeric_limits<uint64_t>::max()
+            ? fmt::format("count is {}, but no species or molecule has a share or a count",
+                          settings.count)
+            : fmt::format("count is {}, which makes no whole molecule; the smallest has {} atoms, "
+                          "so raise count",
+                          settings.count, smallest));
+  }
+  if (fixed > settings.count && settings.count > 0) {
+    context.notices.push_back(fmt::format(
+        "count is {}, so the fixed counts of species and molecules, {} atoms in all, are cut short",
+        settings.count, fixed));
+  } else if (placed < settings.count) {
+    context.notices.push_back(
+        fmt::format("whole molecules make {} of the {} atoms of count", placed, settings.count));
+  }
 }
 
 Snapshot set_up(const Scene& given, SetUp& context) {
   const TableData* imported = context.imported ? &context.imported->table("particles") : nullptr;
-  Snapshot snapshot{imported != nullptr ? adopt_species(given, *imported, context) : given};
+  Snapshot snapshot{imported != nullptr ? adopt_species(given, *imported) : given};
   const auto settings = read_settings<Settings>(snapshot.scene);
   if (imported != nullptr && imported->rows != settings.count) {
     throw InputError(fmt::format("count is {}, but the file has {} particles; leave count unset",
@@ -209,10 +249,14 @@ Snapshot set_up(const Scene& given, SetUp& context) {
     copy_imported(settings, *imported,
                   snapshot.tables.emplace_back(blank_particles(settings, imported->rows)));
     atoms.structure = imported_structure(settings, *context.imported);
-    start_displacements(settings, atoms.structure, snapshot.tables.front());
+    // A file's own image counts stand.
+    start_displacements(settings,
+                        imported->find("image") != nullptr ? Structure{} : atoms.structure,
+                        snapshot.tables.front());
   } else {
     atoms =
         (settings.molecules.empty() ? lay_out_free_atoms : lay_out_molecules)(settings, given.seed);
+    check_counts(settings, atoms.count(), context);
     put_atoms(settings, atoms,
               snapshot.tables.emplace_back(blank_particles(settings, atoms.count())));
     give_velocities(settings, given.seed, snapshot.tables.front());

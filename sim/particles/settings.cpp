@@ -58,6 +58,7 @@ void declare_species(Parameters& parameters, Settings& settings) {
                      .max = 1e12,
                      .help = "Its weight in sharing out the other particles",
                      .follows = "its count: 1 if that is 0 and there are no molecules, else 0"});
+    species.types = declare_type_numbers(parameters, table);
     if (settings.species.size() <= kMostSpecies) continue;
     parameters.refuse(table + "charge", "is of a species beyond the 1024 that a scene may have");
   }
@@ -154,6 +155,11 @@ void declare_motion(Parameters& parameters, Settings& settings) {
                                 .help = "The length of a step",
                                 .follows = "units: 0.005, or a femtosecond",
                                 .live = true});
+  parameters.bind(settings.detects_runaway,
+                  {.key = "detect_runaway",
+                   .fallback = true,
+                   .help = "Whether a run ends when the integrator's error has heated it tenfold",
+                   .live = true});
   double temperature = 0;
   parameters.bind(temperature, {.key = "temperature",
                                 .fallback = units.reduced() ? 1 : 300,
@@ -286,6 +292,10 @@ Settings Settings::declare(Parameters& parameters) {
   if (settings.capacity < settings.count) parameters.refuse("capacity", "must be at least count");
   declare_units(parameters, settings.units);
   declare_species(parameters, settings);
+  parameters.bind(settings.from_overrides, {.key = "from_overrides",
+                                            .fallback = "",
+                                            .help = "Keys of species that win over each particle's "
+                                                    "own value in `from`, as --set makes them"});
   declare_law(parameters, settings);
   declare_contacts(parameters, settings);
   declare_short_range(parameters, settings);

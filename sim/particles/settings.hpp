@@ -25,6 +25,7 @@ inline constexpr double kMostSpeed = 1e19;
 inline constexpr double kMostParticles = 1e9;
 inline constexpr size_t kMostSpecies = 1024;
 inline constexpr size_t kMostBondTypes = 1024;
+inline constexpr int64_t kMostTypeNumber = 100000;
 inline constexpr size_t kMostPairTables = 1023;
 inline constexpr size_t kMostTableRows = 100000;
 
@@ -67,12 +68,14 @@ struct Species {
   uint64_t count = 0;
   LennardJonesCoefficients lennard_jones{};
   Element element{};
+  Numbers types{};  ///< Its numbers in a LAMMPS data file, by rising mass.
 };
 
 struct Settings {
   uint64_t count = 0;
   uint64_t capacity = 0;
   std::vector<Species> species;
+  std::string from_overrides;
 
   Units units;
   PairLaw law;
@@ -86,6 +89,7 @@ struct Settings {
 
   Integrator integrator = Integrator::kRk4;
   float dt = 0;
+  bool detects_runaway = true;
 
   Layout layout = Layout::kLattice;
   double density = 0;

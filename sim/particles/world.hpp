@@ -5,6 +5,7 @@
 #include "sim/particles/force_field.hpp"
 #include "sim/particles/kind.hpp"
 #include "sim/particles/picture.hpp"
+#include "sim/particles/runaway.hpp"
 #include "sim/particles/stepper.hpp"
 
 namespace biotope::particles {
@@ -59,10 +60,12 @@ class Particles final : public World {
   void edit(const Edit& edit, Index row) override {
     if (edit.whole) chemistry_->take_census();
     Editor<Backend> editor(backend_, table_, state_, settings_, forces_.census());
+    const Energies before = runaway_.has_baseline() ? energies() : Energies{};
     if (!editor.apply(edit, row, scene().seed, step())) return;
     if (chemistry_) chemistry_->find_partners();
     forces_.review();
     restart(step());
+    if (runaway_.has_baseline()) runaway_.excuse(before, energies());
   }
 
  private:
@@ -70,13 +73,15 @@ class Particles final : public World {
     const uint64_t react_every =
         chemistry_ && settings_.most_charge_moved() ? settings_.reaction_every : 0;
     const uint64_t review_every = forces_.has_ewald() ? ForceField<Backend>::kReviewEvery : 0;
+    if (!runaway_.has_baseline()) check_for_runaway(step());
     for (uint64_t now = step(), end = now + steps; now < end;) {
-      uint64_t stop = end;
+      uint64_t stop = std::min(end, round_up(now + 1, Schedule::kReviewEvery));
       for (const uint64_t every : {react_every, review_every}) {
         if (every > 0) stop = std::min(stop, round_up(now + 1, every));
       }
       stepper_.advance(stop - now, scene().seed);
       now = stop;
+      check_for_runaway(now);
       const bool reacted = react_every > 0 && now % react_every == 0 &&
                            chemistry_->react([&] { return stepper_.measure_forces().energy; },
                                              [&] { stepper_.refresh(); });
@@ -102,10 +107,35 @@ class Particles final : public World {
   void reread_scene() override {
     const Settings before = std::exchange(settings_, read_settings<Settings>(scene()));
     if (settings_.integrator != before.integrator) bind_integrator();
+    if (settings_.thermostat != before.thermostat || !settings_.detects_runaway) runaway_ = {};
     const bool new_sum = settings_.law != before.law || settings_.ewald != before.ewald;
     const bool new_mesh = new_sum && forces_.review(true);
-    if (new_mesh || settings_.law != before.law || settings_.fields != before.fields)
-      restart(step());
+    if (!new_mesh && settings_.law == before.law && settings_.fields == before.fields) return;
+    // Until the restart, the engine and the terms have the old forces.
+    const Energies old = runaway_.has_baseline() ? energies() : Energies{};
+    restart(step());
+    if (runaway_.has_baseline()) runaway_.excuse(old, energies());
+  }
+
+  Energies energies() {
+    const double kinetic =
+        totals_(backend_, state_.count, KineticsOf{state_}).energy * settings_.units.kinetic;
+    const double released = chemistry_ ? chemistry_->ledger().released : 0;
+    return {kinetic, kinetic + stepper_.measure_forces().energy + released};
+  }
+
+  void check_for_runaway(uint64_t now) {
+    const double speed2 = std::bit_cast<float>(stepper_.motion().speed2);
+    const double freedom = double{1} * state_.count * state_.box.dimensions;
+    const bool heated = settings_.thermostat != ThermostatKind::kNone;
+    const double thermal =
+        heated ? freedom / 2 * settings_.bath.at(now) * settings_.units.kinetic : 0;
+    if (!settings_.detects_runaway || !runaway_.is_due(speed2, thermal)) return;
+    const Energies measured = energies();
+    const bool fast = std::sqrt(speed2) * settings_.dt > 0.05 * shortest_length(settings_);
+    if (runaway_.judge(measured, speed2, fast)) {
+      refuse_runaway(settings_, now, 2 * measured.kinetic / freedom / settings_.units.boltzmann);
+    }
   }
 
   /// After the forces or the particles themselves have changed.
@@ -169,6 +199,7 @@ class Particles final : public World {
   Stepper<Backend> stepper_;
   Picture<Backend> picture_{backend_, state_};
   std::optional<Chemistry<Backend>> chemistry_;
+  RunawayDetector runaway_;
   bool warned_ = false;
 };
 

@@ -9,6 +9,7 @@
 #include "render/gl.hpp"
 #include "sim/core/look.hpp"
 #include "sim/core/shapes.hpp"
+#include "sim/core/text.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"
 
@@ -156,6 +157,23 @@ TEST_CASE("view: the window orbits, flies, takes a dropped file and fits a narro
   CHECK(read_settings<Look>(parse_scene(read_text(folder / "paced.toml"), "")).steps_per_frame >
         10);
   CHECK_CONTAINS(read_file(folder / "menu.replay"), "A replay that ends at step 1 ");
+}
+
+TEST_CASE("view: leaving a world that is not saved is asked about, and its record is kept") {
+  const ScratchFolder folder;
+  if (!drive(folder, "drive_leaving", "cpu")) return;
+  CHECK_CONTAINS(read_file(folder / "session-1.replay"), "A replay that ends at step 2 ");
+  CHECK_CONTAINS(read_file(folder / "session-1.replay"), "1 erase {");
+  CHECK_CONTAINS(read_file(folder / "session.replay"), "ecosystem");
+}
+
+TEST_CASE("render: a GIF has at most 50 frames a second, and keeps its length") {
+  const ScratchFolder folder;
+  if (skipped(!folder.has_program("ffprobe"), "there is no ffprobe")) return;
+  folder.must("biotope render jar --backend cpu --size 64x64 --frames 20 --fps 100 --to a.gif");
+  const std::string delays =
+      folder.must("ffprobe -v error -show_entries packet=duration -of csv=p=0 a.gif | uniq -c");
+  CHECK(words_of(trim(delays)) == words_of("10 2"));
 }
 
 TEST_CASE("view: a failure ends with exit code 1, and keeps what can be kept") {

@@ -8,6 +8,7 @@
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/random.hpp"
+#include "sim/core/text.hpp"
 #include "sim/worlds.hpp"
 #include "tests/support/trial.hpp"
 
@@ -61,17 +62,29 @@ Scene random_scene(const std::string& name, uint64_t seed, std::string& changes)
   return scene;
 }
 
+/// Whether a message names a key that was changed, or the size that such a key made too large or
+/// small.
+bool names_a_change(const std::string& message, const std::string& changes) {
+  std::vector<std::string> names{"count", "density", "capacity", "enlarge the box", "of memory"};
+  for (const std::string_view word : words_of(changes)) {
+    const std::string_view key = word.substr(0, word.find('='));
+    if (key != word) names.emplace_back(key.substr(key.rfind('.') + 1));
+  }
+  return std::ranges::any_of(
+      names, [&](const std::string& name) { return message.find(name) != message.npos; });
+}
+
 void check_scene(const Backend& backend, const Scene& scene) {
   SetUp context{.room = 3e7};
   const Trial trial(backend, world_type(scene.world).set_up(resolve(scene).scene(), context));
-  const double books = bench::books_of(scene.world, trial->measure());
+  const auto books = bench::books_of(trial->snapshot(), trial->measure());
   trial->advance(5);
   const Trial resumed(backend, saved_and_read(trial->snapshot()));
   trial->advance(7);
   resumed->advance(7);
   CHECK(resumed.digest() == trial.digest());
   const Metrics metrics = trial->measure();
-  CHECK(bench::books_of(scene.world, metrics) == books);
+  CHECK((bench::books_of(trial->snapshot(), metrics) == books));
   for (const Metric& metric : metrics) CHECK_MESSAGE(std::isfinite(metric.number()), metric.name);
 }
 
@@ -87,13 +100,51 @@ TEST_ON_BOTH("scenes with random parameters keep their books, stay finite and re
         check_scene(backend, scene);
         ++ran;
       } catch (const InputError& refusal) {
-        CHECK_MESSAGE(std::string(refusal.what()).size() > 20, name, changes);
+        CHECK_MESSAGE(names_a_change(refusal.what(), changes), name, changes, ": ",
+                      std::string(refusal.what()));
       } catch (const RunError& stop) {
-        CHECK_CONTAINS(stop.what(), "stopped being finite");
+        CHECK_CONTAINS(stop.what(), "is too long for these forces");
       }
     }
   }
   CHECK(ran > 0.6 * tried);
+}
+
+TEST_CASE("the books show a state that no step could have made") {
+  const auto tampered = [](const char* scene, const char* table, const char* column,
+                           uint64_t steps) {
+    const Trial trial("cpu", set_up(scene, bench::shrunk(scene, 200)));
+    trial->advance(steps);
+    Snapshot state = trial->snapshot();
+    const auto books = bench::books_of(state, trial->measure());
+    state.table(table).column(column).bytes.at(3) ^= std::byte{1};
+    return bench::books_of(state, trial->measure()) != books;
+  };
+  CHECK(tampered("plasma", "particles", "charge", 1));
+  CHECK(tampered("soup", "particles", "species", 1));
+  CHECK(tampered("machines", "trials", "heading", 1));
+}
+
+TEST_CASE("a bound that another key decides is listed as that key") {
+  for (const WorldType* world : world_types()) {
+    const Parameters usual = resolve({std::string(world->name)});
+    for (const Parameter& changed : usual.declared()) {
+      if (!std::holds_alternative<int64_t>(changed.fallback) &&
+          !std::holds_alternative<double>(changed.fallback))
+        continue;
+      const double doubled = 2 * parse_number<double>(to_text(changed.fallback)).value() + 1;
+      std::vector<Parameter> others;
+      input_error([&] {
+        others = resolve({std::string(world->name), 1, {{changed.key, {doubled}}}}).declared();
+      });
+      for (const Parameter& other : others) {
+        const auto before = std::ranges::find(usual.declared(), other.key, &Parameter::key);
+        if (before == usual.declared().end()) continue;
+        CHECK_MESSAGE((other.min == before->min || !other.min_follows.empty()), other.key);
+        CHECK_MESSAGE((other.max == before->max || !other.max_follows.empty()), other.key);
+      }
+    }
+  }
 }
 
 }  // namespace

@@ -17,10 +17,10 @@ namespace {
 
 /// The GPUs that this rank should use: all of them alone, and one each under a launcher.
 std::vector<int> share_of_gpus(const SweepOptions& options, Ranks::Place place) {
-  const std::vector<int> usable = find_gpus(options.only_device).usable;
+  const Gpus gpus = place.size == 1 ? find_gpus(options.only_device)
+                                    : find_one_gpu(options.only_device, place.local_rank);
   // With none, the runs themselves will say what is wrong.
-  if (usable.empty()) return {options.only_device.value_or(0)};
-  return place.size == 1 ? usable : std::vector{usable[place.local_rank % usable.size()]};
+  return gpus.usable.empty() ? std::vector{options.only_device.value_or(0)} : gpus.usable;
 }
 
 /// The cores that a launcher has bound this rank to, or else an equal share.

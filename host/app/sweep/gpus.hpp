@@ -15,4 +15,8 @@ struct Gpus {
 /// exclusive mode then refuses to the runs. With `only`, no other is looked at.
 Gpus find_gpus(std::optional<int> only);
 
+/// The first usable one from `first` on, counting round. No other is touched, since a context takes
+/// memory, and locks a GPU that is in exclusive mode.
+Gpus find_one_gpu(std::optional<int> only, int first);
+
 }  // namespace biotope::sweep

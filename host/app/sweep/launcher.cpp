@@ -13,14 +13,6 @@
 namespace biotope::sweep {
 namespace {
 
-/// As Open MPI, MPICH and its kin, and Slurm tell it.
-int launched_ranks() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* value = std::getenv(name)) return parse_number<int>(value).value_or(1);
-  }
-  return 1;
-}
-
 /// Beside the program in a build, and in its own folder once installed.
 std::optional<Path> find_module() {
   for (const char* place : {"biotope-mpi.so", "../lib/biotope/biotope-mpi.so"}) {
@@ -31,6 +23,13 @@ std::optional<Path> find_module() {
 }
 
 }  // namespace
+
+int launched_ranks() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* value = std::getenv(name)) return parse_number<int>(value).value_or(1);
+  }
+  return 1;
+}
 
 std::unique_ptr<Ranks> join_ranks() {
   const int launched = launched_ranks();

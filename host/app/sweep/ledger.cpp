@@ -6,9 +6,11 @@
 
 #include "host/app/interrupt.hpp"
 #include "host/app/sweep/gpus.hpp"
+#include "host/app/sweep/launcher.hpp"
 #include "host/app/sweep/results.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/core/error.hpp"
+#include "sim/worlds.hpp"
 
 namespace biotope::sweep {
 namespace {
@@ -22,9 +24,38 @@ Path copy_of_source(const Path& folder, const Origin& origin) {
   return folder / (origin.checkpoint.empty() ? "source.toml" : "source.ckpt");
 }
 
+/// The keys that a scene sets, with values of the types that the world gives them.
+SettingMap resolved_keys_of(const Scene& scene) {
+  SettingMap settings = resolve(scene).scene().settings;
+  std::erase_if(settings, [&](const auto& entry) { return !scene.settings.contains(entry.first); });
+  return settings;
+}
+
+/// Whether a sweep of version 1 is this one, going by the seeds and scenes of the runs that it
+/// began.
+bool has_planned_runs(const Path& folder, const SweepManifest& manifest, const Plan& plan) {
+  if (manifest.varied != plan.keys ||
+      fs::exists(folder_of_run(folder, plan.combinations.size() * manifest.replicates)))
+    return false;
+  for (size_t run = 0; run < plan.runs(); ++run) {
+    const Path path = folder_of_run(folder, run) / "scene.toml";
+    if (!fs::exists(path)) continue;
+    const Scene theirs = parse_scene(read_text(path), path);
+    const Scene ours = planned_scene(plan.origin, plan.combination_of(run).changes);
+    const auto differs = [&](const auto& entry) {
+      const auto found = ours.settings.find(entry.first);
+      return found == ours.settings.end() || found->second.value != entry.second.value;
+    };
+    if (theirs.seed != plan.seed_of(run) || std::ranges::any_of(resolved_keys_of(theirs), differs))
+      return false;
+  }
+  return true;
+}
+
 std::string choose_backend(const std::string& wanted, const SweepOptions& options) {
   if (wanted == "cpu") return wanted;
-  const Gpus gpus = find_gpus(options.only_device);
+  const Gpus gpus =
+      launched_ranks() > 1 ? find_one_gpu(options.only_device, 0) : find_gpus(options.only_device);
   if (gpus.usable.empty() && (wanted == "cuda" || options.only_device > 0)) {
     throw InputError(fmt::format("CUDA cannot be used: {} (or use --backend cpu)", gpus.reason));
   }
@@ -42,10 +73,17 @@ Ledger::Ledger(Plan plan, const SweepOptions& options)
     : plan_(std::move(plan)), folder_(options.out), outcomes_(plan_.runs()) {
   // Read first: it may be one of the runs that --force deletes.
   const Origin& origin = plan_.origin;
+  Scene scene = origin.start.scene;
+  scene.settings = plan_.inputs.pointed_at_copies(scene.settings, folder_);
   const std::string source =
-      origin.checkpoint.empty() ? format_scene(origin.start.scene) : read_file(origin.checkpoint);
+      origin.checkpoint.empty() ? format_scene(scene) : read_file(origin.checkpoint);
+  if (options.force && plan_.inputs.any_within(folder_ / "runs")) {
+    throw InputError(
+        "this sweep reads a file of the runs that --force would delete; copy it elsewhere");
+  }
   claim_folder(options);
   write_file(copy_of_source(folder_, origin), source);
+  plan_.inputs.copy_into(folder_);
   recall_finished();
   write_results();
   if (waiting() < plan_.runs()) {
@@ -57,7 +95,9 @@ Ledger::Ledger(Plan plan, const SweepOptions& options)
 
 void Ledger::claim_folder(const SweepOptions& options) {
   const std::string& id = plan_.id;
-  const auto earlier = options.force ? std::nullopt : read_manifest(folder_);
+  auto earlier = options.force ? std::nullopt : read_manifest(folder_);
+  if (earlier && earlier->version == 1 && has_planned_runs(folder_, *earlier, plan_))
+    earlier->id = id;
   const bool settled = earlier && earlier->id == id && options.device.backend == "auto";
   backend_ = choose_backend(settled ? earlier->backend : options.device.backend, options);
 
@@ -116,10 +156,8 @@ std::optional<Job> Ledger::take() {
   }
   arguments.insert(arguments.end(), {copy_of_source(folder, plan_.origin), "--force"});
   add("--seed", plan_.seed_of(run));
-  for (const auto& [key, setting] : combination.changes) {
-    const bool is_path = key == "from" && !to_text(setting.value).empty();
-    const Value value = is_path ? fs::absolute(to_text(setting.value)).string() : setting.value;
-    add("--set", key + '=' + format_value(value));
+  for (const auto& [key, setting] : plan_.inputs.pointed_at_copies(combination.changes, folder)) {
+    add("--set", key + '=' + format_value(setting.value));
   }
   return Job{run, arguments};
 }

@@ -67,10 +67,12 @@ Plan make_plan(const SweepOptions& options) {
 
   std::string decisive =
       fmt::format("{} {} {}", plan.seed, digest(start), fmt::join(plan.keys, " "));
+  if (!plan.origin.checkpoint.empty()) decisive += digest(read_file(plan.origin.checkpoint));
   std::set<std::vector<Value>> seen;
   for (SettingMap& changes : cross(options.source.changes, axes)) {
     const Scene scene = planned_scene(plan.origin, changes);
-    decisive += run_id({scene});
+    decisive +=
+        plan.inputs.identify(plan.origin.checkpoint.empty() ? start.scene : Scene{}, changes);
     Combination& combination = plan.combinations.emplace_back();
     for (const std::string& key : plan.keys) {
       combination.values.push_back(scene.settings.at(key).value);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/app/commands.hpp"
+#include "host/app/sweep/inputs.hpp"
 
 namespace biotope::sweep {
 
@@ -22,7 +23,11 @@ struct Plan {
   std::vector<std::string> keys{};
   std::vector<Combination> combinations{};
   uint64_t replicates = 1;
-  std::string id{};  ///< A hash of all that decides the runs, but for the number of replicates.
+  Inputs inputs{};
+
+  /// A hash of all that decides the runs, but for the number of replicates. It leaves out defaults,
+  /// so that a later release with more keys can go on with the sweep.
+  std::string id{};
 
   [[nodiscard]] size_t runs() const { return combinations.size() * replicates; }
   [[nodiscard]] size_t replicate_of(size_t run) const { return run / combinations.size(); }

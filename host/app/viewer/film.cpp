@@ -40,16 +40,18 @@ class NumberedPictures final : public Film {
 
 std::vector<std::string> ffmpeg_arguments(const Path& output, bool gif,
                                           const FilmSettings& settings) {
+  // Browsers show a GIF's frame for a tenth of a second if it asks for less than a fiftieth.
+  const char* thinning = settings.frames_per_second > 50 ? "fps=50," : "";
   const char* encoding =
-      gif ? "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4 -f gif"
+      gif ? "-vf {1}split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4 -f gif"
           // Players want even sides, and the colours of high-definition video.
-          : "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -c:v libx264 -crf {} "
+          : "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -c:v libx264 -crf {0} "
             "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
             "-movflags +faststart -f mp4";
   const std::string options =
       fmt::format("ffmpeg -v error -y -f rawvideo -pix_fmt rgb24 -s {}x{} -r {} -i pipe:0 {}",
                   settings.size.x, settings.size.y, settings.frames_per_second,
-                  fmt::format(fmt::runtime(encoding), settings.crf));
+                  fmt::format(fmt::runtime(encoding), settings.crf, thinning));
   std::vector<std::string> arguments;
   for (const std::string_view option : split(options, ' ')) arguments.emplace_back(option);
   // Or a name with a colon or a leading dash would be taken for something else.

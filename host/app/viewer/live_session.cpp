@@ -97,7 +97,7 @@ void LiveSession::serve(Stagehand& stagehand) {
 }
 
 void LiveSession::tell(ui::Message message) {
-  print_notice((message.is_error ? "error: " : "") + message.text);
+  if (!message.to_confirm) print_notice((message.is_error ? "error: " : "") + message.text);
   const std::lock_guard lock(mutex_);
   messages_.push_back(std::move(message));
 }

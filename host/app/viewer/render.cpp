@@ -75,7 +75,8 @@ class Stepper {
   bool advance(uint64_t steps, bool with_progress) {
     ProgressBar progress(steps, "steps");
     for (uint64_t done = 0; done < steps && interrupting_signal() == 0;) {
-      done += pace_.take(steps - done, [&](uint64_t some) { simulation_.timeline->advance(some); });
+      done += pace_.take(simulation_.world->step(), steps - done,
+                         [&](uint64_t some) { simulation_.timeline->advance(some); });
       print_notices(simulation_.world->take_notices());
       if (with_progress) progress.show(done);
     }

@@ -59,6 +59,7 @@ bool supersedes(const ui::Command& later, const ui::Command& earlier) {
 Stagehand::Stagehand(const ViewOptions& options, std::function<void(ui::Message)> tell)
     : tell_(std::move(tell)),
       device_options_(options.device),
+      record_(options.record),
       paused_(options.paused),
       batches_left_(options.frames.value_or(~uint64_t{0})) {
   Source source = options.source;
@@ -79,6 +80,9 @@ bool Stagehand::attempt(const Work& work) {
     return true;
   } catch (const std::bad_alloc&) {
     tell_({"out of memory; make the scene smaller", true});
+  } catch (const DeviceLost& error) {
+    if (!std::exchange(device_lost_, true)) tell_({error.what(), true});
+    running_->broken = true;
   } catch (const std::exception& error) {
     tell_({error.what(), true});
   }
@@ -86,12 +90,14 @@ bool Stagehand::attempt(const Work& work) {
 }
 
 void Stagehand::start(const std::function<Simulation(Device&)>& make) {
+  if (device_lost_) refuse_if_broken();
   OpenedDevice opened = open_device(device_options_);
   auto next = std::make_unique<Running>(std::move(opened.device), Simulation{});
   next->simulation = make(*next->device);
   World& made = *next->simulation.world;
   next->reporter.emplace(made).painter().check_colouring(read_settings<Look>(made.scene()).colour);
 
+  if (running_) keep_record();
   running_ = std::move(next);
   device_options_.backend = running_->device->backend();
   print_notice(opened.choice);
@@ -99,6 +105,31 @@ void Stagehand::start(const std::function<Simulation(Device&)>& make) {
   ++starts_;
   owed_ = 0;
   announced_ = batch_done_ = false;
+}
+
+void Stagehand::keep_record() {
+  const bool untouched =
+      world().step() == simulation().start.clock.step && timeline().history().empty();
+  if (record_.empty() || untouched) return;
+  Path path = record_;
+  for (int number = 1; path == record_ || std::filesystem::exists(path); ++number) {
+    path.replace_filename(
+        fmt::format("{}-{}{}", record_.stem().string(), number, record_.extension().string()));
+  }
+  write_replay(path, simulation(), simulation().start.scene);
+  tell_({"Saved the replay of the last world as " + path.string()});
+}
+
+std::string Stagehand::what_would_be_lost() const {
+  constexpr double kWorthAsking = 30;
+  if (broken()) return "";
+  if (running_->edited) return "What you did to it has not been saved. Ctrl+S saves it.";
+  if (running_->stepping_seconds > kWorthAsking) {
+    return fmt::format("It has reached step {}, and has not been saved. Ctrl+S saves it.",
+                       world().step());
+  }
+  const bool recording = !record_.empty() && running_->stepping_seconds > 0;
+  return recording ? "Its recording will end, and be saved under a name of its own." : "";
 }
 
 void Stagehand::publish_facts() {
@@ -129,15 +160,23 @@ void Stagehand::carry_out(const ui::StepOnce& /*step*/) {
   batch_done_ = true;
 }
 
-void Stagehand::carry_out(const ui::Retune& retune) { timeline().retune(retune.changes); }
+void Stagehand::carry_out(const ui::Retune& retune) {
+  timeline().retune(retune.changes);
+  running_->edited = true;
+}
 
 void Stagehand::carry_out(const Edit& edit) {
   // Made with a picture of the world before this one.
-  if (announced_) timeline().edit(edit);
+  if (!announced_) return;
+  timeline().edit(edit);
+  running_->edited = true;
 }
 
 void Stagehand::carry_out(const ui::Open& open) {
   if (is_molecule_file(open.source)) return take_in_molecule(open.source);
+  if (std::string loss = what_would_be_lost(); !loss.empty() && !open.confirmed) {
+    return tell_({std::move(loss), false, ui::Open{open.source, true}});
+  }
   start([&](Device& device) { return start_simulation(device, source_named(open.source)); });
   source_ = Path(open.source).filename();
   ++openings_;
@@ -162,17 +201,24 @@ void Stagehand::carry_out(const ui::Save& save) {
     snapshot.scene = with_look(snapshot.scene, save.look);
     write_checkpoint(save.path, snapshot, run_id());
   }
+  if (save.kind != ui::Save::Kind::kScene) {
+    running_->edited = false;
+    running_->stepping_seconds = 0;
+  }
   tell_({"Saved " + save.path});
 }
 
 void Stagehand::refuse_if_broken() const {
+  if (device_lost_) throw RunError("the GPU has failed; quit, and start Biotope again");
   if (broken()) throw RunError("this run has failed; restart it, or open a checkpoint");
 }
 
 void Stagehand::advance(uint64_t steps) {
   refuse_if_broken();
   try {
+    const Stopwatch watch;
     timeline().advance(steps);
+    running_->stepping_seconds += watch.seconds();
   } catch (...) {
     running_->broken = true;
     throw;
@@ -188,13 +234,15 @@ void Stagehand::take_in_molecule(const Path& path) {
   refuse_if_broken();
   const Origin wider{with_molecule(timeline().snapshot(), path), path.string(), run_id()};
   start([&](Device& device) { return resume_simulation(device, wider); });
+  running_->edited = true;
   publish_facts();
   tell_({fmt::format("Loaded {}: the last brushes stamp molecules", path.filename().string())});
 }
 
 void Stagehand::take_some_steps() {
   const auto take = [this](uint64_t steps) { advance(steps); };
-  if (!attempt([&] { owed_ -= running_->pace.take(owed_, take); })) return carry_out(ui::Pause{});
+  if (!attempt([&] { owed_ -= running_->pace.take(world().step(), owed_, take); }))
+    return carry_out(ui::Pause{});
   batch_done_ = owed_ == 0;
 }
 

@@ -41,6 +41,8 @@ class Stagehand {
     std::optional<ui::Reporter> reporter{};
     Pace pace{kSliceSeconds};
     bool broken = false;
+    bool edited = false;  ///< Since it was last saved, like the next.
+    double stepping_seconds = 0;
   };
 
   template <class Work>
@@ -48,6 +50,8 @@ class Stagehand {
 
   void start(const std::function<Simulation(Device&)>& make);
   void publish_facts();
+  void keep_record();
+  [[nodiscard]] std::string what_would_be_lost() const;
   void refuse_if_broken() const;
   void advance(uint64_t steps);
   [[nodiscard]] Scene starting_scene(const SettingMap& look) const;
@@ -64,6 +68,8 @@ class Stagehand {
 
   std::function<void(ui::Message)> tell_;
   DeviceOptions device_options_;
+  Path record_;
+  bool device_lost_ = false;
   std::unique_ptr<Running> running_;
   std::shared_ptr<const ui::Facts> facts_;
   std::string source_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "cuda/interop.hpp"
+#include "cuda/probe.hpp"
 #include "host/app/exit_code.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/replay.hpp"
@@ -38,6 +40,16 @@ void leave(Stagehand& stagehand, const ViewOptions& options, bool cut_short) {
   print_result(fmt::format("step {}, digest {}\n", world.step(), digest(world.snapshot())));
 }
 
+/// Or every frame would cross from one GPU to another.
+ViewOptions on_gpu_that_draws(ViewOptions options) {
+  if (options.names_device || options.device.backend == "cpu" || !has_display() || count_gpus() < 2)
+    return options;
+  const Window hidden({1, 1}, false);
+  const auto gpu = gpu_of_gl_context();
+  if (gpu && probe_cuda(*gpu).status == CudaStatus::kReady) options.device.device = *gpu;
+  return options;
+}
+
 std::function<int()> pending_will;
 
 /// Does its work if exit() is called while it lives, as Xlib does when it loses the display. Make
@@ -61,9 +73,13 @@ class LastWill {
 
 }  // namespace
 
-int view_command(const ViewOptions& options) {
+int view_command(const ViewOptions& given) {
+  const ViewOptions options = on_gpu_that_draws(given);
   const glm::ivec2 size = options.drawing.size ? parse_size(*options.drawing.size) : glm::ivec2(0);
-  if (!options.record.empty()) check_writable(options.record);
+  if (!options.record.empty()) {
+    refuse_to_overwrite_run(options.record);
+    check_writable(options.record);
+  }
   LiveSession session(options);
   const auto finish = [&](bool cut_short) {
     session.finish([&](Stagehand& stagehand) { leave(stagehand, options, cut_short); });

@@ -37,6 +37,19 @@ std::string cramped_run(const Backend& backend) {
                            : "ulimit -v 150000; biotope run --backend cpu --threads 1 ";
 }
 
+TEST_CASE("more threads than there is room for are refused, or run") {
+#ifdef __SANITIZE_ADDRESS__
+  if (skipped(true, "the sanitizer reserves terabytes")) return;
+#endif
+  const ScratchFolder folder;
+  const std::string run =
+      "biotope run plasma --backend cpu --set count=5000 --steps 20 --threads 64";
+  CHECK(folder.run("ulimit -v 1000000; " + run).code == 0);
+  const Outcome cramped = folder.run("ulimit -v 200000; " + run);
+  CHECK(cramped.code == 2);
+  CHECK_CONTAINS(cramped.err, "lower --threads");
+}
+
 /// The checkpoint that `failure` left must be that of a run with all the memory it wants.
 void check_intact(const ScratchFolder& folder, const Outcome& failure, const std::string& run) {
   CHECK(failure.code == 1);

@@ -264,5 +264,16 @@ TEST_CASE("plot --follow keeps up with a run, and ends with it") {
   }
 }
 
+TEST_CASE("a sweep over two hosts goes on after a rank is killed") {
+  const ScratchFolder folder;
+  const std::string apart = "unshare --user --map-root-user --net ";
+  const bool possible =
+      folder.has_program("mpirun") &&
+      folder.run(apart + "ip link add a type veth peer name b").code == 0 &&
+      folder.run("test -e \"$(dirname \"$(command -v biotope)\")/biotope-mpi.so\"").code == 0;
+  if (skipped(!possible, "it needs MPI and network namespaces")) return;
+  folder.must("timeout 100 " + apart + "'" BIOTOPE_SOURCE_DIR "/tests/host/app/two_hosts'");
+}
+
 }  // namespace
 }  // namespace biotope::test
