@@ -144,8 +144,7 @@ std::vector<Frame> frames_of_lammps(const Snapshot& start) {
     kspace_style pppm 1e-4
     neigh_modify delay 0
     timestep 4
-    fix motion all nve
-    fix bath all temp/csvr 1400 1400 100 1
+    fix bath all nvt temp 1400 1400 400
     dump frames all custom {1} "{0}/frames.txt" xu yu zu
     dump_modify frames sort id header no
     run {2}

@@ -61,7 +61,7 @@ install_test_python() {
   [[ ! -e $home/installed ]] || return 0
   echo "Installing phylotrackpy and ALifeStdDev into $home" >&2
   if python3 -m venv "$home" && "$home/bin/pip" install --quiet --disable-pip-version-check \
-    'phylotrackpy~=0.2.4' 'ALifeStdDev~=0.3.3'; then
+    'phylotrackpy~=0.2.4' 'ALifeStdDev~=0.3.3' 'pandas<3'; then
     touch "$home/installed"
   else
     rm -rf "$home"

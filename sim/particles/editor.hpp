@@ -114,6 +114,22 @@ struct MarkKept {
 };
 
 /// The chosen row goes to `to`, and the rest of its molecule with it.
+/// Counts the bonds that would be stretched so far that the integration became unstable.
+struct Overstretched {
+  State state;
+  Index row;
+  Vec3 to;
+
+  BIOTOPE_HD Sums<uint32_t, 1> operator()(Index slot) const {
+    const Index other = state.topology.link[slot][row];
+    if (other == kNoAtom) return {};
+    const BondLaw& law = state.topology.bond_laws[state.topology.bond_type[slot][row]];
+    const float longest =
+        law.style == BondStyle::kFene ? law.length : greater(2 * law.length, 1.5F * law.breaks_at);
+    return {{distance_in(state.box, state.at(state.position, other), to) > longest ? 1U : 0U}};
+  }
+};
+
 struct PutAtRest {
   State state;
   Chosen chosen;

@@ -184,7 +184,7 @@ void declare_short_range(Parameters& parameters, Settings& settings) {
   if (settings.lj_cutoff == 0 && !settings.has_tables()) return;
   if (settings.contacts) {
     parameters.refuse("contact." + parameters.entries("contact").front() + ".between",
-                      "cannot be used with Lennard-Jones or pair tables; give it as a table too");
+                      "cannot be used with lj_cutoff or pair tables; give it as a table too");
   }
   measure_extents(settings);
 }
@@ -244,8 +244,8 @@ void declare_ewald(Parameters& parameters, Settings& settings) {
   }
   if (std::ranges::count(settings.box.boundary, Boundary::kPeriodic) < 3) {
     parameters.refuse("cutoff",
-                      "needs every axis periodic; set boundary = \"periodic\", or use \"none\" "
-                      "with open or walled sides");
+                      "needs boundary_x, boundary_y and boundary_z periodic; set boundary = "
+                      "\"periodic\", or use \"none\" with open or walled sides");
   }
 }
 

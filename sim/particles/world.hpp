@@ -57,7 +57,12 @@ class Particles final : public World {
     return chemistry_ ? chemistry_->inspect(row) : Inspection{};
   }
 
-  void edit(const Edit& edit, Index row) override {
+  void edit(const Edit& asked, Index row) override {
+    Edit edit = asked;
+    if (edit.kind == Edit::Kind::kMove && chemistry_) {
+      edit.whole |=
+          totals_(backend_, state_.topology.slots, Overstretched{state_, row, edit.at}).of[0] > 0;
+    }
     if (edit.whole) chemistry_->take_census();
     Editor<Backend> editor(backend_, table_, state_, settings_, forces_.census());
     const Energies before = runaway_.has_baseline() ? energies() : Energies{};

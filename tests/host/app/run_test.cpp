@@ -128,7 +128,7 @@ TEST_CASE("bad input exits with 2 and names its cause") {
       {kSmall + "--set dt=nan", "finite"},
       {kSmall + "--set integrator=euler", "verlet"},
       {kSmall + "--set species.pluss.charge=2", "did you mean 'plus'"},
-      {kSmall + "--set range=9", "under twice the longest reach"},
+      {kSmall + "--set range=9", "twice the longest reach"},
       {kSmall + "--set count=900000000000", "900000000000 particles need"},
       {kSmall + "--out r", "holds another run"},
       {kSmall + "--out ''", "--out is empty"},

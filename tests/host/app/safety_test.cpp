@@ -144,7 +144,7 @@ TEST_CASE("no command replaces its own input, a hand-written scene or a run's fi
     check_refused(folder, "biotope export d --to " + to, "belongs to the run");
   }
   folder.must(
-      "biotope export d --to d/last.csv && mkdir e && echo 'world = \"ecosystem\"' >e/scene.toml");
+      "biotope export d --to d/last.csv && mkdir e && echo 'world = \"foragers\"' >e/scene.toml");
   check_refused(folder, kRun + "e/scene.toml --out e --force", "was not written by a run");
   folder.must("sed -i '1i # my first run' d/scene.toml && " + kRun + "d --steps 2 --out d");
   CHECK_CONTAINS(read_file(folder / "d/scene.toml"), "# my first run\n");

@@ -269,7 +269,7 @@ TEST_CASE("a sweep over two hosts goes on after a rank is killed") {
   const std::string apart = "unshare --user --map-root-user --net ";
   const bool possible =
       folder.has_program("mpirun") &&
-      folder.run(apart + "ip link add a type veth peer name b").code == 0 &&
+      folder.run(apart + "ip link add near type veth peer name far").code == 0 &&
       folder.run("test -e \"$(dirname \"$(command -v biotope)\")/biotope-mpi.so\"").code == 0;
   if (skipped(!possible, "it needs MPI and network namespaces")) return;
   folder.must("timeout 100 " + apart + "'" BIOTOPE_SOURCE_DIR "/tests/host/app/two_hosts'");

@@ -197,7 +197,7 @@ std::map<uint64_t, Ancestor> read_phylogeny(const Path& path) {
   std::map<uint64_t, Ancestor> tree;
   for (size_t i = 0; i < ids.size(); ++i) {
     Ancestor& one = tree[static_cast<uint64_t>(ids[i])] = {{}, origin[i], destruction[i], rows[i]};
-    if (lists[i] == "[none]") continue;
+    if (lists[i] == "[]") continue;
     for (const auto id : split(std::string_view(lists[i]).substr(1, lists[i].size() - 2), ',')) {
       one.parents.push_back(parse_number<uint64_t>(id).value());
     }
@@ -216,7 +216,7 @@ void check_whole_and_pruned(const std::map<uint64_t, Ancestor>& tree) {
     }
   }
   for (const auto& [id, one] : tree)
-    faults += !std::isnan(one.destruction) && !parents.contains(id);
+    faults += !std::isinf(one.destruction) && !parents.contains(id);
   CHECK(faults == 0);
   CHECK(!parents.empty());
 }

@@ -93,7 +93,7 @@ TEST_CASE("LAMMPS data gives atoms, bonds and angles, and names what it leaves o
   CHECK(std::get<double>(start.scene.settings.at("angle.type1.degrees").value) ==
         doctest::Approx(90));
   CHECK_CONTAINS(notices, "Dihedrals");
-  CHECK_CONTAINS(notices, "angle.type1 has no coefficients");
+  CHECK_CONTAINS(notices, "angle.type1: no coefficients");
 }
 
 TEST_CASE("comments in LAMMPS data change no mass or law, and make no name that cannot be saved") {

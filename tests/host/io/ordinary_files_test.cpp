@@ -144,7 +144,7 @@ TEST_CASE("ASE's momenta give velocities without masses, and --set wins over a f
         doctest::Approx(39.948));
   CHECK(Started("in.xyz", argon, {"units=metal"}).metric("kinetic_energy") ==
         doctest::Approx(19.974));
-  const Started set("in.data", kPlain, {"species.S.mass=5", "species.H.charge=2"});
+  const Started set("in.data", kPlain, {"species.S.mass=5", "species.H.charge=2", "range=1"});
   CHECK_CONTAINS(set.exported(), "\n1 5 # S\n");
   CHECK_CONTAINS(set.exported(), "\n2 1 2 2 6.5 ");
 

@@ -83,7 +83,7 @@ TEST_CASE("dump.gsd is whole after a kill or a torn write, and resumes byte for 
     folder.must(
         fmt::format("rm -rf torn && cp -r whole torn && head -c 999 /dev/urandom >>torn/dump.gsd "
                     "&& biotope run "
-                    "whole/state-{:09}.ckpt --backend cpu --until 30 --out torn && cmp "
+                    "whole/state-{:09}.ckpt --backend cpu --until 30 --out torn --force && cmp "
                     "whole/dump.gsd torn/dump.gsd",
                     step));
   }

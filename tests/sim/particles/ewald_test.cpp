@@ -55,7 +55,8 @@ double force_error(const Trial& trial) {
 }
 
 /// An error under `least_share` of the accuracy would be paid for in time.
-void check_accuracies(const Backend& backend, Snapshot start, const std::string& what, double least_share = 0) {
+void check_accuracies(const Backend& backend, Snapshot start, const std::string& what,
+                      double least_share = 0) {
   const EwaldSum exact(start);
   for (const double accuracy : {1e-3, 1e-4, 1e-5}) {
     INFO(what, " at ", accuracy);
@@ -238,7 +239,7 @@ TEST_CASE("a scene that Ewald's sum cannot serve is told what to do") {
         [&] { Trial("cpu", set_up("plasma", Changes{"cutoff=ewald", "count=64"} + changes)); });
   };
   CHECK_CONTAINS(refusal({"dimensions=2"}), "needs three dimensions; in a plane use");
-  CHECK_CONTAINS(refusal({"boundary_z=walls"}), "needs every axis periodic; set boundary");
+  CHECK_CONTAINS(refusal({"boundary_z=walls"}), "boundary_z periodic; set boundary");
   CHECK_CONTAINS(refusal({"ewald_order=3"}), "at least 4");
   CHECK_CONTAINS(refusal({"ewald_mesh=[8, 9]"}), "one or three whole numbers");
   CHECK_CONTAINS(refusal({"ewald_mesh=5000"}), "2^30 points at most");

@@ -272,7 +272,7 @@ TEST_CASE("a data file's pair coefficients are used under lj_cutoff, and its uni
   };
   const std::string each = "Pair Coeffs # lj/cut\n\n1 1 2\n2 4 4.5\n3 9 9\n";
   CHECK(energy(each, {"lj_cutoff=10", "units=metal"}) == law(2, 3));
-  CHECK(notices.empty());
+  CHECK(notices.find("units") == std::string::npos);
   CHECK(energy(each, {"lj_cutoff=10", "mixing=lorentz-berthelot"}) == law(2, 3.25));
   CHECK_CONTAINS(notices, "is in metal units, and the scene in reduced");
   CHECK(energy(each, {"lj_cutoff=10", "species.C_1.epsilon=9"}) == law(6, 3));

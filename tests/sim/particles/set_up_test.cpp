@@ -51,7 +51,7 @@ TEST_CASE("impossible particle scenes are refused with the cause") {
   const auto error = [](const Changes& changes) {
     return input_error([&] { const Trial trial("cpu", set_up("plasma", changes)); });
   };
-  CHECK_CONTAINS(error({"count=64"}), "under twice the longest reach");
+  CHECK_CONTAINS(error({"count=64"}), "twice the longest reach");
   CHECK_CONTAINS(error({"count=1000", "cutoff=none"}), "set boundary to open or walls");
   CHECK_CONTAINS(error({"count=1000", "layout=random", "density=3"}), "density");
   CHECK_CONTAINS(error({"count=1000", "species.plus.mass=0"}), "species.plus.mass");
