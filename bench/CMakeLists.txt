@@ -3,7 +3,7 @@ find_package(box2d CONFIG REQUIRED)
 
 # What the tests use too: the harness, and machines built by hand and rebuilt in Box2D.
 set(harness bench.cpp books.cpp soak.cpp suite/cpu_chains.cpp suite/cpu_rig.cpp suite/report.cpp
-            suite/suite.cpp machines/box2d_trial.cpp machines/garage.cpp)
+            suite/suite.cpp machines/box2d_trial.cpp machines/hand_built.cpp)
 add_library(biotope_harness STATIC ${harness})
 target_link_libraries(biotope_harness PUBLIC biotope_app box2d::box2d)
 
@@ -14,12 +14,14 @@ if(NOT BIOTOPE_VIEWER)
 endif()
 add_executable(biotope-bench ${sources})
 target_link_libraries(biotope-bench PRIVATE biotope_harness CLI11::CLI11)
+biotope_unity(biotope_harness)
+biotope_unity(biotope-bench)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0
   COMPILE_DEFINITIONS $<$<BOOL:${BIOTOPE_VIEWER}>:BIOTOPE_FRAME_TRIAL>)
 
 if(BIOTOPE_HAS_CUDA)
   target_sources(biotope_harness PRIVATE suite/cuda_rig.cu)
-  set_source_files_properties(suite/cpu_rig.cpp PROPERTIES COMPILE_DEFINITIONS BIOTOPE_CUDA_RIG)
+  target_compile_definitions(biotope_harness PUBLIC BIOTOPE_HAS_CUDA)
   set(architectures ", for GPU architectures ${CMAKE_CUDA_ARCHITECTURES}")
   string(REPLACE ";" " " architectures "${architectures}")
 endif()

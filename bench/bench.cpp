@@ -7,9 +7,10 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/app/console.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/error.hpp"
+#include "sim/engine/registry.hpp"
 
 namespace biotope::bench {
 namespace {
@@ -44,8 +45,6 @@ bool Figure::met() const {
   return target->side == Target::Side::kAtLeast ? value >= target->value : value <= target->value;
 }
 
-double Running::metric(const std::string& name) const { return number_of(world->measure(), name); }
-
 Bench::Bench(DeviceOptions options) : options_(std::move(options)) {
   const auto device = open();
   options_.backend = device->backend();
@@ -53,25 +52,24 @@ Bench::Bench(DeviceOptions options) : options_(std::move(options)) {
   emulated_ = !on_cpu() && std::getenv("SOFTGPU") != nullptr;
 }
 
+DeviceOptions Bench::with_threads(int threads) const {
+  return {options_.backend, options_.device, threads > 0 ? threads : options_.threads};
+}
+
 std::unique_ptr<Device> Bench::open(int threads) const {
-  DeviceOptions options = options_;
-  if (threads > 0) options.threads = threads;
-  return open_device(options).device;
+  return open_device(with_threads(threads)).device;
 }
 
 Running Bench::start(const std::string& scene, const std::vector<std::string>& changes,
                      int threads) const {
   Source source{scene};
   for (const std::string& change : changes) source.set(change);
-  auto device = open(threads);
-  auto world = start_simulation(*device, source).world;
-  return {std::move(device), std::move(world)};
+  return {open_simulation(with_threads(threads), source)};
 }
 
 Running Bench::start(const Snapshot& snapshot, int threads) const {
-  auto device = open(threads);
-  auto world = device->build(snapshot);
-  return {std::move(device), std::move(world)};
+  return {open_simulation(with_threads(threads),
+                          [&](Device& device) { return resume_run(device, {snapshot}); })};
 }
 
 void Bench::check(bool holds, const std::string& what) {

@@ -8,8 +8,7 @@
 #include <vector>
 
 #include "bench/books.hpp"
-#include "host/app/devices.hpp"
-#include "host/app/simulation.hpp"
+#include "host/lib/simulation.hpp"
 
 namespace biotope::bench {
 
@@ -42,13 +41,12 @@ std::vector<std::string> shrunk(const std::string& scene, Index count);
 /// All that the process has allocated on the host.
 double heap_bytes();
 
-/// A world with the device that it runs on.
-struct Running {
-  std::unique_ptr<Device> device;
-  std::unique_ptr<World> world;
-
-  World* operator->() const { return world.get(); }
-  [[nodiscard]] double metric(const std::string& name) const;
+/// A simulation, with its world at hand for the cases that look inside.
+struct Running : Simulation {
+  World* operator->() const { return &state().world(); }
+  World& operator*() const { return state().world(); }
+  [[nodiscard]] Device& device() const { return state().device(); }
+  [[nodiscard]] double metric(const std::string& name) const { return metrics()[name]; }
 };
 
 class Bench {
@@ -88,6 +86,8 @@ class Bench {
   [[nodiscard]] const std::vector<std::string>& checks() const { return checks_; }
 
  private:
+  [[nodiscard]] DeviceOptions with_threads(int threads) const;
+
   DeviceOptions options_;
   std::string device_name_;
   bool emulated_;
@@ -106,6 +106,8 @@ struct Case {
   std::string summary;
   void (*run)(Bench&);
 };
+
+using enum Case::Kind;
 
 /// Define one at namespace scope to add a case.
 struct Registered {

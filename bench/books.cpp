@@ -21,7 +21,7 @@ Books particle_books(const Snapshot& state, const Metrics& metrics) {
   const TableData& table = state.table("particles");
   const bool bonded = table.find("formal_charge") != nullptr;
   const auto ids = table.column("id").plane<uint32_t>();
-  Books books{{"particles", number_of(metrics, "particles")}};
+  Books books{{"particles", metrics.at("particles")}};
   for (const Index row : table.rows_by_id()) {
     for (const char* name : {"mass", "diameter", bonded ? "formal_charge" : "charge"}) {
       books[name] += (ids[row] + 1.0) * table.column(name).plane<float>()[row];
@@ -29,8 +29,7 @@ Books particle_books(const Snapshot& state, const Metrics& metrics) {
     books["species"] += (ids[row] + 1.0) * table.column("species").plane<uint32_t>()[row];
   }
   if (bonded) {
-    books["bonds"] = number_of(metrics, "bonds") - number_of(metrics, "bonds_formed") +
-                     number_of(metrics, "bonds_broken");
+    books["bonds"] = metrics.at("bonds") - metrics.at("bonds_formed") + metrics.at("bonds_broken");
   }
   return books;
 }
@@ -39,8 +38,7 @@ Books machine_books(const Snapshot& state, const Metrics& metrics) {
   const auto trial_steps =
       static_cast<uint64_t>(std::get<int64_t>(state.scene.settings.at("trial_steps").value));
   const uint64_t trials_ended = state.clock.step / trial_steps;
-  Books books{
-      {"generations", number_of(metrics, "generation") - static_cast<double>(trials_ended)}};
+  Books books{{"generations", metrics.at("generation") - static_cast<double>(trials_ended)}};
   const TableData& champions = state.table("champions");
   double& impossible = books["champions out of order, or worse than their generation's mean"];
   for (Index row = 0; row < champions.rows; ++row) {
@@ -64,20 +62,19 @@ Books machine_books(const Snapshot& state, const Metrics& metrics) {
 }  // namespace
 
 double population_books(const Metrics& metrics) {
-  return number_of(metrics, "population") + sum_of(metrics, "deaths_") -
-         number_of(metrics, "births") - sum_of(metrics, "newcomers");
+  return metrics.at("population") + sum_of(metrics, "deaths_") - metrics.at("births") -
+         sum_of(metrics, "newcomers");
 }
 
 double energy_books(const Metrics& metrics) {
-  return number_of(metrics, "energy") + sum_of(metrics, "energy_to_") -
-         sum_of(metrics, "energy_from_");
+  return metrics.at("energy") + sum_of(metrics, "energy_to_") - sum_of(metrics, "energy_from_");
 }
 
 Books books_of(const Snapshot& state, const Metrics& metrics) {
   const std::string& world = state.scene.world;
   if (world == "particles") return particle_books(state, metrics);
   if (world == "machines") return machine_books(state, metrics);
-  if (world == "ecosystem") return {{"mass", number_of(metrics, "total_mass")}};
+  if (world == "ecosystem") return {{"mass", metrics.at("total_mass")}};
   Books books{{"population", population_books(metrics)}};
   if (world == "organisms") books["energy"] = energy_books(metrics);
   return books;

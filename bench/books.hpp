@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "sim/core/world.hpp"
+#include "sim/engine/world.hpp"
 
 namespace biotope::bench {
 

@@ -197,10 +197,8 @@ void time_chemistry(Bench& bench) {
   }
 }
 
-constexpr auto kValidation = Case::Kind::kValidation;
-const Registered kCases[] = {
-    Registered(
-        {"chemistry-step", Case::Kind::kBenchmark, "100,000 atoms with bonds", time_chemistry}),
+const Registered kChemistryCases[] = {
+    Registered({"chemistry-step", kBenchmark, "100,000 atoms with bonds", time_chemistry}),
     Registered({"chemistry-membrane", kValidation, "lipids assemble a bilayer", validate_membrane}),
     Registered(
         {"chemistry-vesicle", kValidation, "a vesicle holds solutes, and heals", validate_vesicle}),

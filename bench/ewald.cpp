@@ -30,7 +30,7 @@ void time_ewald(Bench& bench) {
   const double heap = heap_bytes();
   const Running fine = melted(bench, 262144, "accuracy=1e-4");
   const double bytes =
-      bench.on_cpu() ? heap_bytes() - heap : static_cast<double>(fine.device->used_bytes());
+      bench.on_cpu() ? heap_bytes() - heap : static_cast<double>(fine.device().used_bytes());
   const double energy = whole.metric("total_energy");
   const uint64_t steps = bench.emulated() ? 1 : 32;
   const auto times =
@@ -131,7 +131,7 @@ std::vector<Frame> frames_of_lammps(const Snapshot& start) {
   std::string name = (std::filesystem::temp_directory_path() / "biotope-XXXXXX").string();
   require(mkdtemp(name.data()) != nullptr, "a temporary folder can be made");
   const Path folder = name;
-  export_file(folder / "start.data", start, "");
+  export_file(folder / "start.data", start);
   write_file(folder / "in.lmp",
              fmt::format(R"(
     units real
@@ -197,13 +197,12 @@ void validate_salt(Bench& bench) {
                 "standard errors", at_most(3)});
 }
 
-const Registered kCases[] = {
-    Registered({"ewald-step", Case::Kind::kBenchmark,
-                "plasma with every Coulomb force: time and memory", time_ewald}),
-    Registered({"ewald-water", Case::Kind::kValidation, "flexible water keeps its energy",
-                validate_water}),
-    Registered({"ewald-salt", Case::Kind::kValidation,
-                "molten salt's g(r) and diffusion, against LAMMPS", validate_salt})};
+const Registered kEwaldCases[] = {
+    Registered(
+        {"ewald-step", kBenchmark, "plasma with every Coulomb force: time and memory", time_ewald}),
+    Registered({"ewald-water", kValidation, "flexible water keeps its energy", validate_water}),
+    Registered({"ewald-salt", kValidation, "molten salt's g(r) and diffusion, against LAMMPS",
+                validate_salt})};
 
 }  // namespace
 }  // namespace biotope::bench

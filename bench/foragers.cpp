@@ -6,8 +6,9 @@
 
 #include "bench/bench.hpp"
 #include "bench/plain_brains.hpp"
+#include "bench/with_backend.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/registry.hpp"
 
 namespace biotope::bench {
 namespace {
@@ -22,12 +23,13 @@ void brains(Bench& bench) {
   std::mt19937 random(2);
   for (uint8_t& flag : vacant) flag = !bench.on_cpu() && random() % 10 == 0 ? 1 : 0;
   const Buffer<uint8_t> flags(*device, vacant);
-  const auto seconds = bench.time_in_turns({[&] { think_plainly(plain); },
-                                            [&] {
-                                              device->think(ours.view(), flags.data());
-                                              device->wait();
-                                            }},
-                                           21);
+  const auto seconds = bench.time_in_turns(
+      {[&] { think_plainly(plain); },
+       [&] {
+         with_backend(*device, [&](auto& on) { think(on, ours.view(), flags.data()); });
+         device->wait();
+       }},
+      21);
   bench.check(largest_error(*device, ours, plain, vacant) < 1e-5,
               "every output is within 1e-5 of the plain pass");
   bench.report_timed({"plain pass, one core", seconds[0] / count * 1e9, "ns an agent"});
@@ -66,9 +68,9 @@ void step(Bench& bench) {
   bench.report_timed({"plain brain pass", seconds[0] / count * 1e9, "ns an agent"});
   bench.report_timed({"our whole step", each / count * 1e9, "ns an agent"});
   bench.report_timed({"speed-up", seconds[0] / each, "x", at_least(3)});
-  world.device->set_profiling(true);
+  world.device().set_profiling(true);
   world->advance(20);
-  for (const StageTime& stage : world.device->take_stage_times()) {
+  for (const StageTime& stage : world.device().take_stage_times()) {
     bench.report_timed({"  " + stage.name, stage.seconds / 20 / count * 1e9, "ns an agent"});
   }
 }
@@ -87,12 +89,11 @@ void scaling(Bench& bench) {
 
   const Running bare = bench.start("foragers", {fmt::format("count={}", 131072), "food=0"}, 1);
   if (!bench.emulated()) bare->advance(1);
-  bench.report({"memory, food apart", static_cast<double>(bare.device->peak_bytes()) / 131072,
+  bench.report({"memory, food apart", static_cast<double>(bare.device().peak_bytes()) / 131072,
                 "bytes a slot", at_most(600)});
 }
 
-using enum Case::Kind;
-const Registered cases[] = {
+const Registered kForagersCases[] = {
     Registered({"foragers-brains", kBenchmark, "5-8-2 brains against a plain pass", brains}),
     Registered({"foragers-step", kBenchmark, "A whole step against a plain brain pass", step}),
     Registered({"foragers-scaling", kBenchmark, "Ten times the creatures, and memory", scaling})};

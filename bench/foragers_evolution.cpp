@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bench/bench.hpp"
-#include "sim/core/heredity.hpp"
+#include "sim/agents/heredity.hpp"
 #include "sim/foragers/settings.hpp"
 
 namespace biotope::bench {
@@ -40,9 +40,8 @@ void report_means(Bench& bench, const std::string& label, const std::vector<Metr
   for (const std::string& name : names) {
     double mean = 0;
     double variance = 0;
-    for (const Metrics& run : runs) mean += number_of(run, name) / count;
-    for (const Metrics& run : runs)
-      variance += std::pow(number_of(run, name) - mean, 2) / (count - 1);
+    for (const Metrics& run : runs) mean += run.at(name) / count;
+    for (const Metrics& run : runs) variance += std::pow(run.at(name) - mean, 2) / (count - 1);
     bench.report({fmt::format("{}: {}", label, name), mean,
                   fmt::format("+- {:.2g}", std::sqrt(variance / count))});
   }
@@ -65,13 +64,12 @@ void evolution(Bench& bench) {
     const auto label = [&](const char* what) { return fmt::format("seed {}: {}", seed, what); };
     bench.report(
         {label("alignment passes 0.7 at"), static_cast<double>(evolving->step()), "steps"});
-    const double alignment = number_of(settled(evolving, 20000), "alignment");
+    const double alignment = settled(evolving, 20000).at("alignment");
     const Metrics baseline = settled(control, 20000);
     bench.report({label("alignment at 20,000"), alignment, "", at_least(0.7)});
-    bench.report({label("above the control"), alignment - number_of(baseline, "alignment"), "",
-                  at_least(0.3)});
     bench.report(
-        {label("control's population"), number_of(baseline, "population"), "", at_least(1000)});
+        {label("above the control"), alignment - baseline.at("alignment"), "", at_least(0.3)});
+    bench.report({label("control's population"), baseline.at("population"), "", at_least(1000)});
   }
 }
 
@@ -83,7 +81,7 @@ void classic(Bench& bench) {
     const Running run = start(bench, "foragers-classic", seed, {});
     early.push_back(settled(run, 36000));
     late.push_back(settled(run, 300000));
-    rise += (number_of(late.back(), "alignment") - number_of(early.back(), "alignment")) / kSeeds;
+    rise += (late.back().at("alignment") - early.back().at("alignment")) / kSeeds;
   }
   report_means(bench, "step 36,000", early, {"alignment"});
   report_means(bench, "step 300,000", late, {"alignment"});
@@ -99,7 +97,7 @@ double eaten_soon(const Bench& bench, Snapshot state, bool random_prey) {
   const BrainShape shape = read_settings<foragers::Settings>(state.scene).creatures.brain;
   TableData& brains = state.table("brains");
   for (Index slot = 0; random_prey && slot < brains.rows; ++slot) {
-    Random random(state.scene.seed, state.clock.step, slot, Purpose::kBrain);
+    Random random(state.scene.seed, state.clock.step, slot, kBrainStream);
     randomise(shape, Genome::in(brains.column("weights"), slot), random);
   }
   const Running run = bench.start(state);
@@ -166,8 +164,7 @@ void variants(Bench& bench) {
           {"alignment", "meal_rate", "diversity"});
 }
 
-using enum Case::Kind;
-const Registered cases[] = {
+const Registered kForagersEvolutionCases[] = {
     Registered(
         {"foragers-evolution", kValidation, "Against children with random brains", evolution}),
     Registered({"foragers-classic", kValidation, "The small habitat's slow rise", classic}),

@@ -6,12 +6,12 @@
 #include "bench/bench.hpp"
 #include "bench/suite/report.hpp"
 #include "bench/suite/trials.hpp"
+#include "biotope/error.hpp"
 #include "host/app/exit_code.hpp"
 #include "host/app/json_output.hpp"
 #include "host/app/plot/gnuplot.hpp"
 #include "host/cpu/isa.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope::bench {
 namespace {
@@ -31,7 +31,7 @@ struct Options {
 
 /// A name picks that case, or else every case of the kind asked for whose name it starts.
 std::vector<Case> choose_cases(const Options& options) {
-  const auto kind = options.validate ? Case::Kind::kValidation : Case::Kind::kBenchmark;
+  const auto kind = options.validate ? kValidation : kBenchmark;
   const std::vector<Case> cases = all_cases();
   std::vector<std::string> known(cases.size());
   std::ranges::transform(cases, known.begin(), &Case::name);
@@ -101,7 +101,7 @@ int run_cases(const Options& options) {
       failure = error.what();
     }
     const bool missed = !std::ranges::all_of(bench.figures(), &Figure::met);
-    failed = failed || !failure.empty() || (missed && one.kind == Case::Kind::kValidation);
+    failed = failed || !failure.empty() || (missed && one.kind == kValidation);
     results.push_back(describe_result(one, bench, failure));
     if (!options.json) print_result(format_result(one, bench, failure));
   }
@@ -157,8 +157,7 @@ int list_cases() {
   for (const Trial& one : all_trials())
     rows.push_back({one.name, "suite", one.items + " a second"});
   for (const Case& one : all_cases()) {
-    rows.push_back(
-        {one.name, one.kind == Case::Kind::kBenchmark ? "target" : "validation", one.summary});
+    rows.push_back({one.name, one.kind == kBenchmark ? "target" : "validation", one.summary});
   }
   print_result(format_columns(rows));
   return 0;

@@ -54,7 +54,7 @@ void memory(Bench& bench) {
   const Running running = bench.start(
       "pond", {"food=0", "food_capacity=1", "count=1000", fmt::format("capacity={}", kSlots)});
   running->advance(1);
-  bench.report({"memory, food apart", static_cast<double>(running.device->peak_bytes()) / kSlots,
+  bench.report({"memory, food apart", static_cast<double>(running.device().peak_bytes()) / kSlots,
                 "bytes a slot", at_most(600)});
 }
 
@@ -86,7 +86,7 @@ void ocean(Bench& bench) {
   bench.report({"births refused", running.metric("births_refused")});
 }
 
-constexpr int kSeeds = 5;
+constexpr int kPondSeeds = 5;
 
 /// `side` is -1 where diet should fall below 0.25, and 1 where it should rise above 0.75.
 void report_diet(Bench& bench, const std::string& food, Changes changes, double side) {
@@ -96,15 +96,15 @@ void report_diet(Bench& bench, const std::string& food, Changes changes, double 
   double answered = 0;
   double evolved_mean = 0;
   double control_mean = 0;
-  for (int seed = 1; seed <= kSeeds; ++seed) {
+  for (int seed = 1; seed <= kPondSeeds; ++seed) {
     const Running evolving = after(bench, "pond", changes, seed, 10000);
     const Running random = after(bench, "pond", control, seed, 10000);
     const double diet = evolving.metric("diet_mean");
     const bool alive = evolving.metric("population") > 0 && random.metric("population") > 0;
     const double lead = side * (diet - random.metric("diet_mean"));
     answered += alive && side * (diet - 0.5) > 0.25 && lead >= 0.1 ? 1 : 0;
-    evolved_mean += diet / kSeeds;
-    control_mean += random.metric("diet_mean") / kSeeds;
+    evolved_mean += diet / kPondSeeds;
+    control_mean += random.metric("diet_mean") / kPondSeeds;
   }
   bench.report({"on " + food + ": diet answers", answered, "of 5 seeds", at_least(4)});
   bench.report({"on " + food + ": mean diet", evolved_mean});
@@ -119,15 +119,15 @@ void diet(Bench& bench) {
 void shores(Bench& bench) {
   double split = 0;
   double shares[2] = {};
-  for (int seed = 1; seed <= kSeeds; ++seed) {
+  for (int seed = 1; seed <= kPondSeeds; ++seed) {
     const Running running = after(bench, "shores", {}, seed, 20000);
     const double percent = 100 / std::max(running.metric("population"), 1.0);
     const double herbivores = percent * running.metric("herbivores");
     const double carnivores = percent * running.metric("carnivores");
     // Genes drawn at random would put a quarter in each.
     split += std::min(herbivores, carnivores) > 35 ? 1 : 0;
-    shares[0] += herbivores / kSeeds;
-    shares[1] += carnivores / kSeeds;
+    shares[0] += herbivores / kPondSeeds;
+    shares[1] += carnivores / kPondSeeds;
   }
   bench.report({"over 35% of each kind", split, "of 5 seeds", at_least(4)});
   bench.report({"herbivores", shares[0], "%"});
@@ -137,7 +137,7 @@ void shores(Bench& bench) {
 void blight(Bench& bench) {
   constexpr int kEvery = 10000;
   double learnt = 0;
-  for (int seed = 1; seed <= kSeeds; ++seed) {
+  for (int seed = 1; seed <= kPondSeeds; ++seed) {
     const Running seeing = after(bench, "blight", {}, seed, 0);
     const Running blind = after(bench, "blight", {"sees_food_type=false"}, seed, 0);
     bool halved = false;
@@ -155,10 +155,7 @@ void blight(Bench& bench) {
   bench.report({"halved within 100,000 steps", learnt, "of 5 seeds", at_least(4)});
 }
 
-constexpr auto kBenchmark = Case::Kind::kBenchmark;
-constexpr auto kValidation = Case::Kind::kValidation;
-
-const Registered registered[] = {
+const Registered kOrganismsCases[] = {
     Registered({"organisms-step", kBenchmark,
                 "The ocean, against foragers and against a tenth of itself", step_cost}),
     Registered({"organisms-memory", kBenchmark, "What a slot takes", memory}),

@@ -114,7 +114,7 @@ void measure_memory(Bench& bench) {
   const double before = heap_bytes();
   const Timed run = melted(bench, "plasma", {"integrator=rk4"});
   const double bytes = bench.on_cpu() ? heap_bytes() - before
-                                      : static_cast<double>(run.running.device->used_bytes());
+                                      : static_cast<double>(run.running.device().used_bytes());
   bench.check(run.pairs > 20 * run.particles, "the lists are full");
   bench.report(
       {"with RK4", bytes / run.particles, "bytes a particle", cpu_target(bench, at_most(300))});
@@ -134,16 +134,14 @@ void validate_drift(Bench& bench) {
   }
 }
 
-constexpr auto kBenchmark = Case::Kind::kBenchmark;
-const Registered kCases[] = {
+const Registered kParticlesCases[] = {
     Registered({"particles-step", kBenchmark, "plasma, on one core or the GPU", time_plasma}),
     Registered({"particles-scaling", kBenchmark, "plasma by size and by cores", time_scaling}),
     Registered({"particles-mixtures", kBenchmark, "mixed charges and diameters", time_mixtures}),
     Registered({"particles-clouds", kBenchmark, "the cost of empty space", time_clouds}),
     Registered({"particles-all-pairs", kBenchmark, "Coulomb's law with no cutoff", time_all_pairs}),
     Registered({"particles-memory", kBenchmark, "all that plasma allocates", measure_memory}),
-    Registered(
-        {"particles-drift", Case::Kind::kValidation, "plasma over 2,000 steps", validate_drift})};
+    Registered({"particles-drift", kValidation, "plasma over 2,000 steps", validate_drift})};
 
 }  // namespace
 }  // namespace biotope::bench

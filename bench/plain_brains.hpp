@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "sim/core/brains.hpp"
+#include "sim/agents/brains.hpp"
 
 namespace biotope::bench {
 

@@ -16,8 +16,8 @@ void soak_scenes(Bench& bench) {
   }
 }
 
-const Registered kSoak({"soak", Case::Kind::kValidation,
-                        "20,000 steps of every scene, with flat memory", soak_scenes});
+const Registered kSoak({"soak", kValidation, "20,000 steps of every scene, with flat memory",
+                        soak_scenes});
 
 }  // namespace
 }  // namespace biotope::bench

@@ -10,9 +10,9 @@ namespace biotope::bench {
 double soak(const Running& running, uint64_t steps) {
   constexpr uint64_t kLooks = 100;
   const auto books = books_of(running->snapshot(), running->measure());
-  const bool on_host = running.device->backend() == "cpu";
+  const bool on_host = running.device().backend() == "cpu";
   const double before =
-      heap_bytes() - (on_host ? static_cast<double>(running.device->used_bytes()) : 0);
+      heap_bytes() - (on_host ? static_cast<double>(running.device().used_bytes()) : 0);
   double most[2] = {};
   for (uint64_t look = 0; look < kLooks; ++look) {
     running->advance(steps / kLooks);
@@ -29,7 +29,7 @@ double soak(const Running& running, uint64_t steps) {
     ++scene.seed;
     running->retune(scene);
 
-    const double on_device = on_host ? 0 : static_cast<double>(running.device->used_bytes());
+    const double on_device = on_host ? 0 : static_cast<double>(running.device().used_bytes());
     double& of_half = most[2 * look / kLooks];
     of_half = std::max(of_half, heap_bytes() - before + on_device);
   }

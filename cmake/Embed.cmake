@@ -7,7 +7,7 @@ foreach(name IN LISTS names)
   string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include <vector>
-#include \"sim/core/embedded.hpp\"
+#include \"sim/engine/embedded.hpp\"
 namespace biotope {
 std::span<const EmbeddedFile> ${FUNCTION}() {
 static const std::vector<EmbeddedFile> files{

@@ -16,6 +16,14 @@ install(CODE "
                   OUTPUT_FILE [[${completion}]] COMMAND_ERROR_IS_FATAL ANY)")
 
 install(TARGETS biotope RUNTIME DESTINATION bin)
+set_target_properties(biotope_shared PROPERTIES
+  INSTALL_RPATH "$ORIGIN/biotope" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+install(TARGETS biotope_shared EXPORT biotope LIBRARY DESTINATION lib)
+install(DIRECTORY include/biotope DESTINATION include)
+install(EXPORT biotope NAMESPACE biotope:: FILE biotope-config.cmake DESTINATION lib/cmake/biotope)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(biotope-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/biotope-config-version.cmake DESTINATION lib/cmake/biotope)
 if(TARGET biotope-mpi)
   install(TARGETS biotope-mpi LIBRARY DESTINATION lib/biotope)
 endif()
@@ -23,7 +31,7 @@ install(FILES ${manual} DESTINATION share/man/man1)
 install(FILES ${completion} DESTINATION share/bash-completion/completions RENAME biotope)
 install(FILES LICENSE DESTINATION share/doc/biotope RENAME copyright)
 install(FILES README.md DESTINATION share/doc/biotope OPTIONAL)
-install(DIRECTORY docs scenes DESTINATION share/doc/biotope)
+install(DIRECTORY docs examples scenes DESTINATION share/doc/biotope)
 
 # Only the .tar.gz carries these: it is for machines where one cannot install packages.
 install(CODE "set(program [[$<TARGET_FILE:biotope>]])" COMPONENT libraries EXCLUDE_FROM_ALL)

@@ -1,7 +1,7 @@
 // Stands in for the back end in a build without CUDA.
+#include "biotope/error.hpp"
 #include "cuda/interop.hpp"
 #include "cuda/probe.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope {
 

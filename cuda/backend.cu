@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cuda/probe.hpp"
-#include "sim/worlds.hpp"
 
 namespace biotope {
 namespace {
@@ -67,13 +66,11 @@ struct StorePlanes {
 
 std::unique_ptr<Device> open_cuda(int index) { return std::make_unique<CudaBackend>(index); }
 
+CudaBackend& as_cuda(Device& device) { return static_cast<CudaBackend&>(device); }
+
 cudaError_t try_loading_kernels() {
   cudaFuncAttributes attributes{};
   return cudaFuncGetAttributes(&attributes, for_each_kernel<Enumerate>);
-}
-
-std::unique_ptr<World> CudaBackend::build(const Snapshot& snapshot) {
-  return build_world(*this, snapshot);
 }
 
 const Index* CudaBackend::indices(Index count) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/device.hpp"
-#include "sim/core/reduction.hpp"
+#include "sim/engine/reduction.hpp"
 
 namespace biotope {
 
@@ -11,8 +11,9 @@ inline constexpr uint32_t kBlock = 256;
 
 __device__ __forceinline__ Index thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
+/// Without the second bound, the assembler spills a few registers to fit more blocks.
 template <class Rule>
-__global__ void __launch_bounds__(kBlock)
+__global__ void __launch_bounds__(kBlock, 1)
     for_each_kernel(Index count, const __grid_constant__ Rule rule) {
   const Index i = thread_index();
   if (i < count) rule(i);
@@ -24,6 +25,21 @@ __global__ void __launch_bounds__(kBlock)
     for_each_counted_kernel(const Index* count, const __grid_constant__ Rule rule) {
   const Index i = thread_index();
   if (i < *count) rule(i);
+}
+
+/// Each block packs its flagged items into its first warps. That keeps them nearly as full as a
+/// list of all would, without the two launches that it takes to make one.
+template <class Rule>
+__global__ void __launch_bounds__(kBlock)
+    flagged_kernel(Index count, const uint8_t* flags, const __grid_constant__ Rule rule) {
+  __shared__ Index listed[kBlock];
+  __shared__ Index size;
+  if (threadIdx.x == 0) size = 0;
+  __syncthreads();
+  const Index item = thread_index();
+  if (item < count && flags[item] != 0) listed[atomicAdd(&size, 1U)] = item;
+  __syncthreads();
+  if (threadIdx.x < size) rule(listed[threadIdx.x]);
 }
 
 /// Merges a warp's values into its first lane, in a fixed tree.
@@ -54,7 +70,7 @@ __global__ void __launch_bounds__(kBlock, 1)
 
   Result sum;
   const Index first = blockIdx.x * chunk;
-  const Index size = lesser(chunk, count - first);
+  const Index size = min(chunk, count - first);
   for (Index i = threadIdx.x; i < size; i += kBlock) sum.merge(rule(first + i));
   merge_across_warp(sum);
   if (threadIdx.x % kWarp == 0) warp_sums[threadIdx.x / kWarp] = sum;
@@ -74,6 +90,7 @@ struct ReadPart {
 class CudaBackend final : public CudaDevice {
  public:
   static constexpr bool kOnHost = false;
+  static constexpr std::string_view kName = "cuda";
 
   using CudaDevice::CudaDevice;
 
@@ -88,12 +105,18 @@ class CudaBackend final : public CudaDevice {
   }
 
   template <class Rule>
+  void for_each_flagged(const char* stage_name, Index count, const uint8_t* flags,
+                        const Rule& rule) {
+    launch(stage_name, flagged_kernel<Rule>, count, kBlock, count, flags, rule);
+  }
+
+  template <class Rule>
   void reduce(const char* stage_name, Index count, const Rule& rule, ResultOf<Rule>* result) {
     using Result = ResultOf<Rule>;
-    const Stage stage(*this, stage_name);
+    const ProfileScope stage(*this, stage_name);
     // The chunks follow from the count alone, and so does the order of the sum.
     constexpr Index kChunk = 8 * kBlock;
-    const Index chunks = greater(divide_up(count, kChunk), Index{1});
+    const Index chunks = max(divide_up(count, kChunk), Index{1});
     auto* parts =
         chunks == 1 ? result : reinterpret_cast<Result*>(scratch(chunks * sizeof(Result)));
     launch(stage_name, reduce_kernel<Rule>, chunks * kBlock, kBlock, count, kChunk, rule, parts);
@@ -107,7 +130,7 @@ class CudaBackend final : public CudaDevice {
   void launch(const char* stage_name, void (*kernel)(Parameters...), Index threads, uint32_t block,
               const std::type_identity_t<Parameters>&... arguments) {
     if (threads == 0) return;
-    const Stage stage(*this, stage_name);
+    const ProfileScope stage(*this, stage_name);
     kernel<<<divide_up(threads, block), block, 0, stream()>>>(arguments...);
     launched();
   }
@@ -115,13 +138,12 @@ class CudaBackend final : public CudaDevice {
   /// For a library's call that queues work on `stream()`.
   template <class Call>
   void call_library(const char* stage_name, const Call& call) {
-    const Stage stage(*this, stage_name);
+    const ProfileScope stage(*this, stage_name);
     call();
     launched();
   }
 
-  std::unique_ptr<World> build(const Snapshot& snapshot) override;
-  std::unique_ptr<Surveyor> make_surveyor() override;
+  std::unique_ptr<TableQueries> make_queries() override;
 
   void sort(const uint32_t* keys, uint32_t* sorted, Index* order, Index count, int bits) override;
   void exclusive_scan(const uint32_t* values, uint32_t* sums, Index count) override;
@@ -129,20 +151,14 @@ class CudaBackend final : public CudaDevice {
   void bucket_starts(const uint32_t* sorted, Index count, Index* starts, uint32_t buckets) override;
   void permute(std::span<void* const> host_planes, const Index* order, Index count) override;
 
-  void think(const BrainView& brains, const uint8_t* vacant) override;
-  void rank(const Ranking& ranking) override;
-  void resort(const Resorting& resorting) override;
-  void find_nearest(const NearestSearch& search) override;
-  void flag_contacts(const ContactSearch& search) override;
-
  private:
   /// CUB is called twice: first without memory, to ask how much it needs.
   template <class Call>
   void run_cub(const char* stage_name, const Call& call) {
-    const Stage stage(*this, stage_name);
+    const ProfileScope stage(*this, stage_name);
     size_t bytes = 0;
     check(call(nullptr, bytes));
-    check(call(scratch(greater(bytes, size_t{1})), bytes));
+    check(call(scratch(max(bytes, size_t{1})), bytes));
     launched();
   }
 

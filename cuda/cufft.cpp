@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/shared_library.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/shared_library.hpp"
 
 namespace biotope {
 namespace {
@@ -33,7 +33,7 @@ const Cufft& cufft() {
   return kOpened;
 }
 
-void check(int result, const char* action) {
+void check_cufft(int result, const char* action) {
   if (result == 0) return;
   throw RunError(
       result == kAllocationFailed
@@ -44,9 +44,9 @@ void check(int result, const char* action) {
 }  // namespace
 
 CudaFft::Plan::Plan(std::array<int, 3> sides, bool forward) {
-  check(cufft().plan_3d(&handle_, sides[2], sides[1], sides[0],
-                        forward ? kRealToComplex : kComplexToReal),
-        "plan a transform");
+  check_cufft(cufft().plan_3d(&handle_, sides[2], sides[1], sides[0],
+                              forward ? kRealToComplex : kComplexToReal),
+              "plan a transform");
 }
 
 // A failure here is sticky, and the next checked call reports it.
@@ -55,16 +55,17 @@ CudaFft::Plan::~Plan() { cufft().destroy(handle_); }
 CudaFft::CudaFft(std::array<int, 3> sides, cudaStream_t stream)
     : forward_(sides, true), backward_(sides, false) {
   for (const Plan* plan : {&forward_, &backward_}) {
-    check(cufft().set_stream(plan->handle(), stream), "take the stream");
+    check_cufft(cufft().set_stream(plan->handle(), stream), "take the stream");
   }
 }
 
 void CudaFft::forward(float* mesh, float2* spectrum) const {
-  check(cufft().real_to_complex(forward_.handle(), mesh, spectrum), "transform the charges");
+  check_cufft(cufft().real_to_complex(forward_.handle(), mesh, spectrum), "transform the charges");
 }
 
 void CudaFft::backward(float2* spectrum, float* mesh) const {
-  check(cufft().complex_to_real(backward_.handle(), spectrum, mesh), "transform the potential");
+  check_cufft(cufft().complex_to_real(backward_.handle(), spectrum, mesh),
+              "transform the potential");
 }
 
 }  // namespace biotope

@@ -20,7 +20,7 @@ Owned<cudaEvent_t, cudaEventDestroy> make_event() {
 }  // namespace
 
 CudaDevice::CudaDevice(int index) : index_(index) {
-  check(cudaSetDevice(index));
+  make_current();
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index));
   name_ = properties.name;
@@ -114,8 +114,9 @@ double CudaDevice::time(const std::function<void()>& queue) {
   return 1e-3 * milliseconds;
 }
 
-void CudaDevice::replay(uint64_t key, const std::function<void()>& work) {
+void CudaDevice::replay(const void* owner, uint64_t own_key, const std::function<void()>& work) {
   if (profiling()) return work();
+  const std::pair key{owner, own_key};
   if (!graphs_.contains(key)) {
     // The first run sizes all scratch, and spares work that never comes again a capture.
     work();

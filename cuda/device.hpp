@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "cuda/check.hpp"
-#include "sim/core/buffer.hpp"
-#include "sim/core/device.hpp"
+#include "sim/engine/buffer.hpp"
+#include "sim/engine/device.hpp"
 
 namespace biotope {
 
@@ -23,6 +23,7 @@ class CudaDevice : public Device {
 
   [[nodiscard]] std::string backend() const override { return "cuda"; }
   [[nodiscard]] std::string name() const override { return name_; }
+  void make_current() const final { check(cudaSetDevice(index_)); }
   [[nodiscard]] size_t free_bytes() const override;
 
   void upload(void* to, const void* host_from, size_t bytes) override;
@@ -34,7 +35,7 @@ class CudaDevice : public Device {
   /// The seconds that the GPU takes over the work that `queue` gives it.
   double time(const std::function<void()>& queue);
 
-  void replay(uint64_t key, const std::function<void()>& work) override;
+  void replay(const void* owner, uint64_t key, const std::function<void()>& work) override;
   void forget_replays() noexcept override { graphs_.clear(); }
 
  protected:
@@ -66,8 +67,9 @@ class CudaDevice : public Device {
   std::string name_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   Owned<void*, cudaFreeHost> staging_;
-  bool queued_ = false;               ///< Whether there is anything to wait for.
-  std::map<uint64_t, Graph> graphs_;  ///< Null for a key that has been run only once.
+  bool queued_ = false;  ///< Whether there is anything to wait for.
+  std::map<std::pair<const void*, uint64_t>, Graph>
+      graphs_;  ///< Null for a key that has been run only once.
   std::vector<TimedStage> timed_;
   size_t timed_count_ = 0;
   bool timing_ = false;

@@ -1,4 +1,4 @@
-#include "cuda/flagged.cuh"
+#include "cuda/backend.cuh"
 #include "sim/foragers/world.hpp"
 
 namespace biotope::foragers {
@@ -18,6 +18,6 @@ void learn(CudaBackend& backend, const Learn& rule) {
                  rule.brains.slots, few ? 128 : kWarp, rule);
 }
 
-template std::unique_ptr<World> Kind::build(CudaBackend&, const Snapshot&);
+const RegisterWorld<Foragers, CudaBackend> kRegistered(kWorldType);
 
 }  // namespace biotope::foragers

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/core/gl_bridge.hpp"
+#include "sim/view/gl_bridge.hpp"
 
 namespace biotope {
 

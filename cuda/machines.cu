@@ -22,6 +22,6 @@ void drive(CudaBackend& backend, Index count, const Drive& rule) {
   });
 }
 
-template std::unique_ptr<World> Kind::build(CudaBackend&, const Snapshot&);
+const RegisterWorld<Machines, CudaBackend> kRegistered(kWorldType);
 
 }  // namespace biotope::machines

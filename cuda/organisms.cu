@@ -1,8 +1,8 @@
-#include "cuda/flagged.cuh"
+#include "cuda/backend.cuh"
 #include "sim/organisms/world.hpp"
 
 namespace biotope::organisms {
 
-template std::unique_ptr<World> Kind::build(CudaBackend&, const Snapshot&);
+const RegisterWorld<Organisms, CudaBackend> kRegistered(kWorldType);
 
 }  // namespace biotope::organisms

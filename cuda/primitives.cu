@@ -14,7 +14,7 @@ void CudaBackend::sort(const uint32_t* keys, uint32_t* sorted, Index* order, Ind
   const Index* unsorted = indices(count);
   run_cub("sort", [&](void* memory, size_t& bytes) {
     return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, sorted, unsorted, order, count, 0,
-                                           greater(bits, 1), stream());
+                                           max(bits, 1), stream());
   });
 }
 

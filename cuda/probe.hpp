@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/device.hpp"
+#include "sim/engine/device.hpp"
 
 namespace biotope {
 
@@ -43,5 +43,8 @@ CudaReport probe_cuda(int index = 0);
 
 /// Call only if `probe_cuda(index)` is ready.
 std::unique_ptr<Device> open_cuda(int index = 0);
+
+/// For code that nvcc does not compile, and to which that class is incomplete.
+CudaBackend& as_cuda(Device& device);
 
 }  // namespace biotope

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
-#include "sim/worlds.hpp"
+#include "sim/engine/registry.hpp"
 
 namespace biotope::fuzz {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 
 namespace biotope::fuzz {
 

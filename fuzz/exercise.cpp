@@ -1,35 +1,36 @@
 #include "fuzz/exercise.hpp"
 
+#include "biotope/error.hpp"
 #include "host/cpu/backend.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
 #include "host/io/digest.hpp"
-#include "host/io/lammps_data.hpp"
+#include "host/io/particles/lammps_data.hpp"
+#include "host/io/particles/xyz.hpp"
 #include "host/io/stats_file.hpp"
-#include "host/io/xyz.hpp"
-#include "sim/core/error.hpp"
+#include "sim/engine/registry.hpp"
 #include "sim/machines/design_keys.hpp"
 
 namespace biotope::fuzz {
 
-Snapshot exercise(const Simulation& simulation) {
-  World& world = *simulation.world;
-  simulation.timeline->advance(2);
+Snapshot exercise(const Run& run) {
+  World& world = *run.world;
+  run.timeline->advance(2);
   stats_row(world.step(), world.time(), world.measure());
   world.display();
   for (const Rows& rows : world.shown_tables()) {
     if (rows.count > 0) world.inspect(*rows.table, 0);
   }
-  return simulation.timeline->snapshot();
+  return run.timeline->snapshot();
 }
 
-void exercise_and_reopen(const Simulation& simulation, const Path& folder) {
-  const Snapshot saved = exercise(simulation);
-  write_checkpoint(folder / "saved.ckpt", saved, simulation.run_id);
+void exercise_and_reopen(const Run& run, const Path& folder) {
+  const Snapshot saved = exercise(run);
+  write_checkpoint(folder / "saved.ckpt", saved, run.run_id);
   CpuBackend device(1);
   try {
     const Origin reopened = open_origin(folder / "saved.ckpt");
-    if (digest(device.build(reopened.start)->snapshot()) == digest(saved)) return;
+    if (digest(build_world(device, reopened.start)->snapshot()) == digest(saved)) return;
   } catch (const InputError& error) {
     throw std::logic_error(std::string("a run's own checkpoint is refused: ") + error.what());
   }

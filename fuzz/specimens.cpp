@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <optional>
 
-#include "host/app/simulation.hpp"
+#include "biotope/error.hpp"
 #include "host/cpu/backend.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/error.hpp"
+#include "host/lib/run.hpp"
 
 namespace biotope::fuzz {
 namespace {
@@ -30,12 +30,12 @@ std::optional<Specimen> smallest(const std::string& name) {
     const Scene scene = shrunk(built_in_scene(name).value(), count);
     CpuBackend device(1);
     try {
-      const Simulation simulation = start_simulation(device, scene);
-      if (scene.world != "particles") simulation.timeline->follow_descent();
-      simulation.timeline->advance(3);
-      World& world = *simulation.world;
+      const Run run = start_run(device, scene);
+      if (scene.world != "particles") run.timeline->follow_descent();
+      run.timeline->advance(3);
+      World& world = *run.world;
       if (world.shown_tables().front().count == 0) continue;
-      return Specimen{name, scene, simulation.timeline->snapshot(), world.display().brushes,
+      return Specimen{name, scene, run.timeline->snapshot(), world.display().brushes,
                       world.shown_tables().front().table->name()};
     } catch (const InputError&) {
       continue;  // Its box is too small for its reach, or its molecules.

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/core/display.hpp"
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
+#include "sim/view/display.hpp"
 
 namespace biotope::fuzz {
 

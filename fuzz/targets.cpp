@@ -4,18 +4,17 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "fuzz/damage.hpp"
 #include "fuzz/exercise.hpp"
 #include "fuzz/specimens.hpp"
 #include "host/cpu/backend.hpp"
-#include "host/io/champion.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/formats.hpp"
-#include "host/io/molecule_file.hpp"
+#include "host/io/particles/molecule_file.hpp"
 #include "host/io/scene_file.hpp"
 #include "host/io/script.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope::fuzz {
 namespace {
@@ -40,7 +39,7 @@ std::string refusal_in(const Work& work) {
 
 void run_scene(const Scene& scene, const SettingMap& changes, const Path& folder) {
   CpuBackend device(1);
-  exercise_and_reopen(start_simulation(device, scene, changes), folder);
+  exercise_and_reopen(start_run(device, scene, changes), folder);
 }
 
 void run_from(const Scene& scene, const Path& file, std::string_view input) {
@@ -51,7 +50,7 @@ void run_from(const Scene& scene, const Path& file, std::string_view input) {
 void run_checkpoint(const Path& path) {
   refusal_in([&] { export_all(open_origin(path).start); });
   CpuBackend device(1);
-  exercise(start_simulation(device, Source{path}));
+  exercise(start_run(device, Source{path}));
 }
 
 /// With room for any seed, and a reach that fits the box of any.
@@ -62,7 +61,7 @@ Seeds exports(const std::string& world, const Path& file, const std::string& tab
   for (const Specimen& one : specimens()) {
     // Only an Ewald sum takes a box as small as such a specimen's.
     if (one.scene.world != world || one.state.find("ewald") != nullptr) continue;
-    export_file(file, one.state, table);
+    export_file(file, one.state, {.table = table});
     seeds.push_back(read_file(file));
   }
   return seeds;
@@ -145,9 +144,9 @@ Seeds script_seeds(const Path& folder) {
     const auto add = [&](uint64_t step, Edit edit) {
       edit.at = {2, 3, 0};
       edit.subject = {one.table, 1};
-      seeds[k] += format_deed({step, edit}, one.brushes);
+      seeds[k] += format_action({step, edit}, one.brushes);
     };
-    seeds[k] += format_deed({0, SettingMap{{"log_every", {int64_t{5}}}}}, {});
+    seeds[k] += format_action({0, SettingMap{{"log_every", {int64_t{5}}}}}, {});
     if (one.brushes.empty()) continue;
     const auto last = static_cast<uint32_t>(one.brushes.size() - 1);
     add(0, {.kind = Edit::Kind::kBrush, .radius = 2, .brush = last, .amount = 3, .serial = 1});
@@ -201,7 +200,7 @@ void run_molecule(std::string_view input, const Path& folder) {
   if (!is_molecule_file(file)) throw InputError("it is no molecule");
   refusal_in([&] {
     CpuBackend device(1);
-    exercise(resume_simulation(device, {with_molecule(specimen("soup").state, file), "soup"}));
+    exercise(resume_run(device, {with_molecule(specimen("soup").state, file), "soup"}));
   });
   SettingMap changes{
       {"count", {int64_t{100}}}, {"density", {0.004}}, {"molecule.m.file", {file.string()}}};
@@ -213,7 +212,7 @@ Seeds champion_seeds(const Path& folder) {
   Seeds seeds;
   for (const Specimen& one : specimens()) {
     if (one.scene.world != "machines") continue;
-    write_champion(folder / "seed.toml", one.state, 0);
+    export_file(folder / "seed.toml", one.state, {.generation = 0});
     seeds.push_back(read_file(folder / "seed.toml"));
   }
   return seeds;
@@ -248,7 +247,7 @@ constexpr Target kTargets[] = {
      }},
     {"brains",
      [](const Path& folder) {
-       export_file(folder / "seed.csv", specimen("foragers").state, "brains");
+       export_file(folder / "seed.csv", specimen("foragers").state, {.table = "brains"});
        return Seeds{read_file(folder / "seed.csv")};
      },
      [](std::string_view input, const Path& folder) {

@@ -109,13 +109,13 @@ Vec2 Camera::lens() const {
   return Vec2(size.y / size.x, 1) / (flat() ? pose.span / 2 : half_height(*this));
 }
 
-Sight Camera::sight() const {
+VisibleRegion Camera::visible_region() const {
   const auto pixels = static_cast<uint32_t>(size.x * size.y);
   if (!flat()) return {.pixels = pixels};
   return {Vec2(pose.target) - 1.0F / lens(), Vec2(pose.target) + 1.0F / lens(), pixels};
 }
 
-Probe Camera::probe(Vec2 pixel, float slack_pixels) const {
+PickRay Camera::probe(Vec2 pixel, float slack_pixels) const {
   const Vec2 offset = (2.0F * pixel / size - 1.0F) * Vec2(1, -1) / lens();
   const float slack = slack_pixels * 2 / (lens().y * size.y);
   if (flat()) return {eye() + Vec3(offset, 0), {0, 0, -1}, slack, 0};
@@ -133,7 +133,7 @@ float Camera::pixel_size_at(Vec3 point) const {
 }
 
 Vec3 Camera::point_at(Vec2 pixel, Vec3 anchor) const {
-  const Probe ray = probe(pixel, 0);
+  const PickRay ray = probe(pixel, 0);
   if (flat()) return {Vec2(ray.origin), anchor.z};
   const Vec3 backward = axes()[2];
   return ray.origin + ray.direction * (glm::dot(anchor - ray.origin, backward) /

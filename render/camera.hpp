@@ -2,8 +2,8 @@
 
 #include <glm/mat3x3.hpp>
 
-#include "sim/core/canvas.hpp"
-#include "sim/core/display.hpp"
+#include "sim/view/canvas.hpp"
+#include "sim/view/display.hpp"
 
 namespace biotope {
 
@@ -39,8 +39,8 @@ struct Camera {
   /// Scales the view's edges to 1: in 3D, at a distance of 1.
   [[nodiscard]] Vec2 lens() const;
 
-  [[nodiscard]] Sight sight() const;
-  [[nodiscard]] Probe probe(Vec2 pixel, float slack_pixels) const;
+  [[nodiscard]] VisibleRegion visible_region() const;
+  [[nodiscard]] PickRay probe(Vec2 pixel, float slack_pixels) const;
 
   /// Nothing if it is behind the eye.
   [[nodiscard]] std::optional<Vec2> pixel_of(Vec3 point) const;

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/embedded.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/embedded.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 

@@ -10,8 +10,8 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
+#include "biotope/error.hpp"
 #include "render/gl.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope {
 namespace {
@@ -84,16 +84,34 @@ bool HeadlessContext::open(unsigned platform, void* device) {
                                      EGL_NONE};
   context_ = egl<PFNEGLCREATECONTEXTPROC>("eglCreateContext")(display_, EGL_NO_CONFIG_KHR,
                                                               EGL_NO_CONTEXT, wanted.data());
-  return context_ != nullptr && egl<PFNEGLMAKECURRENTPROC>("eglMakeCurrent")(
-                                    display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
+  return context_ != nullptr && make_current();
+}
+
+// NOLINTBEGIN(bugprone-exception-escape): the library has been found by now.
+bool HeadlessContext::make_current() const noexcept {
+  return egl<PFNEGLMAKECURRENTPROC>("eglMakeCurrent")(display_, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                                                      context_) == EGL_TRUE;
 }
 
 // The display stays initialised, since other contexts of this process share it.
-// NOLINTNEXTLINE(bugprone-exception-escape): the library was found when the context was made.
 HeadlessContext::~HeadlessContext() {
   egl<PFNEGLMAKECURRENTPROC>("eglMakeCurrent")(display_, EGL_NO_SURFACE, EGL_NO_SURFACE,
                                                EGL_NO_CONTEXT);
   egl<PFNEGLDESTROYCONTEXTPROC>("eglDestroyContext")(display_, context_);
 }
+
+CurrentContext::CurrentContext()
+    : display_(egl<PFNEGLGETCURRENTDISPLAYPROC>("eglGetCurrentDisplay")()),
+      draw_(egl<PFNEGLGETCURRENTSURFACEPROC>("eglGetCurrentSurface")(EGL_DRAW)),
+      read_(egl<PFNEGLGETCURRENTSURFACEPROC>("eglGetCurrentSurface")(EGL_READ)),
+      context_(egl<PFNEGLGETCURRENTCONTEXTPROC>("eglGetCurrentContext")()) {}
+
+CurrentContext::~CurrentContext() {
+  void* display =
+      display_ != nullptr ? display_ : egl<PFNEGLGETCURRENTDISPLAYPROC>("eglGetCurrentDisplay")();
+  if (display != nullptr)
+    egl<PFNEGLMAKECURRENTPROC>("eglMakeCurrent")(display, draw_, read_, context_);
+}
+// NOLINTEND(bugprone-exception-escape)
 
 }  // namespace biotope

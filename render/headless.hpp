@@ -13,11 +13,29 @@ class HeadlessContext {
   HeadlessContext& operator=(const HeadlessContext&) = delete;
   ~HeadlessContext();
 
+  /// On this thread, once it is current on no other. False if that fails.
+  bool make_current() const noexcept;  // NOLINT(modernize-use-nodiscard)
+
  private:
   bool open(unsigned platform, void* device);
 
   void* display_ = nullptr;
   void* context_ = nullptr;
+};
+
+/// When it ends, the EGL context that was current on this thread at its start, if any, is so again.
+class CurrentContext {
+ public:
+  CurrentContext();
+  CurrentContext(const CurrentContext&) = delete;
+  CurrentContext& operator=(const CurrentContext&) = delete;
+  ~CurrentContext();
+
+ private:
+  void* display_;
+  void* draw_;
+  void* read_;
+  void* context_;
 };
 
 }  // namespace biotope

@@ -69,13 +69,14 @@ void LayerDrawer::use(const char* vertex, const char* fragment) {
   glUseProgram(program);
 }
 
-void LayerDrawer::draw(const Sheet& sheet, const Layer& layer, const View& view, float base) {
+void LayerDrawer::draw(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view,
+                       float base) {
   if (layer.shape == Shape::kTerrain) {
-    draw_terrain(sheet, layer, view, base);
+    draw_terrain(instance_buffer, layer, view, base);
   } else if (layer.shape == Shape::kHexagons) {
-    draw_hexagons(sheet, layer, view);
+    draw_hexagons(instance_buffer, layer, view);
   } else {
-    draw_instances(sheet, layer, view);
+    draw_instances(instance_buffer, layer, view);
   }
   for (const GLenum option : {GL_BLEND, GL_CULL_FACE, GL_SAMPLE_ALPHA_TO_COVERAGE}) {
     glDisable(option);
@@ -88,10 +89,11 @@ void LayerDrawer::draw_background() {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void LayerDrawer::draw_instances(const Sheet& sheet, const Layer& layer, const View& view) {
+void LayerDrawer::draw_instances(const InstanceBuffer& instance_buffer, const Layer& layer,
+                                 const View& view) {
   const bool flat = view.space == static_cast<int>(Display::Space::kFlat);
-  const bool opaque = !flat && layer.finish < Finish::kTranslucent;
-  const bool outline = layer.shape == Shape::kBox && layer.finish == Finish::kOutline;
+  const bool opaque = !flat && layer.material < Material::kTranslucent;
+  const bool outline = layer.shape == Shape::kBox && layer.material == Material::kOutline;
   const bool casting = view.casting != 0;
   if (layer.shape == Shape::kBall && !flat) {
     use("sphere.vert", casting ? "sphere_shadow.frag" : "sphere.frag");
@@ -112,18 +114,19 @@ void LayerDrawer::draw_instances(const Sheet& sheet, const Layer& layer, const V
     glUniform1i(1, layer.shape == Shape::kWedge ? 1 : 0);
     glEnable(GL_BLEND);
   }
-  if (!casting) glUniform1i(0, static_cast<int>(layer.finish));
+  if (!casting) glUniform1i(0, static_cast<int>(layer.material));
 
   const auto shape = static_cast<size_t>(layer.shape);
   glBindVertexArray(instance_arrays_.at(shape));
-  glBindVertexBuffer(0, sheet.buffer(), static_cast<GLintptr>(layer.offset + sizeof(DrawCommand)),
+  glBindVertexBuffer(0, instance_buffer.buffer(),
+                     static_cast<GLintptr>(layer.offset + sizeof(DrawCommand)),
                      kInstanceBytes.at(shape));
-  glBindBuffer(GL_DRAW_INDIRECT_BUFFER, sheet.buffer());
+  glBindBuffer(GL_DRAW_INDIRECT_BUFFER, instance_buffer.buffer());
   glDrawArraysIndirect(outline ? GL_LINE_STRIP : GL_TRIANGLE_STRIP, gl::as_pointer(layer.offset));
 }
 
-void LayerDrawer::draw_terrain(const Sheet& sheet, const Layer& layer, const View& view,
-                               float base) {
+void LayerDrawer::draw_terrain(const InstanceBuffer& instance_buffer, const Layer& layer,
+                               const View& view, float base) {
   const glm::ivec2 field(layer.patch.samples);
   const Vec2 spacing = (layer.high - layer.low) / Vec2(field - 1);
   const Vec2 eye = (Vec2(view.eye) - layer.low) / spacing;
@@ -136,7 +139,7 @@ void LayerDrawer::draw_terrain(const Sheet& sheet, const Layer& layer, const Vie
                     lines.data(), GL_STREAM_DRAW);
 
   use("terrain.vert", view.casting != 0 ? "shadow.frag" : "terrain.frag");
-  glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, sheet.buffer(),
+  glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, instance_buffer.buffer(),
                     static_cast<GLintptr>(layer.offset),
                     static_cast<GLsizeiptr>(layer.capacity * sizeof(Ground)));
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, chosen_lines_);
@@ -149,7 +152,8 @@ void LayerDrawer::draw_terrain(const Sheet& sheet, const Layer& layer, const Vie
   glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * chosen.x, chosen.y - 1);
 }
 
-void LayerDrawer::draw_hexagons(const Sheet& sheet, const Layer& layer, const View& view) {
+void LayerDrawer::draw_hexagons(const InstanceBuffer& instance_buffer, const Layer& layer,
+                                const View& view) {
   const Patch& patch = layer.patch;
   const glm::ivec2 size(patch.samples);
   if (size != cells_size_) {
@@ -157,7 +161,7 @@ void LayerDrawer::draw_hexagons(const Sheet& sheet, const Layer& layer, const Vi
     cells_ = gl::make_texture(GL_SRGB8_ALPHA8, size, static_cast<int>(levels));
     cells_size_ = size;
   }
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, sheet.buffer());
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, instance_buffer.buffer());
   glTextureSubImage2D(cells_, 0, 0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE,
                       gl::as_pointer(layer.offset));
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "render/sheet.hpp"
+#include "render/instance_buffer.hpp"
 #include "render/view.hpp"
 
 namespace biotope {
@@ -16,7 +16,8 @@ class LayerDrawer {
   LayerDrawer();
 
   /// `base` is the height of the world's underside.
-  void draw(const Sheet& sheet, const Layer& layer, const View& view, float base);
+  void draw(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view,
+            float base);
 
   /// The sky, or the dark, where nothing nearer has been drawn.
   void draw_background();
@@ -25,9 +26,10 @@ class LayerDrawer {
   /// Compiled when first used: a world needs only a few.
   void use(const char* vertex, const char* fragment);
 
-  void draw_instances(const Sheet& sheet, const Layer& layer, const View& view);
-  void draw_terrain(const Sheet& sheet, const Layer& layer, const View& view, float base);
-  void draw_hexagons(const Sheet& sheet, const Layer& layer, const View& view);
+  void draw_instances(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view);
+  void draw_terrain(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view,
+                    float base);
+  void draw_hexagons(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view);
 
   std::map<std::pair<std::string_view, std::string_view>, gl::Object> programs_;
   std::array<gl::Object, 4> instance_arrays_;  ///< By shape.

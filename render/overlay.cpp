@@ -67,6 +67,7 @@ void add_legend(ImDrawList& list, const Legend& legend, float bottom) {
 }  // namespace
 
 Overlay::Overlay(float scale) : context_(ImGui::CreateContext()) {
+  ImGui::SetCurrentContext(context_);
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
   glVertexArrayVertexBuffer(array_, 0, vertices_, 0, sizeof(ImDrawVert));
@@ -81,7 +82,10 @@ Overlay::Overlay(float scale) : context_(ImGui::CreateContext()) {
   set_scale(scale);
 }
 
-Overlay::~Overlay() { ImGui::DestroyContext(context_); }
+Overlay::~Overlay() {
+  ImGui::SetCurrentContext(context_);
+  ImGui::DestroyContext(context_);
+}
 
 void Overlay::set_scale(float scale) {
   scale_ = scale;
@@ -118,6 +122,7 @@ void Overlay::draw_legend(const Legend& legend, const gl::Target& picture) {
 }
 
 void Overlay::caption(const Legend& legend, const gl::Target& picture) {
+  ImGui::SetCurrentContext(context_);
   ImGui::GetIO().DisplaySize = {1, 1};
   ImGui::NewFrame();
   draw_legend(legend, picture);

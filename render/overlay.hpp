@@ -3,7 +3,7 @@
 #include <imgui.h>
 
 #include "render/gl.hpp"
-#include "sim/core/canvas.hpp"
+#include "sim/view/canvas.hpp"
 
 namespace biotope {
 

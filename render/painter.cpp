@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
@@ -25,7 +25,7 @@ T read(Device& device, const std::byte* array, size_t index) {
 }  // namespace
 
 Painter::Painter(World& world)
-    : world_(world), surveyor_(world.device().make_surveyor()), display_(world.display()) {}
+    : world_(world), queries_(world.device().make_queries()), display_(world.display()) {}
 
 std::vector<std::string> Painter::colourings() const {
   std::vector<std::string> names = display_.colourings;
@@ -44,13 +44,14 @@ void Painter::check_colouring(const std::string& name) const {
                                suggestion(name, names), fmt::join(names, ", ")));
 }
 
-const Drawing& Painter::paint(GlBridge& bridge, const Look& look, const Sight& sight) {
+const Drawing& Painter::paint(GlBridge& bridge, const Look& look,
+                              const VisibleRegion& visible_region) {
   Canvas::Colours colours{look.colour, ""};
   if (!contains(display_.colourings, look.colour)) {
     colours = {display_.colourings.empty() ? "" : display_.colourings.front(), look.colour};
   }
   memory_ = bridge.begin();
-  Canvas canvas(world_.device(), *surveyor_, memory_, look, std::move(colours), sight);
+  Canvas canvas(world_.device(), *queries_, memory_, look, std::move(colours), visible_region);
   world_.draw(canvas);
   world_.device().wait();
   drawing_ = canvas.drawing();
@@ -58,10 +59,10 @@ const Drawing& Painter::paint(GlBridge& bridge, const Look& look, const Sight& s
   return drawing_;
 }
 
-Hit Painter::pick(const Layer& layer, const Probe& probe) const {
+Hit Painter::pick(const Layer& layer, const PickRay& probe) const {
   if (layer.shape != Shape::kHexagons) {
     const auto* command = reinterpret_cast<const DrawCommand*>(memory_.data() + layer.offset);
-    return surveyor_->pick(layer.shape, command, layer.capacity, probe);
+    return queries_->pick(layer.shape, command, layer.capacity, probe);
   }
   const Hexagon cell = Hexagon::at(probe.origin);
   const glm::uvec2 at(cell.column, cell.row);
@@ -70,19 +71,19 @@ Hit Painter::pick(const Layer& layer, const Probe& probe) const {
   return {at.y * layer.patch.field.x + at.x, 1, HUGE_VALF};
 }
 
-std::optional<Subject> Painter::pick(const Probe& probe) const {
+std::optional<Subject> Painter::pick(const PickRay& probe) const {
   Hit best;
   std::optional<Rows> rows;
   for (const Layer& layer : drawing_.layers) {
     const auto shown = rows_of(layer.table);
-    if (!fits() || !shown || layer.finish >= Finish::kTranslucent) continue;
+    if (!fits() || !shown || layer.material >= Material::kTranslucent) continue;
     if (const Hit hit = pick(layer, probe); hit.found() && !best.beats(hit)) {
       best = hit;
       rows = shown;
     }
   }
   if (!rows) return std::nullopt;
-  const Reading ids = rows->occupancy().ids;
+  const ColumnReader ids = rows->occupancy().ids;
   if (ids.data == nullptr) return Subject{rows->table->name(), best.row};
   return Subject{rows->table->name(), with_type(ids.type, [&]<class Id>(Id) {
                    return static_cast<uint64_t>(read<Id>(world_.device(), ids.data, best.row));
@@ -113,7 +114,7 @@ std::optional<Ball> Painter::shape_of(const std::string& table, Index row) const
     }
     if (ball.radius <= 0) continue;
     // A body counts for more than the cone that it senses with.
-    if (layer.finish < Finish::kTranslucent) return ball;
+    if (layer.material < Material::kTranslucent) return ball;
     found = ball;
   }
   return found;
@@ -128,7 +129,7 @@ std::optional<Rows> Painter::rows_of(const std::string& table) const {
 
 std::optional<Index> Painter::find(const Subject& subject) const {
   const auto rows = rows_of(subject.table);
-  return rows ? surveyor_->find(*rows, subject.id) : std::nullopt;
+  return rows ? queries_->find(*rows, subject.id) : std::nullopt;
 }
 
 }  // namespace biotope

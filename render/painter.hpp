@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/canvas.hpp"
-#include "sim/core/gl_bridge.hpp"
-#include "sim/core/world.hpp"
+#include "sim/engine/world.hpp"
+#include "sim/view/canvas.hpp"
+#include "sim/view/gl_bridge.hpp"
 
 namespace biotope {
 
@@ -24,13 +24,13 @@ class Painter {
   void check_colouring(const std::string& name) const;
 
   /// Paints across an open bridge, and waits until it is done.
-  const Drawing& paint(GlBridge& bridge, const Look& look, const Sight& sight);
+  const Drawing& paint(GlBridge& bridge, const Look& look, const VisibleRegion& visible_region);
 
   /// Whether there was room for it.
   [[nodiscard]] bool fits() const { return drawing_.bytes <= memory_.size(); }
 
   // These read what was painted, so the bridge must still be open.
-  [[nodiscard]] std::optional<Subject> pick(const Probe& probe) const;
+  [[nodiscard]] std::optional<Subject> pick(const PickRay& probe) const;
   [[nodiscard]] std::optional<Ball> shape_of(const std::string& table, Index row) const;
 
   [[nodiscard]] std::optional<Rows> rows_of(const std::string& table) const;
@@ -38,13 +38,13 @@ class Painter {
   /// Nothing if it has died.
   [[nodiscard]] std::optional<Index> find(const Subject& subject) const;
 
-  [[nodiscard]] Surveyor& surveyor() const { return *surveyor_; }
+  [[nodiscard]] TableQueries& queries() const { return *queries_; }
 
  private:
-  [[nodiscard]] Hit pick(const Layer& layer, const Probe& probe) const;
+  [[nodiscard]] Hit pick(const Layer& layer, const PickRay& probe) const;
 
   World& world_;
-  std::unique_ptr<Surveyor> surveyor_;
+  std::unique_ptr<TableQueries> queries_;
   Display display_;
   std::span<std::byte> memory_;
   Drawing drawing_;

@@ -6,7 +6,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 
 namespace biotope {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 constexpr int kSamples = 4;
 
 bool hides_what_is_behind(const Layer& layer) {
-  return layer.finish < Finish::kTranslucent && layer.shape != Shape::kWedge;
+  return layer.material < Material::kTranslucent && layer.shape != Shape::kWedge;
 }
 
 gl::Target make_shadow_map(int side) {
@@ -35,14 +35,14 @@ Image read_image(const gl::Target& target, glm::ivec2 size) {
   glBlitNamedFramebuffer(target.framebuffer, upright.framebuffer, 0, 0, target.size.x,
                          target.size.y, bar.x, size.y - bar.y, size.x - bar.x, bar.y,
                          GL_COLOR_BUFFER_BIT, size == target.size ? GL_NEAREST : GL_LINEAR);
-  Image image{size, std::vector<uint8_t>(size_t{3} * size.x * size.y)};
+  Image image{size.x, size.y, std::vector<uint8_t>(size_t{3} * size.x * size.y)};
   glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, image.bytes.data());
   gl::check("reading a picture");
   return image;
 }
 
-void keep_above_ground(Camera& camera, const Sheet& sheet) {
-  const auto ground = sheet.ground_at(camera.eye());
+void keep_above_ground(Camera& camera, const InstanceBuffer& instance_buffer) {
+  const auto ground = instance_buffer.ground_at(camera.eye());
   if (!ground || camera.flat()) return;
   camera.pose.target.z += std::max(*ground + 0.03F * camera.distance() - camera.eye().z, 0.0F);
 }
@@ -51,7 +51,7 @@ Renderer::Renderer() : shadows_(make_shadow_map(1)) {
   glNamedBufferStorage(view_block_, sizeof(View), nullptr, GL_DYNAMIC_STORAGE_BIT);
 }
 
-void Renderer::draw(const Sheet& sheet, const Camera& camera, const Look& look,
+void Renderer::draw(const InstanceBuffer& instance_buffer, const Camera& camera, const Look& look,
                     const Quality& quality, bool linger) {
   fit_targets(camera, quality);
   const View view(camera, look, quality);
@@ -61,7 +61,7 @@ void Renderer::draw(const Sheet& sheet, const Camera& camera, const Look& look,
   glDepthFunc(GL_GEQUAL);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   if (camera.space == Display::Space::kOutdoors) {
-    cast_shadows(sheet, view, quality.shadow_map_side());
+    cast_shadows(instance_buffer, view, quality.shadow_map_side());
   }
 
   set_view(view);
@@ -70,9 +70,10 @@ void Renderer::draw(const Sheet& sheet, const Camera& camera, const Look& look,
   (multisamples ? multisampled_ : scene_).bind();
   if (camera.flat()) {
     layers_.draw_background();
-    for (const Layer& layer : sheet.drawing().layers) layers_.draw(sheet, layer, view, base_);
+    for (const Layer& layer : instance_buffer.drawing().layers)
+      layers_.draw(instance_buffer, layer, view, base_);
   } else {
-    draw_in_depth(sheet, view);
+    draw_in_depth(instance_buffer, view);
   }
   if (multisamples) {
     const glm::ivec2 size = scene_.size;
@@ -81,7 +82,7 @@ void Renderer::draw(const Sheet& sheet, const Camera& camera, const Look& look,
                            GL_NEAREST);
   }
 
-  darkroom_.develop(
+  post_processor_.composite(
       scene_,
       {.exposure = look.exposure,
        .bloom = look.bloom,
@@ -115,7 +116,7 @@ void Renderer::set_view(const View& view) {
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, view_block_);
 }
 
-void Renderer::cast_shadows(const Sheet& sheet, View view, int side) {
+void Renderer::cast_shadows(const InstanceBuffer& instance_buffer, View view, int side) {
   if (shadows_.size.x != side) shadows_ = make_shadow_map(side);
   view.casting = 1;
   set_view(view);
@@ -123,18 +124,18 @@ void Renderer::cast_shadows(const Sheet& sheet, View view, int side) {
   shadows_.bind();
   glClear(GL_DEPTH_BUFFER_BIT);
   glEnable(GL_DEPTH_TEST);
-  for (const Layer& layer : sheet.drawing().layers) {
-    if (hides_what_is_behind(layer)) layers_.draw(sheet, layer, view, base_);
+  for (const Layer& layer : instance_buffer.drawing().layers) {
+    if (hides_what_is_behind(layer)) layers_.draw(instance_buffer, layer, view, base_);
   }
 }
 
-void Renderer::draw_in_depth(const Sheet& sheet, const View& view) {
+void Renderer::draw_in_depth(const InstanceBuffer& instance_buffer, const View& view) {
   // A sphere's outline covers only some of a pixel's samples; the sky then fills the others.
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   glEnable(GL_DEPTH_TEST);
   const auto draw_where = [&](auto wanted) {
-    for (const Layer& layer : sheet.drawing().layers) {
-      if (wanted(layer)) layers_.draw(sheet, layer, view, base_);
+    for (const Layer& layer : instance_buffer.drawing().layers) {
+      if (wanted(layer)) layers_.draw(instance_buffer, layer, view, base_);
     }
   };
   const auto is_blended = [](const Layer& layer) {

@@ -3,31 +3,26 @@
 #include <optional>
 #include <vector>
 
-#include "render/darkroom.hpp"
+#include "biotope/image.hpp"
 #include "render/layers.hpp"
+#include "render/post_processor.hpp"
 
 namespace biotope {
-
-/// sRGB, three bytes a pixel, from the top row down.
-struct Image {
-  glm::ivec2 size{};
-  std::vector<uint8_t> bytes;
-};
 
 /// What is in a target, scaled to fit `size` between black bars if that is not its own.
 Image read_image(const gl::Target& target, glm::ivec2 size);
 
 /// Lifts the camera until its eye is above any terrain.
-void keep_above_ground(Camera& camera, const Sheet& sheet);
+void keep_above_ground(Camera& camera, const InstanceBuffer& instance_buffer);
 
-/// Draws sheets into a picture of its own.
+/// Draws instance buffers into a picture of its own.
 class Renderer {
  public:
   Renderer();
 
   /// Trails of earlier frames are kept only if they should `linger`.
-  void draw(const Sheet& sheet, const Camera& camera, const Look& look, const Quality& quality,
-            bool linger = true);
+  void draw(const InstanceBuffer& instance_buffer, const Camera& camera, const Look& look,
+            const Quality& quality, bool linger = true);
 
   [[nodiscard]] const gl::Target& picture() const { return picture_; }
 
@@ -37,11 +32,11 @@ class Renderer {
  private:
   void fit_targets(const Camera& camera, const Quality& quality);
   void set_view(const View& view);
-  void cast_shadows(const Sheet& sheet, View view, int side);
-  void draw_in_depth(const Sheet& sheet, const View& view);
+  void cast_shadows(const InstanceBuffer& instance_buffer, View view, int side);
+  void draw_in_depth(const InstanceBuffer& instance_buffer, const View& view);
 
   LayerDrawer layers_;
-  Darkroom darkroom_;
+  PostProcessor post_processor_;
   gl::Object view_block_ = gl::make_buffer();
   gl::Target shadows_;
   gl::Target multisampled_;  ///< Empty unless it is used.

@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 #include <glm/common.hpp>
 
+#include "biotope/error.hpp"
 #include "render/gl.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope {
 namespace {

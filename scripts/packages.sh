@@ -5,6 +5,7 @@ build_packages=(
   g++ cmake ninja-build pkg-config ccache
   libhwy-dev libtbb-dev libglm-dev librandom123-dev libfftw3-dev
   libtomlplusplus-dev libcli11-dev libfmt-dev nlohmann-json3-dev libzstd-dev libxxhash-dev
+  libutfcpp-dev libboost-dev
   libglfw3-dev python3-glad libimgui-dev libgl-dev libegl-dev libstb-dev
   libgl1-mesa-dri libegl-mesa0 libglx-mesa0 fonts-dejavu-core
 )

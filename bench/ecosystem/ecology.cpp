@@ -93,8 +93,7 @@ void cycles(Bench& bench) {
     engine.add_run([&](int steps) {
       jar->advance(steps);
       const Metrics metrics = jar->measure();
-      return std::pair(number_of(metrics, "plant_mass") / total,
-                       number_of(metrics, "rabbit_mass") / total);
+      return std::pair(metrics.at("plant_mass") / total, metrics.at("rabbit_mass") / total);
     });
     plain.add_run([&](int steps) {
       other.advance(steps);
@@ -160,11 +159,11 @@ double duel(Bench& bench, int seed, const SettingMap& challenger, const SettingM
   for (const auto& [key, setting] : holder) settings[rabbit + key] = setting;
 
   const auto device = bench.open();
-  const auto world = start_simulation(*device, scene).world;
+  const auto world = start_run(*device, scene).world;
   world->advance(kLength);
   const Metrics metrics = world->measure();
-  const double challengers = number_of(metrics, "hare_count");
-  return 100 * challengers / std::max(1.0, challengers + number_of(metrics, "rabbit_count"));
+  const double challengers = metrics.at("hare_count");
+  return 100 * challengers / std::max(1.0, challengers + metrics.at("rabbit_count"));
 }
 
 void evolution(Bench& bench) {
@@ -193,9 +192,7 @@ void evolution(Bench& bench) {
                 "% of rabbits"});
 }
 
-constexpr auto kValidation = Case::Kind::kValidation;
-
-const Registered registered[] = {
+const Registered kEcologyCases[] = {
     Registered({"ecosystem-cycles", kValidation,
                 "The jar's biomass and predator-prey cycle over steps 1,000-5,000", cycles}),
     Registered({"ecosystem-foxes", kValidation, "Three species share a jar for 5,000 steps",

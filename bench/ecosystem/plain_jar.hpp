@@ -40,7 +40,7 @@ class PlainJar {
   void act(Cell& cell);
 
   ecosystem::Settings settings_;
-  const ecosystem::Rulebook& rules_ = settings_.rules;
+  const ecosystem::Rules& rules_ = settings_.rules;
   std::vector<Cell> cells_;
   std::array<int, 7> offsets_{};  ///< From a cell in the current row: six neighbours and itself.
   uint64_t random_;

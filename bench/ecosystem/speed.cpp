@@ -20,8 +20,8 @@ Running warmed_up(const Bench& bench, int side, int steps) {
 }
 
 void report_memory(Bench& bench, const Running& running, double cells) {
-  bench.report({"memory", static_cast<double>(running.device->used_bytes()) / cells, "bytes a cell",
-                at_most(32)});
+  bench.report({"memory", static_cast<double>(running.device().used_bytes()) / cells,
+                "bytes a cell", at_most(32)});
 }
 
 void on_cpu(Bench& bench) {
@@ -62,7 +62,7 @@ void on_gpu(Bench& bench) {
   report_memory(bench, running, side * side);
 }
 
-const Registered speed({"ecosystem-step", Case::Kind::kBenchmark,
+const Registered speed({"ecosystem-step", kBenchmark,
                         "The continent, on the CPU against a plain one-at-a-time version",
                         [](Bench& bench) { bench.on_cpu() ? on_cpu(bench) : on_gpu(bench); }});
 

@@ -4,7 +4,7 @@
 
 #include "bench/bench.hpp"
 #include "bench/machines/box2d_trial.hpp"
-#include "bench/machines/garage.hpp"
+#include "bench/machines/hand_built.hpp"
 #include "sim/machines/tables.hpp"
 
 namespace biotope::bench {
@@ -73,7 +73,7 @@ void scale(Bench& bench) {
   bench.check(world.metric("generation") >= 1 && world.metric("mean_wheels") > 0,
               "generations are ranked and bred");
   bench.report_timed({"rate", static_cast<double>(count) * steps / seconds, "creature-steps/s"});
-  bench.report({"memory", static_cast<double>(world.device->peak_bytes()) / count, "bytes/trial",
+  bench.report({"memory", static_cast<double>(world.device().peak_bytes()) / count, "bytes/trial",
                 at_most(1500)});
 }
 
@@ -133,15 +133,14 @@ void validate_evolution(Bench& bench, const std::string& scene) {
   bench.report({"seeds_with_6_meals", successes, "of 5", at_least(4)});
 }
 
-const Registered speed_case({"machines", Case::Kind::kBenchmark,
+const Registered speed_case({"machines", kBenchmark,
                              "Creature-steps a second on one core, against Box2D", speed});
-const Registered scale_case({"machines-scale", Case::Kind::kBenchmark,
-                             "Speed and memory with 100,000 trials", scale});
-const Registered flat_case({"machines-evolution", Case::Kind::kValidation,
+const Registered scale_case({"machines-scale", kBenchmark, "Speed and memory with 100,000 trials",
+                             scale});
+const Registered flat_case({"machines-evolution", kValidation,
                             "Champions chase food, need their senses, and work in Box2D too",
                             [](Bench& bench) { validate_evolution(bench, "machines"); }});
-const Registered hills_case({"machines-evolution-hills", Case::Kind::kValidation,
-                             "The same on uneven ground",
+const Registered hills_case({"machines-evolution-hills", kValidation, "The same on uneven ground",
                              [](Bench& bench) { validate_evolution(bench, "machines-hills"); }});
 
 }  // namespace

@@ -2,12 +2,12 @@
 #include <algorithm>
 
 #include "bench/suite/trials.hpp"
+#include "biotope/error.hpp"
 #include "host/app/console.hpp"
-#include "host/app/viewer/drawing_options.hpp"
+#include "host/lib/render/drawing_options.hpp"
 #include "render/headless.hpp"
 #include "render/painter.hpp"
 #include "render/renderer.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope::bench {
 namespace {
@@ -28,17 +28,17 @@ class Studio {
       : running_(bench.start("plasma", {"count=" + std::to_string(count)})),
         camera_(Camera::of_scene(running_->display(),
                                  read_settings<CameraSettings>(running_->scene()), size)),
-        sheet_(choose_bridges(bench.backend(), 0, {}, print_notice)) {}
+        instance_buffer_(choose_bridges(bench.backend(), 0, {}, print_notice)) {}
 
-  [[nodiscard]] World& world() const { return *running_.world; }
+  [[nodiscard]] World& world() const { return *running_; }
 
   void fill() {
-    sheet_.paint(painter_, look_, camera_.sight());
+    instance_buffer_.paint(painter_, look_, camera_.visible_region());
     glFinish();
   }
 
   void draw() {
-    renderer_.draw(sheet_, camera_, look_, quality_);
+    renderer_.draw(instance_buffer_, camera_, look_, quality_);
     glFinish();
   }
 
@@ -52,8 +52,8 @@ class Studio {
   Look look_ = read_settings<Look>(running_->scene());
   Camera camera_;
   Quality quality_ = choose_quality({});
-  Painter painter_{*running_.world};
-  Sheet sheet_;
+  Painter painter_{*running_};
+  InstanceBuffer instance_buffer_;
   Renderer renderer_;
 };
 
@@ -107,7 +107,7 @@ void time_frames(Bench& bench) {
                       all_on_gpu ? std::optional(at_least(60)) : std::nullopt});
 }
 
-const Registered frame({"frame", Case::Kind::kBenchmark,
+const Registered frame({"frame", kBenchmark,
                         "A step of plasma, filling its instances, and drawing them", time_frames});
 
 }  // namespace

@@ -41,7 +41,7 @@ class CpuRig final : public RigOn<CpuBackend> {
 }  // namespace
 
 std::unique_ptr<Rig> Rig::on(Device& device) {
-#ifdef BIOTOPE_CUDA_RIG
+#ifdef BIOTOPE_HAS_CUDA
   if (device.backend() == "cuda") return make_cuda_rig(device);
 #endif
   return std::make_unique<CpuRig>(device);

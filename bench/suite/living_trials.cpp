@@ -4,12 +4,13 @@
 
 #include "bench/plain_brains.hpp"
 #include "bench/suite/trials.hpp"
-#include "sim/core/world_type.hpp"
+#include "bench/with_backend.hpp"
+#include "sim/engine/world_type.hpp"
 
 namespace biotope::bench {
 namespace {
 
-struct Thinkers {
+struct BrainBatch {
   std::unique_ptr<Device> device;
   std::vector<PlainBrain> plain;
   Brains brains = tiled_copy(*device, plain);
@@ -21,9 +22,12 @@ Workload think(const Bench& bench, Index size) {
   auto device = bench.open();
   SetUp{.room = static_cast<double>(device->free_bytes())}.require_room(
       4.0 * sizeof(PlainBrain) * size, "these brains");
-  const auto all = std::make_shared<Thinkers>(std::move(device), plain_brains(size));
+  const auto all = std::make_shared<BrainBatch>(std::move(device), plain_brains(size));
   think_plainly(all->plain);
-  const auto pass = [=] { all->device->think(all->brains.view(), all->vacant.data()); };
+  const auto pass = [=] {
+    with_backend(*all->device,
+                 [&](auto& on) { think(on, all->brains.view(), all->vacant.data()); });
+  };
   return {.run = [=] { return all->rig->seconds(pass); },
           .verify =
               [=] {
@@ -42,20 +46,20 @@ using Books = double (*)(const Metrics&);
 
 double creature_books(const Metrics& metrics) { return population_books(metrics); }
 
-double mass_books(const Metrics& metrics) { return number_of(metrics, "total_mass"); }
+double mass_books(const Metrics& metrics) { return metrics.at("total_mass"); }
 
 /// `bytes` is the state that a step of one item must at least read and write.
 Workload world_steps(const Bench& bench, const std::string& scene,
                      const std::vector<std::string>& keys, Index size, double bytes, Books books) {
   const auto running = std::make_shared<Running>(bench.start(scene, keys));
-  const std::shared_ptr<Rig> rig = Rig::on(*running->device);
+  const std::shared_ptr<Rig> rig = Rig::on(running->device());
   const uint64_t steps = bench.on_cpu() || bench.emulated() ? 1 : 16;
   const double balance = books((*running)->measure());
   return {.run = [=] { return rig->seconds([&] { (*running)->advance(steps); }); },
           .verify = [=] { require(books((*running)->measure()) == balance, "the books balance"); },
           .items = static_cast<double>(steps * size),
           .bytes = bytes,
-          .memory = running->device->used_bytes()};
+          .memory = running->device().used_bytes()};
 }
 
 std::vector<std::string> counted(Index size) { return {fmt::format("count={}", size)}; }

@@ -6,8 +6,8 @@
 #include "bench/suite/trials.hpp"
 #include "host/cpu/backend.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/random.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/registry.hpp"
+#include "sim/particles/streams.hpp"
 
 namespace biotope::bench {
 namespace {
@@ -32,8 +32,8 @@ Snapshot plasma_at_rest(const Device& device, const SettingMap& keys) {
 const TableData& melted_brick() {
   static const TableData brick = [] {
     CpuBackend cpu;
-    const auto world =
-        cpu.build(plasma_at_rest(cpu, {{"count", {int64_t{kBrick}}}, {"integrator", {"verlet"}}}));
+    const auto world = build_world(
+        cpu, plasma_at_rest(cpu, {{"count", {int64_t{kBrick}}}, {"integrator", {"verlet"}}}));
     world->advance(300);
     return world->snapshot().table("particles");
   }();
@@ -59,8 +59,7 @@ std::shared_ptr<Running> melted_plasma(const Bench& bench, Index size, const cha
     for (Index i = 0; i < size; ++i)
       along[i] += kBrickSide * static_cast<float>(i / stride % across);
   }
-  auto world = device->build(start);
-  return std::make_shared<Running>(std::move(device), std::move(world));
+  return std::make_shared<Running>(bench.start(start));
 }
 
 /// Against a float64 sum over all the others, for a few particles.
@@ -98,9 +97,9 @@ void verify_forces(const Running& running, bool cut_off) {
 
 /// The seconds in the force stage alone, over some steps.
 double time_forces(const Running& running, uint64_t steps) {
-  running.device->set_profiling(true);
+  running.device().set_profiling(true);
   running->advance(steps);
-  const std::vector<StageTime> stages = running.device->take_stage_times();
+  const std::vector<StageTime> stages = running.device().take_stage_times();
   return std::ranges::find(stages, "forces", &StageTime::name)->seconds;
 }
 
@@ -111,7 +110,7 @@ Workload pair_forces(const Bench& bench, Index size) {
           .verify = [=] { verify_forces(*running, true); },
           .items = kSteps * 2 * running->metric("pairs"),
           .flops = kFlopsAPair,
-          .memory = running->device->used_bytes()};
+          .memory = running->device().used_bytes()};
 }
 
 Workload all_pairs(const Bench& bench, Index size) {
@@ -122,25 +121,24 @@ Workload all_pairs(const Bench& bench, Index size) {
           .verify = [=] { verify_forces(*running, false); },
           .items = double{1} * size * size,
           .flops = kFlopsAPair,
-          .memory = running->device->used_bytes()};
+          .memory = running->device().used_bytes()};
 }
 
 Workload plasma_steps(const Bench& bench, Index size, const char* integrator, int passes) {
   const auto running = melted_plasma(bench, size, integrator);
-  const std::shared_ptr<Rig> rig = Rig::on(*running->device);
+  const std::shared_ptr<Rig> rig = Rig::on(running->device());
   const uint64_t steps = bench.emulated() ? 2 : bench.on_cpu() ? 12 / passes : 32;
   const Metrics start = (*running)->measure();
-  return {
-      .run = [=] { return rig->seconds([&] { (*running)->advance(steps); }); },
-      .verify =
-          [=] {
-            verify_forces(*running, true);
-            const double drift = running->metric("total_energy") - number_of(start, "total_energy");
-            require(std::abs(drift) < 2e-3 * number_of(start, "kinetic_energy"), "energy is kept");
-          },
-      .items = static_cast<double>(steps * size),
-      .flops = passes * kFlopsAPair * 2 * number_of(start, "pairs") / size,
-      .memory = running->device->used_bytes()};
+  return {.run = [=] { return rig->seconds([&] { (*running)->advance(steps); }); },
+          .verify =
+              [=] {
+                verify_forces(*running, true);
+                const double drift = running->metric("total_energy") - start.at("total_energy");
+                require(std::abs(drift) < 2e-3 * start.at("kinetic_energy"), "energy is kept");
+              },
+          .items = static_cast<double>(steps * size),
+          .flops = passes * kFlopsAPair * 2 * start.at("pairs") / size,
+          .memory = running->device().used_bytes()};
 }
 
 struct Hashed {
@@ -174,7 +172,7 @@ Workload hash_build(const Bench& bench, Index size) {
   const float side = std::cbrt(2.0F * static_cast<float>(size));
   std::vector<Point> points(size);
   for (Index i = 0; i < size; ++i) {
-    Random random(1, 0, i, Purpose::kParticlePlace);
+    Random random(1, 0, i, particles::kPlaceStream);
     points[i] = {random.uniform(0, side), random.uniform(0, side), random.uniform(0, side),
                  static_cast<float>(i)};
   }

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/app/console.hpp"
 #include "host/app/plot/gnuplot.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope::bench {
 namespace {

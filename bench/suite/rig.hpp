@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "sim/core/spatial_hash.hpp"
+#include "sim/engine/spatial_hash.hpp"
 
 namespace biotope::bench {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "cuda/probe.hpp"
 #include "host/app/console.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope::bench {
 namespace {
@@ -36,17 +36,17 @@ Samples time_runs(const std::function<double()>& run) {
   return Samples::of(seconds);
 }
 
-struct Ceilings {
+struct Roofline {
   size_t cache_bytes;
   double free_bytes;
   double bytes_a_second = 0;
   double flops_a_second = 0;
 };
 
-Ceilings find_ceilings(const Bench& bench) {
+Roofline find_ceilings(const Bench& bench) {
   const auto device = bench.open();
   const auto rig = Rig::on(*device);
-  Ceilings ceilings{rig->cache_bytes(), static_cast<double>(device->free_bytes())};
+  Roofline ceilings{rig->cache_bytes(), static_cast<double>(device->free_bytes())};
   const auto rate = [&](double amount, const std::function<void()>& work) {
     work();
     return bench.emulated() ? 0 : amount / time_runs([&] { return rig->seconds(work); }).median;
@@ -74,7 +74,7 @@ Ceilings find_ceilings(const Bench& bench) {
 }
 
 /// Returns the bytes that it took.
-size_t run_trial(const Bench& bench, const Trial& trial, const Ceilings& ceilings, Result& result) {
+size_t run_trial(const Bench& bench, const Trial& trial, const Roofline& ceilings, Result& result) {
   const Workload workload = trial.prepare(bench, result.size);
   workload.run();
   workload.verify();
@@ -92,7 +92,7 @@ size_t run_trial(const Bench& bench, const Trial& trial, const Ceilings& ceiling
 }
 
 /// Each size tells whether there is time and memory for the next.
-std::vector<Result> run_sizes(const Bench& bench, const Trial& trial, const Ceilings& ceilings) {
+std::vector<Result> run_sizes(const Bench& bench, const Trial& trial, const Roofline& ceilings) {
   std::vector<Result> results;
   double seconds_an_item = 0;
   double bytes_an_item = 0;
@@ -143,14 +143,14 @@ Samples Samples::of(std::vector<double> values) {
 Report run_suite(const Bench& bench, std::span<const Trial> trials) {
   Report report{bench.backend(), bench.device_name(), driver_of(bench), BIOTOPE_BUILD,
                 bench.emulated()};
-  const Ceilings ceilings = find_ceilings(bench);
+  const Roofline ceilings = find_ceilings(bench);
   ProgressBar progress(trials.size(), "trials");
   for (const Trial& trial : trials) {
     std::ranges::move(run_sizes(bench, trial, ceilings), std::back_inserter(report.results));
     progress.show(static_cast<uint64_t>(&trial - trials.data()) + 1);
   }
   if (bench.emulated()) return report;
-  const Ceilings after = find_ceilings(bench);
+  const Roofline after = find_ceilings(bench);
   report.copy_bytes_a_second = ceilings.bytes_a_second;
   report.flops_a_second = ceilings.flops_a_second;
   report.drift = std::max(std::abs(std::log(after.bytes_a_second / ceilings.bytes_a_second)),

@@ -1,6 +1,6 @@
 // Every particle against every other, for a law with no cutoff, a tile of shared memory at a time.
 #include "cuda/particles/engines.cuh"
-#include "sim/core/spatial_hash.hpp"
+#include "sim/engine/spatial_hash.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -35,7 +35,7 @@ __device__ __forceinline__ void sweep_tiles(const Sweep<Pairs>& sweep, Index i, 
   const Vec3 own = state.at(state.probe, i);
   const Traits<float> ours = state.traits<Pairs>(i, state.root[i]);
   for (Index first = sweep.begin; first < sweep.end; first += kTile) {
-    const Index size = lesser(kTile, sweep.end - first);
+    const Index size = min(kTile, sweep.end - first);
     if (threadIdx.x < size) {
       const Index j = first + threadIdx.x;
       const Vec3 at = state.at(state.probe, j);
@@ -60,7 +60,7 @@ __device__ __forceinline__ void sweep_tiles(const Sweep<Pairs>& sweep, Index i, 
 template <int kDimensions, class Pairs>
 __global__ void __launch_bounds__(kTile, kBlocksAtOnce<Pairs>)
     all_pairs_kernel(const __grid_constant__ Sweep<Pairs> sweep, Vec3* forces) {
-  const Index i = lesser(thread_index(), sweep.state.count - 1);
+  const Index i = min(thread_index(), sweep.state.count - 1);
   Vec3 total(0);
   Vec3 tile(0);
   sweep_tiles<kDimensions>(
@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(kTile, kBlocksAtOnce<Pairs>)
 template <int kDimensions, class Pairs>
 __global__ void __launch_bounds__(kTile, kBlocksAtOnce<Pairs>)
     all_pairs_energy_kernel(const __grid_constant__ Sweep<Pairs> sweep, ForceTotals* totals) {
-  const Index i = lesser(thread_index(), sweep.state.count - 1);
+  const Index i = min(thread_index(), sweep.state.count - 1);
   ForceTotals total =
       sweep.begin == 0 ? ForceTotals{.pairs = sweep.state.count - 1 - i} : totals[i];
   Vec3 tile(0);
@@ -102,32 +102,34 @@ __global__ void __launch_bounds__(kTile, kBlocksAtOnce<Pairs>)
 
 class AllPairsEngine final : public PairEngine {
  public:
-  AllPairsEngine(CudaBackend& backend, const State& state, const Census& census)
+  AllPairsEngine(CudaBackend& backend, const State& state, const ReachSummary& reaches)
       : backend_(backend),
-        census_(census),
+        reaches_(reaches),
         forces_(backend, state.count),
         energies_(backend, state.count),
         totals_(backend) {}
 
-  void open(const Stage& stage) override {
+  void open(const IntegratorStage& stage) override {
     with_dimensions(stage.state.box, [&]<int kDimensions>() {
       backend_.for_each("move", stage.state.count, MoveBy<kDimensions>{stage, forces_.data()});
     });
   }
 
-  void evaluate(const Stage& stage) override {
+  void evaluate(const IntegratorStage& stage) override {
     with_direct_law(
-        stage.state.box, census_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+        stage.state.box, reaches_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
           sweep("forces", all_pairs_kernel<kDimensions, Pairs>, stage.state, pairs, forces_.data());
         });
     open(stage);
   }
 
-  ForceTotals measure(const Stage& next) override {
+  ForceTotals measure(const IntegratorStage& next) override {
     const State& state = next.state;
-    with_direct_law(state.box, census_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
-      sweep("measure", all_pairs_energy_kernel<kDimensions, Pairs>, state, pairs, energies_.data());
-    });
+    with_direct_law(state.box, reaches_.laws,
+                    [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+                      sweep("measure", all_pairs_energy_kernel<kDimensions, Pairs>, state, pairs,
+                            energies_.data());
+                    });
     return totals_(backend_, state.count, ReadPart<ForceTotals>{energies_.data()});
   }
 
@@ -137,14 +139,14 @@ class AllPairsEngine final : public PairEngine {
              const Pairs& pairs, Sum* sums) {
     const uint64_t at_once = round_up<uint64_t>(kMostPairsInALaunch / (state.count + 1) + 1, kTile);
     for (uint64_t begin = 0; begin < state.count; begin += at_once) {
-      const auto end = static_cast<Index>(lesser<uint64_t>(begin + at_once, state.count));
+      const auto end = static_cast<Index>(min<uint64_t>(begin + at_once, state.count));
       backend_.launch(stage_name, kernel, state.count, kTile,
                       {state, pairs, static_cast<Index>(begin), end}, sums);
     }
   }
 
   CudaBackend& backend_;
-  Census census_;
+  ReachSummary reaches_;
   Buffer<Vec3> forces_;
   Buffer<ForceTotals> energies_;
   Totals totals_;
@@ -153,8 +155,8 @@ class AllPairsEngine final : public PairEngine {
 }  // namespace
 
 std::unique_ptr<PairEngine> make_all_pairs_engine(CudaBackend& backend, const State& state,
-                                                  const Census& census) {
-  return std::make_unique<AllPairsEngine>(backend, state, census);
+                                                  const ReachSummary& reaches) {
+  return std::make_unique<AllPairsEngine>(backend, state, reaches);
 }
 
 }  // namespace biotope::particles

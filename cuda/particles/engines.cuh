@@ -6,12 +6,12 @@
 namespace biotope::particles {
 
 std::unique_ptr<PairEngine> make_list_engine(CudaBackend& backend, const State& state,
-                                             const Census& census);
+                                             const ReachSummary& reaches);
 
 std::unique_ptr<PairEngine> make_all_pairs_engine(CudaBackend& backend, const State& state,
-                                                  const Census& census);
+                                                  const ReachSummary& reaches);
 
 std::unique_ptr<PairEngine> make_small_box_engine(CudaBackend& backend, const State& state,
-                                                  const Census& census);
+                                                  const ReachSummary& reaches);
 
 }  // namespace biotope::particles

@@ -1,18 +1,18 @@
+#include "biotope/error.hpp"
 #include "cuda/particles/engines.cuh"
 #include "cuda/particles/list_forces.cuh"
 #include "cuda/particles/list_search.cuh"
-#include "sim/core/error.hpp"
 
 namespace biotope::particles {
 namespace {
 
-Seating seating_for(const Census& census) {
+ThreadMap seating_for(const ReachSummary& reaches) {
   constexpr uint32_t kOctavesAboveTypical = 3;
-  const Index count = census.all.count;
+  const Index count = reaches.all.count;
   Index shared = 0;
-  const uint32_t least = census.levels.level_of(census.typical()) + kOctavesAboveTypical;
+  const uint32_t least = reaches.levels.level_of(reaches.typical()) + kOctavesAboveTypical;
   for (uint32_t level = ReachLevels::kMost - 1; level >= least; --level) {
-    const Index more = shared + census.of_level[level].count;
+    const Index more = shared + reaches.of_level[level].count;
     if (more > count / kWarp) break;
     shared = more;
   }
@@ -21,12 +21,12 @@ Seating seating_for(const Census& census) {
 
 class ListEngine final : public PairEngine {
  public:
-  ListEngine(CudaBackend& backend, const State& state, const Census& census)
+  ListEngine(CudaBackend& backend, const State& state, const ReachSummary& reaches)
       : backend_(backend),
-        census_(census),
-        seating_(seating_for(census)),
-        hash_(backend, round_up(state.count, kGroup), grids_for(state.box, census)),
-        slices_(backend, seating_.threads() / kWarp),
+        reaches_(reaches),
+        thread_map_(seating_for(reaches)),
+        hash_(backend, round_up(state.count, kGroup), grids_for(state.box, reaches)),
+        slices_(backend, thread_map_.threads() / kWarp),
         entries_(backend),
         points_{Buffer<Point>(backend, state.count), Buffer<Point>(backend, state.count)},
         totals_(backend) {}
@@ -34,22 +34,22 @@ class ListEngine final : public PairEngine {
   [[nodiscard]] const ListCosts* list_costs() const override { return &kCosts; }
 
   const Index* order(const State& state) override {
-    hash_.build(backend_, state.count, LocateAnchor{state, census_.levels});
+    hash_.build(backend_, state.count, LocateReference{state, reaches_.levels});
     return hash_.view().order;
   }
 
-  void build(const Stage& next, float skin) override {
+  void build(const IntegratorStage& next, float skin) override {
     const State& state = next.state;
-    with_reach(state.box, census_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+    with_reach(state.box, reaches_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
       if (state.topology.exclusion == Exclusion::kNone) {
         fill_lists<ListSearch<kDimensions, Pairs, false>>(next, pairs, skin);
       } else {
-        fill_lists<ListSearch<kDimensions, MixedPairs, true>>(next, MixedPairs{census_.levels.law},
+        fill_lists<ListSearch<kDimensions, MixedPairs, true>>(next, MixedPairs{reaches_.levels.law},
                                                               skin);
       }
       backend_.for_each("neighbours", state.count,
-                        PackPoints<kDimensions>{state, next.gate, lists().room, points_[0].data(),
-                                                points_[1].data()});
+                        PackPoints<kDimensions>{state, next.halt_check, lists().room,
+                                                points_[0].data(), points_[1].data()});
     });
   }
 
@@ -63,34 +63,34 @@ class ListEngine final : public PairEngine {
     backend_.forget_replays();
   }
 
-  void open(const Stage& stage) override {
+  void open(const IntegratorStage& stage) override {
     with_dimensions(stage.state.box, [&]<int kDimensions>() {
       backend_.for_each("move", stage.state.count,
                         OpenStep<kDimensions>{stage, points_[stage.parity].data()});
     });
   }
 
-  void tune(const Stage& next) override {
+  void tune(const IntegratorStage& next) override {
     const Buffer<Point> forces(backend_, next.state.count);
-    const auto rehearse = [&](uint32_t block) {
+    const auto dry_run_pass = [&](uint32_t block) {
       return backend_.time([&] { launch_forces(next, block, forces.data(), true); });
     };
-    rehearse(block_);  // Loads the kernel and warms the cache.
+    dry_run_pass(block_);  // Loads the kernel and warms the cache.
     double quickest = INFINITY;
     for (const uint32_t block : {128U, 64U, 256U}) {
-      const double seconds = rehearse(block);
+      const double seconds = dry_run_pass(block);
       if (seconds < quickest) std::tie(quickest, block_) = std::pair{seconds, block};
     }
   }
 
-  void evaluate(const Stage& stage) override {
+  void evaluate(const IntegratorStage& stage) override {
     launch_forces(stage, block_, points_[1 - stage.parity].data(), false);
   }
 
-  ForceTotals measure(const Stage& next) override {
+  ForceTotals measure(const IntegratorStage& next) override {
     ForceTotals sum;
-    with_law(next.state.box, census_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
-      sum = totals_(backend_, seating_.threads(),
+    with_law(next.state.box, reaches_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+      sum = totals_(backend_, thread_map_.threads(),
                     EnergyOfList<kDimensions, Pairs>{pass<kDimensions>(next, pairs)});
     });
     return sum;
@@ -100,36 +100,38 @@ class ListEngine final : public PairEngine {
   static constexpr ListCosts kCosts{
       .rebuild = 5, .blur = 0, .skin_paid = 1, .halts_are_free = false};
 
-  void launch_forces(const Stage& stage, uint32_t block, Point* moved, bool rehearsal) {
-    with_law(stage.state.box, census_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
-      backend_.launch("forces", force_kernel<kDimensions, Pairs>, seating_.threads(), block,
-                      pass<kDimensions>(stage, pairs), moved, rehearsal);
+  void launch_forces(const IntegratorStage& stage, uint32_t block, Point* moved, bool dry_run) {
+    with_law(stage.state.box, reaches_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
+      backend_.launch("forces", force_kernel<kDimensions, Pairs>, thread_map_.threads(), block,
+                      pass<kDimensions>(stage, pairs), moved, dry_run);
     });
   }
 
   template <class Search, class Pairs>
-  void fill_lists(const Stage& next, const Pairs& pairs, float skin) {
+  void fill_lists(const IntegratorStage& next, const Pairs& pairs, float skin) {
     const Margin margin(next.state.box, skin);
-    Search search{next.state, next.gate, pairs, margin, hash_.view(), lists(), hash_.levels(), {}};
+    Search search{next.state,   next.halt_check, pairs,          margin,
+                  hash_.view(), lists(),         hash_.levels(), {}};
     for (uint32_t level = 0; level < search.levels; ++level) {
-      search.most[level] = census_.of_level[level].most;
+      search.most[level] = reaches_.of_level[level].most;
     }
-    backend_.launch("neighbours", list_kernel<Search>, seating_.threads(), kBlock, search);
+    backend_.launch("neighbours", list_kernel<Search>, thread_map_.threads(), kBlock, search);
   }
 
   [[nodiscard]] Lists lists() const {
-    return {seating_, slices_.data(), entries_.data(),
+    return {thread_map_, slices_.data(), entries_.data(),
             static_cast<uint32_t>(entries_.size() / kWarp)};
   }
 
   template <int kDimensions, class Pairs>
-  [[nodiscard]] ListPass<kDimensions, Pairs> pass(const Stage& stage, const Pairs& pairs) const {
-    return {stage, pairs, census_.all.most, lists(), points_[stage.parity].data()};
+  [[nodiscard]] ListPass<kDimensions, Pairs> pass(const IntegratorStage& stage,
+                                                  const Pairs& pairs) const {
+    return {stage, pairs, reaches_.all.most, lists(), points_[stage.parity].data()};
   }
 
   CudaBackend& backend_;
-  Census census_;
-  Seating seating_;
+  ReachSummary reaches_;
+  ThreadMap thread_map_;
   SpatialHash hash_;
   Buffer<Slice> slices_;
   Buffer<Index> entries_;
@@ -141,8 +143,8 @@ class ListEngine final : public PairEngine {
 }  // namespace
 
 std::unique_ptr<PairEngine> make_list_engine(CudaBackend& backend, const State& state,
-                                             const Census& census) {
-  return std::make_unique<ListEngine>(backend, state, census);
+                                             const ReachSummary& reaches) {
+  return std::make_unique<ListEngine>(backend, state, reaches);
 }
 
 }  // namespace biotope::particles

@@ -7,48 +7,48 @@
 namespace biotope::particles {
 
 template <int kDimensions>
-BIOTOPE_HD void move_point(const Stage& stage, const Repeats& repeats, Index i,
+BIOTOPE_HD void move_point(const IntegratorStage& stage, const PeriodicSides& sides, Index i,
                            const float (&force)[3], float root, Point* points) {
   const Moved moved = stage.move<kDimensions>(stage.phase, i, force);
-  points[i] = repeats.point_at<kDimensions>(moved.probe, root);
-  if (moved.strayed) stage.gate.halt_next_pass();
+  points[i] = sides.point_at<kDimensions>(moved.probe, root);
+  if (moved.displaced) stage.halt_check.halt_next_pass();
 }
 
 template <int kDimensions>
 struct OpenStep {
-  Stage stage;
+  IntegratorStage stage;
   Point* points;
-  Repeats repeats{stage.state.box};
+  PeriodicSides sides{stage.state.box};
 
   BIOTOPE_HD void operator()(Index i) const {
-    if (stage.gate.closed()) return;
-    move_point<kDimensions>(stage, repeats, i, {}, stage.state.root[i], points);
+    if (stage.halt_check.halted()) return;
+    move_point<kDimensions>(stage, sides, i, {}, stage.state.root[i], points);
   }
 };
 
 template <int kDimensions, class Pairs>
 struct ListPass {
-  Stage stage;
+  IntegratorStage stage;
   Pairs pairs;
   Traits<float> most;
   Lists lists;
   const Point* points;
-  Repeats repeats{stage.state.box};
+  PeriodicSides sides{stage.state.box};
 
   [[nodiscard]] BIOTOPE_HD Traits<float> traits(Index i, Point point) const {
     return stage.state.traits<Pairs>(i, point.w);
   }
 
-  [[nodiscard]] BIOTOPE_HD Viewpoint<kDimensions> view_from(Index i, Point own) const {
+  [[nodiscard]] BIOTOPE_HD MinimumImage<kDimensions> view_from(Index i, Point own) const {
     const Traits<float> ours{own.w, Pairs::kMixed ? stage.state.extent[i] : most.diameter};
-    return {repeats, own, mul_add(1.00001F, pairs.reach(ours, most), repeats.error)};
+    return {sides, own, mul_add(1.00001F, pairs.reach(ours, most), sides.error)};
   }
 };
 
 template <uint32_t kWraps, int kDimensions, class Pairs>
 __device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& pass, Index thread,
-                                           const Viewpoint<kDimensions>& view, Traits<float> ours,
-                                           float (&force)[3]) {
+                                           const MinimumImage<kDimensions>& view,
+                                           Traits<float> ours, float (&force)[3]) {
   const Slice slice = pass.lists.slices[thread / kWarp];
   const Index* entry = pass.lists.column(slice, thread);
   const auto* points = reinterpret_cast<const float4*>(pass.points);
@@ -75,7 +75,8 @@ __device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& p
 /// Calls `visit.operator()<kWraps>()` with the axes along which any lane is near an edge, choosing
 /// for `kTogether` axes at once.
 template <int kTogether, int kFirst = 0, uint32_t kWraps = 0, int kDimensions, class Visit>
-__device__ __forceinline__ void with_wraps(const Viewpoint<kDimensions>& view, const Visit& visit) {
+__device__ __forceinline__ void with_wraps(const MinimumImage<kDimensions>& view,
+                                           const Visit& visit) {
   if constexpr (kFirst == kDimensions) {
     visit.template operator()<kWraps>();
   } else {
@@ -97,24 +98,24 @@ inline constexpr int kBlocksAtOnce = Pairs::kMixed ? 4 : 0;
 template <class Coulomb>
 inline constexpr int kBlocksAtOnce<SummedPairs<Coulomb, Tabulated>> = 2;
 
-/// No warp depends on another, so the size of a block cannot change a result. With `rehearsal` set,
+/// No warp depends on another, so the size of a block cannot change a result. With `dry_run` set,
 /// the forces go to `moved` and nothing moves.
 template <int kDimensions, class Pairs>
 __global__ void __launch_bounds__(kBlock, kBlocksAtOnce<Pairs>)
     force_kernel(const __grid_constant__ ListPass<kDimensions, Pairs> pass, Point* moved,
-                 bool rehearsal) {
+                 bool dry_run) {
   const Index thread = thread_index();
-  if (thread >= pass.lists.seating.threads() || pass.stage.gate.closed()) return;
-  const Seat seat = pass.lists.seating.seat(thread);
-  const Point own = pass.points[seat.particle];
-  const Traits<float> ours = pass.traits(seat.particle, own);
-  const Viewpoint<kDimensions> view = pass.view_from(seat.particle, own);
+  if (thread >= pass.lists.thread_map.threads() || pass.stage.halt_check.halted()) return;
+  const Assignment assignment = pass.lists.thread_map.assignment(thread);
+  const Point own = pass.points[assignment.particle];
+  const Traits<float> ours = pass.traits(assignment.particle, own);
+  const MinimumImage<kDimensions> view = pass.view_from(assignment.particle, own);
 
   float force[3] = {};
   const auto sum = [&]<uint32_t kWraps>() { sum_forces<kWraps>(pass, thread, view, ours, force); };
   // The other laws are so long that a loop for each choice would crowd the instruction cache.
   with_wraps<Pairs::kMixed ? kDimensions : 1>(view, sum);
-  if (seat.shared) {
+  if (assignment.shared) {
     for (uint32_t lanes = kWarp / 2; lanes > 0; lanes /= 2) {
 #pragma unroll
       for (int axis = 0; axis < kDimensions; ++axis) {
@@ -123,13 +124,13 @@ __global__ void __launch_bounds__(kBlock, kBlocksAtOnce<Pairs>)
     }
     if (thread % kWarp != 0) return;
   }
-  if (!seat.taken) return;
-  if (rehearsal) {
-    moved[seat.particle] = {force[0], force[1], force[2], 0};
+  if (!assignment.active) return;
+  if (dry_run) {
+    moved[assignment.particle] = {force[0], force[1], force[2], 0};
     return;
   }
-  add_term_force<kDimensions>(pass.stage.state, seat.particle, force);
-  move_point<kDimensions>(pass.stage, pass.repeats, seat.particle, force, own.w, moved);
+  add_term_force<kDimensions>(pass.stage.state, assignment.particle, force);
+  move_point<kDimensions>(pass.stage, pass.sides, assignment.particle, force, own.w, moved);
 }
 
 /// Of the pairs in a thread's list whose other particle comes later.
@@ -138,9 +139,9 @@ struct EnergyOfList {
   ListPass<kDimensions, Pairs> pass;
 
   BIOTOPE_HD ForceTotals operator()(Index thread) const {
-    const Index i = pass.lists.seating.seat(thread).particle;
+    const Index i = pass.lists.thread_map.assignment(thread).particle;
     const Traits<float> ours = pass.traits(i, pass.points[i]);
-    const Viewpoint<kDimensions> view = pass.view_from(i, pass.points[i]);
+    const MinimumImage<kDimensions> view = pass.view_from(i, pass.points[i]);
     const Slice slice = pass.lists.slices[thread / kWarp];
     const Index* column = pass.lists.column(slice, thread);
     float energy = 0;

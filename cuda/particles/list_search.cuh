@@ -13,7 +13,7 @@ inline constexpr Index kGroup = 4;
 template <int kDimensions, class Pairs, bool kExcludes>
 struct ListSearch {
   State state;
-  Gate gate;
+  HaltCheck halt_check;
   Pairs pairs;
   Margin margin;
   HashView hash;
@@ -22,9 +22,9 @@ struct ListSearch {
   Traits<float> most[ReachLevels::kMost];  ///< Of each level.
 
   /// Writes the first `rows` neighbours down `column`, and returns how many there are in all.
-  __device__ uint32_t find(Seat seat, Index* column, uint32_t rows) const {
-    if (!seat.taken) return 0;
-    const Index i = seat.particle;
+  __device__ uint32_t find(Assignment assignment, Index* column, uint32_t rows) const {
+    if (!assignment.active) return 0;
+    const Index i = assignment.particle;
     const Point own = point(i);
     const Traits<float> ours = state.reach_traits(i);
     const Vec3 sides(state.box.length[0], state.box.length[1], state.box.length[2]);
@@ -32,7 +32,7 @@ struct ListSearch {
     for (uint32_t level = 0; level < levels; ++level) {
       const HashGrid grid = hash.grids[level];
       const float limit = sqrtf(margin.limit2(pairs.reach(ours, most[level])));
-      hash.for_each_run(grid, own.position(), limit, [&](const Run& run) {
+      hash.for_each_run(grid, own.position(), limit, [&](const PointRange& run) {
         // The highest bit of `close` is for the point `first`.
         const auto append = [&](uint32_t close, Index first, Index stride) {
           if (kExcludes || run.shared) {
@@ -46,8 +46,8 @@ struct ListSearch {
           if (found > rows) return;
           for (; close != 0; entry += kWarp) *entry = first + take_highest(close) * stride;
         };
-        if (run.placed && !seat.shared) {
-          const Vec3 from = own.position() - Vec3(run.laps) * sides;
+        if (run.placed && !assignment.shared) {
+          const Vec3 from = own.position() - Vec3(run.periods) * sides;
           for (Index first = run.begin / kGroup * kGroup; first < run.end; first += kBits) {
             const uint32_t itself = __funnelshift_rc(kHighest, 0, i - first);
             append(close_in_groups(from, ours, run, first) & ~itself, first, 1);
@@ -55,8 +55,8 @@ struct ListSearch {
           return;
         }
         // The lanes of a warp that shares one particle take the points in turn.
-        const Index turn = seat.shared ? threadIdx.x % kWarp : 0;
-        const Index stride = seat.shared ? kWarp : 1;
+        const Index turn = assignment.shared ? threadIdx.x % kWarp : 0;
+        const Index stride = assignment.shared ? kWarp : 1;
         for (Index first = run.begin + turn; first < run.end; first += kBits * stride) {
           uint32_t close = 0;
           for (Index j = first, bit = kHighest; j < run.end && bit != 0; j += stride, bit >>= 1) {
@@ -90,9 +90,9 @@ struct ListSearch {
   }
 
   /// Measures whole groups of points from `first` on, and then drops those outside the run.
-  [[nodiscard]] __device__ uint32_t close_in_groups(Vec3 from, Traits<float> ours, const Run& run,
-                                                    Index first) const {
-    const Index count = lesser(run.end - first, kBits);
+  [[nodiscard]] __device__ uint32_t close_in_groups(Vec3 from, Traits<float> ours,
+                                                    const PointRange& run, Index first) const {
+    const Index count = min(run.end - first, kBits);
     const Index measured = round_up(count, kGroup);
     uint32_t close = 0;
 #pragma unroll 1
@@ -104,7 +104,7 @@ struct ListSearch {
       }
     }
     close = close >> (measured - count) << (kBits - count);
-    return close & ~0U >> (greater(run.begin, first) - first);
+    return close & ~0U >> (max(run.begin, first) - first);
   }
 
   /// Clears the highest bit that is set, and returns how far down it was.
@@ -133,31 +133,32 @@ __global__ void __launch_bounds__(kBlock, 2) list_kernel(const __grid_constant__
   constexpr uint32_t kSpareRows = 3 * kRowsAtOnce;
   const Lists& lists = search.lists;
   const Index thread = thread_index();
-  if (thread >= lists.seating.threads() || search.gate.closed()) return;
-  const Seat seat = lists.seating.seat(thread);
+  if (thread >= lists.thread_map.threads() || search.halt_check.halted()) return;
+  const Assignment assignment = lists.thread_map.assignment(thread);
   const bool leader = thread % kWarp == 0;
 
   uint32_t claimed = lists.slices[thread / kWarp].rows;
   claimed += claimed > 0 ? kSpareRows : 0;
   for (;;) {
-    CudaWord<uint64_t> first = 0;
-    auto* used = reinterpret_cast<CudaWord<uint64_t>*>(&search.gate.progress->list_room);
+    unsigned long long first = 0;
+    auto* used = reinterpret_cast<unsigned long long*>(&search.halt_check.status->list_room);
     if (leader) first = atomicAdd(used, claimed);
     first = __shfl_sync(kWholeWarp, first, 0);
     const bool fits = first + claimed <= lists.room;
     Slice slice{fits ? static_cast<uint32_t>(first) : 0, 0};
     Index* column = lists.column(slice, thread);
-    const uint32_t found = search.find(seat, column, fits ? claimed : 0);
+    const uint32_t found = search.find(assignment, column, fits ? claimed : 0);
 
     slice.rows = round_up(found, kRowsAtOnce);
     for (uint32_t lanes = kWarp / 2; lanes > 0; lanes /= 2) {
-      slice.rows = greater(slice.rows, __shfl_xor_sync(kWholeWarp, slice.rows, lanes));
+      slice.rows = max(slice.rows, __shfl_xor_sync(kWholeWarp, slice.rows, lanes));
     }
     if (slice.rows > claimed) {
       claimed = slice.rows;
       continue;
     }
-    for (size_t row = found; fits && row < slice.rows; ++row) column[row * kWarp] = seat.particle;
+    for (size_t row = found; fits && row < slice.rows; ++row)
+      column[row * kWarp] = assignment.particle;
     if (leader) lists.slices[thread / kWarp] = slice;
     return;
   }
@@ -167,20 +168,20 @@ __global__ void __launch_bounds__(kBlock, 2) list_kernel(const __grid_constant__
 template <int kDimensions>
 struct PackPoints {
   State state;
-  Gate gate;
+  HaltCheck halt_check;
   uint32_t room;
   Point* even;
   Point* odd;
-  Repeats repeats{state.box};
+  PeriodicSides sides{state.box};
 
   BIOTOPE_HD void operator()(Index i) const {
-    if (gate.progress->list_room > room) {
-      if (i == 0) gate.halt_now();
+    if (halt_check.status->list_room > room) {
+      if (i == 0) halt_check.halt_now();
       return;
     }
-    if (gate.closed()) return;
+    if (halt_check.halted()) return;
     const Vec3 probe = state.at(state.probe, i);
-    even[i] = odd[i] = repeats.point_at<kDimensions>({probe.x, probe.y, probe.z}, state.root[i]);
+    even[i] = odd[i] = sides.point_at<kDimensions>({probe.x, probe.y, probe.z}, state.root[i]);
   }
 };
 

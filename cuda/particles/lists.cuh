@@ -1,10 +1,11 @@
 // The GPU's neighbour lists. Each thread lists all the neighbours of its particle, so it sums its
 // own force and nothing is shared. A warp's lists lie side by side in a slice, an entry from each
-// lane in each row, and short lists are padded with the particle itself, which pushes with zero.
+// lane in each row, and short lists are padded with the particle itself, whose force on itself is
+// zero.
 #pragma once
 
 #include "cuda/backend.cuh"
-#include "sim/core/spatial_hash.hpp"
+#include "sim/engine/spatial_hash.hpp"
 #include "sim/particles/pair_engine.hpp"
 
 namespace biotope::particles {
@@ -20,15 +21,15 @@ struct alignas(8) Slice {
 };
 
 /// What a thread works on.
-struct Seat {
+struct Assignment {
   Index particle;
-  bool taken;   ///< If not, it only keeps its warp company.
+  bool active;  ///< If not, it pads the last warp: it joins in shuffles, but writes nothing.
   bool shared;  ///< Whether the whole warp works on this one particle.
 };
 
 /// One thread each for most particles. A few that reach far, and are sorted last, get a warp each,
 /// or every launch would wait for their long lists.
-struct Seating {
+struct ThreadMap {
   Index count;
   Index singles;
 
@@ -36,15 +37,15 @@ struct Seating {
     return round_up(singles, kWarp) + (count - singles) * kWarp;
   }
 
-  [[nodiscard]] BIOTOPE_HD Seat seat(Index thread) const {
+  [[nodiscard]] BIOTOPE_HD Assignment assignment(Index thread) const {
     const Index single_threads = round_up(singles, kWarp);
-    if (thread < single_threads) return {lesser(thread, singles - 1), thread < singles, false};
+    if (thread < single_threads) return {min(thread, singles - 1), thread < singles, false};
     return {singles + (thread - single_threads) / kWarp, true, true};
   }
 };
 
 struct Lists {
-  Seating seating;
+  ThreadMap thread_map;
   Slice* slices;
   Index* entries;
   uint32_t room;  ///< In rows.
@@ -54,12 +55,12 @@ struct Lists {
   }
 };
 
-/// The sides of the box that repeat, worked out on the host.
-struct Repeats {
+/// The box's periodic lengths.
+struct PeriodicSides {
   float side[3];  ///< 0 for an axis that does not repeat.
   float error;
 
-  explicit Repeats(const Box& box) : side{}, error(box.wrapping_error()) {
+  explicit PeriodicSides(const Box& box) : side{}, error(box.wrapping_error()) {
     for (int axis = 0; axis < box.dimensions; ++axis) {
       if (box.periodic(axis)) side[axis] = box.length[axis];
     }
@@ -81,17 +82,17 @@ struct Repeats {
 /// Separations from one point to the nearest images of others. Whichever of the two is at the high
 /// edge is moved down, which does not round, so a pair across an edge is as exact as any other.
 template <int kDimensions>
-struct Viewpoint {
+struct MinimumImage {
   float at[3];
   float far[3];   ///< Points above this are nearer once moved down.
   float side[3];  ///< 0 for an axis that does not repeat.
   bool near_edge[3];
 
-  BIOTOPE_HD Viewpoint(const Repeats& repeats, Point point, float reach)
+  BIOTOPE_HD MinimumImage(const PeriodicSides& sides, Point point, float reach)
       : at{point.x, point.y, point.z} {
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
-      side[axis] = repeats.side[axis];
+      side[axis] = sides.side[axis];
       const bool high = at[axis] >= fmaxf(side[axis] / 2, side[axis] - reach);
       near_edge[axis] = side[axis] > 0 && (high || at[axis] <= reach);
       at[axis] -= high ? side[axis] : 0;

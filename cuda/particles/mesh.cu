@@ -192,21 +192,21 @@ class CudaMesh final : public ForceTerm {
         spectrum_(backend, plan.points() / plan.axes[0].points * half_),
         totals_(backend) {}
 
-  /// The transforms cannot be gated. Behind a halt they work on an empty mesh.
-  void add_forces(const State& state, const Gate& gate, ForceColumn column) override {
+  /// The transforms cannot be skipped. Behind a halt they work on an empty mesh.
+  void add_forces(const State& state, const HaltCheck& halt_check, ForceColumn column) override {
     transform_charges(state, [&](Index threads, const auto& spread) {
-      unless_halted(backend_, "spread", gate, threads, spread);
+      unless_halted(backend_, "spread", halt_check, threads, spread);
     });
     backend_.for_each("fft", static_cast<Index>(spectrum_.size()), Convolve{spectrum()});
     backend_.call_library("fft", [&] { fft_.backward(spectrum_.data(), mesh_.data()); });
     with_order(plan_.order, [&]<int kOrder>() {
-      unless_halted(backend_, "gather", gate, state.count,
+      unless_halted(backend_, "gather", halt_check, state.count,
                     GatherForces<kOrder>{plan_, state.probe, state.charge, mesh_.data(), column});
     });
   }
 
   ForceTotals measure(const State& state) override {
-    const Device::Stage stage(backend_, "measure");
+    const Device::ProfileScope stage(backend_, "measure");
     transform_charges(state, [&](Index threads, const auto& spread) {
       backend_.for_each("spread", threads, spread);
     });
@@ -223,7 +223,7 @@ class CudaMesh final : public ForceTerm {
     with_order(plan_.order, [&]<int kOrder>() {
       using Spread = SpreadCharges<kOrder>;
       for (Index first = 0; first < state.count; first += Spread::kParticlesInALaunch) {
-        launch(lesser(Spread::kParticlesInALaunch, state.count - first) * kOrder,
+        launch(min(Spread::kParticlesInALaunch, state.count - first) * kOrder,
                Spread{plan_, state.probe, state.charge, first, sums_.data()});
       }
     });
@@ -250,7 +250,6 @@ class CudaMesh final : public ForceTerm {
 
 }  // namespace
 
-template <>
 std::unique_ptr<ForceTerm> make_mesh_term(CudaBackend& backend, const MeshPlan& plan) {
   return std::make_unique<CudaMesh>(backend, plan);
 }

@@ -4,8 +4,8 @@
 namespace biotope::particles {
 
 std::unique_ptr<PairEngine> make_small_box_engine(CudaBackend& backend, const State& state,
-                                                  const Census& census) {
-  return std::make_unique<SmallBoxEngine<CudaBackend>>(backend, state, census);
+                                                  const ReachSummary& reaches) {
+  return std::make_unique<SmallBoxEngine<CudaBackend>>(backend, state, reaches);
 }
 
 }  // namespace biotope::particles

@@ -1,21 +1,18 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(Boost REQUIRED)
 
 if(BIOTOPE_VIEWER)
   biotope_library(biotope_app EXCLUDE main.cpp viewer_absent.cpp)
-  target_link_libraries(biotope_app PUBLIC biotope_render)
 else()
   file(GLOB viewer RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS viewer/*.cpp)
   biotope_library(biotope_app EXCLUDE main.cpp ${viewer})
 endif()
-target_link_libraries(biotope_app PUBLIC biotope_cpu biotope_cuda biotope_io PRIVATE CLI11::CLI11)
-set_source_files_properties(command_line.cpp PROPERTIES
-  COMPILE_DEFINITIONS BIOTOPE_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(info.cpp PROPERTIES
-  COMPILE_DEFINITIONS BIOTOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(biotope_app PUBLIC biotope_lib PRIVATE CLI11::CLI11 Boost::headers)
+target_compile_definitions(biotope_app PRIVATE BIOTOPE_VERSION="${PROJECT_VERSION}")
+# The commands spend their time in the library.
+target_compile_options(biotope_app PRIVATE $<$<CONFIG:Release>:-O1>)
 # Parsing arguments takes no time to run, and a long time to optimise.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
-file(GLOB clerical CONFIGURE_DEPENDS plot/*.cpp sweep/*.cpp)
-set_source_files_properties(${clerical} PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(biotope main.cpp)
 target_link_libraries(biotope PRIVATE biotope_app)

@@ -14,8 +14,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {

@@ -2,13 +2,13 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include "biotope/error.hpp"
 #include "host/app/commands.hpp"
 #include "host/app/console.hpp"
 #include "host/app/manual.hpp"
 #include "host/cpu/isa.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
@@ -103,11 +103,11 @@ CLI::Option* add_source_options(CLI::App& command, Source& source) {
                             "A built-in scene, scene file, checkpoint or run's folder");
 }
 
-CLI::App* add_run(CLI::App& app, RunOptions& run) {
+CLI::App* add_run(CLI::App& app, RunArguments& run) {
   CLI::App& command = *app.add_subcommand("run", "Simulate without a window");
   add_source_options(command, run.source)->required();
   CLI::Option* steps = add_count(command, "--steps", run.steps, "Take this many more steps");
-  add_count(command, "--until", run.until, "Stop at this step")->excludes(steps);
+  add_count(command, "--until", run.last, "Stop at this step")->excludes(steps);
   CLI::Option* out = add_path(command, "--out", "DIR", run.out,
                               "A folder for scene.toml, stats.csv and state.ckpt");
   command.add_flag("--force", run.force, "Replace another run's output in that folder")->needs(out);
@@ -128,7 +128,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& run) {
   return &command;
 }
 
-CLI::App* add_sweep(CLI::App& app, SweepOptions& sweep) {
+CLI::App* add_sweep(CLI::App& app, SweepArguments& sweep) {
   CLI::App& command =
       *app.add_subcommand("sweep", "Run every combination of some parameters, several times each");
   add_source_options(command, sweep.source)->required();
@@ -158,7 +158,7 @@ CLI::App* add_sweep(CLI::App& app, SweepOptions& sweep) {
   return &command;
 }
 
-CLI::App* add_plot(CLI::App& app, PlotOptions& plot) {
+CLI::App* add_plot(CLI::App& app, PlotArguments& plot) {
   CLI::App& command = *app.add_subcommand("plot", "Draw the figure of a run or a sweep");
   command.add_option("DIR", plot.folder, "The --out folder of a run or a sweep")->required();
   add_path(command, "--to", "FILE", plot.to,
@@ -171,7 +171,7 @@ CLI::App* add_plot(CLI::App& app, PlotOptions& plot) {
   return &command;
 }
 
-void add_drawing_options(CLI::App& command, DrawingOptions& drawing, Source& source) {
+void add_drawing_options(CLI::App& command, DrawingArguments& drawing, Source& source) {
   add_text(
       command, "--size", "WxH", [&drawing](const std::string& text) { drawing.size = text; },
       "In pixels");
@@ -185,7 +185,7 @@ void add_drawing_options(CLI::App& command, DrawingOptions& drawing, Source& sou
   command.add_flag("--no-interop", drawing.no_interop, "On CUDA, copy frames through the host");
 }
 
-CLI::App* add_view(CLI::App& app, ViewOptions& view) {
+CLI::App* add_view(CLI::App& app, ViewArguments& view) {
   CLI::App& command = *app.add_subcommand("view", "Watch and edit a world in a window");
   add_source_options(command, view.source);
   add_count(command, "--frames", view.frames, "Close after this many frames, and print the digest",
@@ -200,7 +200,7 @@ CLI::App* add_view(CLI::App& app, ViewOptions& view) {
   return &command;
 }
 
-CLI::App* add_render(CLI::App& app, RenderOptions& render) {
+CLI::App* add_render(CLI::App& app, RenderArguments& render) {
   CLI::App& command = *app.add_subcommand("render", "Make a picture or a film, without a display");
   add_source_options(command, render.source)->required();
   add_path(command, "--to", "FILE", render.to, "A .png, .jpg, .mp4 or .gif file")->required();
@@ -214,7 +214,7 @@ CLI::App* add_render(CLI::App& app, RenderOptions& render) {
   return &command;
 }
 
-CLI::App* add_export(CLI::App& app, ExportOptions& options) {
+CLI::App* add_export(CLI::App& app, ExportArguments& options) {
   CLI::App& command = *app.add_subcommand("export", "Write a checkpoint's contents as text");
   command.add_option("CHECKPOINT", options.checkpoint, "A checkpoint, or a run's folder")
       ->required();
@@ -279,12 +279,12 @@ int run_command_line(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
   app.allow_extras();
 
-  ViewOptions view;
-  RenderOptions render;
-  RunOptions run;
-  SweepOptions sweep;
-  PlotOptions plot;
-  ExportOptions export_options;
+  ViewArguments view;
+  RenderArguments render;
+  RunArguments run;
+  SweepArguments sweep;
+  PlotArguments plot;
+  ExportArguments export_options;
   DeviceOptions device;
   std::string world;
   bool json = false;

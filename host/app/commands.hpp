@@ -5,26 +5,22 @@
 #include <string>
 #include <vector>
 
-#include "host/app/devices.hpp"
-#include "host/app/simulation.hpp"
+#include "host/lib/simulation.hpp"
 
 namespace biotope {
 
-struct RunOptions {
+struct RunArguments : RecordOptions {
   Source source;
   DeviceOptions device;
   std::optional<uint64_t> steps;
-  std::optional<uint64_t> until;
+  std::optional<uint64_t> last;
   std::string out;
-  uint64_t keep_checkpoints = 0;
   uint64_t batch = 0;  ///< Steps to queue at once; 0 to have it chosen by timing.
-  bool force = false;
   bool json = false;
   bool profile = false;
-  bool phylogeny = false;
 };
 
-struct SweepOptions {
+struct SweepArguments {
   Source source;
   DeviceOptions device;
   std::optional<int> only_device;  ///< Without --device, every GPU is used.
@@ -35,32 +31,27 @@ struct SweepOptions {
   bool force = false;
 };
 
-struct PlotOptions {
+struct PlotArguments {
   std::string folder;
   std::string to;
   std::vector<std::string> metrics;
   bool follow = false;
 };
 
-struct ExportOptions {
+struct ExportArguments : ExportOptions {
   std::string checkpoint;
   std::string to;
-  std::string table;
-  uint64_t generation = 0;
 };
 
 /// What `view` and `render` have in common.
-struct DrawingOptions {
+struct DrawingArguments : RenderOptions {
   std::optional<std::string> size;
-  std::string quality = "auto";  ///< "auto", "light" or "full".
-  int supersampling = 1;
-  bool no_interop = false;
 };
 
-struct RenderOptions {
+struct RenderArguments {
   Source source;
   DeviceOptions device;
-  DrawingOptions drawing;
+  DrawingArguments drawing;
   std::string to;
   std::optional<uint64_t> steps;
   std::optional<uint64_t> frames;
@@ -68,10 +59,10 @@ struct RenderOptions {
   uint64_t crf = 18;
 };
 
-struct ViewOptions {
+struct ViewArguments {
   Source source;  ///< With no name, the opening scene.
   DeviceOptions device;
-  DrawingOptions drawing;
+  DrawingArguments drawing;
   std::optional<uint64_t> frames;
   std::string record;
   bool paused = false;
@@ -81,12 +72,12 @@ struct ViewOptions {
 /// Without arguments: the window or, where there is no display, a picture.
 int default_command();
 
-int view_command(const ViewOptions& options);
-int render_command(const RenderOptions& options);
-int run_command(const RunOptions& options);
-int sweep_command(const SweepOptions& options);
-int plot_command(const PlotOptions& options);
-int export_command(const ExportOptions& options);
+int view_command(const ViewArguments& options);
+int render_command(const RenderArguments& options);
+int run_command(const RunArguments& options);
+int sweep_command(const SweepArguments& options);
+int plot_command(const PlotArguments& options);
+int export_command(const ExportArguments& options);
 int scenes_command(bool json);
 int params_command(const std::string& world, bool json, bool markdown);
 int info_command(const DeviceOptions& options, bool json);

@@ -4,7 +4,7 @@
 
 #include "host/app/manual.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/registry.hpp"
 
 namespace biotope {
 namespace {

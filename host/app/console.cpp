@@ -10,7 +10,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 
 namespace biotope {
 namespace {

@@ -1,11 +1,11 @@
 // Results go to stdout; notices and progress go to stderr.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+#include "host/lib/stopwatch.hpp"
 
 namespace biotope {
 
@@ -18,16 +18,6 @@ void print_notices(const std::vector<std::string>& lines);
 
 /// Rows of cells as lines, with each column but the last padded to its widest cell.
 std::string format_columns(const std::vector<std::vector<std::string>>& rows);
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 /// A bar with the rate and the time left, shown only when stderr is a terminal.
 class ProgressBar {

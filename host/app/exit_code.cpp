@@ -4,8 +4,8 @@
 #include <new>
 #include <string>
 
+#include "biotope/error.hpp"
 #include "host/app/console.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope {
 

@@ -4,7 +4,7 @@
 #include "host/app/commands.hpp"
 #include "host/app/json_output.hpp"
 #include "host/cpu/backend.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {

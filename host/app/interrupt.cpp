@@ -3,7 +3,7 @@
 #include <atomic>
 #include <csignal>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 
 namespace biotope {
 namespace {

@@ -7,8 +7,8 @@
 
 namespace {
 
-/// Or the first files opened would get their numbers, and be written to with every message. They
-/// are opened for reading, so that writing to them still fails.
+/// Otherwise the first files opened would get their descriptors, and be written to with every
+/// message. They are opened for reading, so that writing to them still fails.
 bool occupy_closed_standard_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != stream) return false;

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "host/io/scene_file.hpp"
-#include "sim/core/run_settings.hpp"
-#include "sim/worlds.hpp"
+#include "sim/config/run_settings.hpp"
+#include "sim/engine/registry.hpp"
 
 namespace biotope {
 namespace {

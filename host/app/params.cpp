@@ -4,8 +4,8 @@
 
 #include "host/app/commands.hpp"
 #include "host/app/json_output.hpp"
-#include "sim/core/text.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/registry.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {

@@ -2,41 +2,30 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
+#include "host/app/batch_sizer.hpp"
 #include "host/app/commands.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/json_output.hpp"
-#include "host/app/runner.hpp"
-#include "host/app/scene_inputs.hpp"
-#include "host/cpu/host_memory.hpp"
-#include "host/io/digest.hpp"
-#include "host/io/sweep_files.hpp"
-#include "sim/core/error.hpp"
+#include "host/io/quoting.hpp"
 
 namespace biotope {
 namespace {
 
-uint64_t last_step(const RunOptions& options, const World& world) {
-  if (!options.until) {
+uint64_t last_step(const RunArguments& options, const World& world) {
+  if (!options.last) {
     return world.step() + options.steps.value_or(read_settings<RunSettings>(world.scene()).steps);
   }
-  if (*options.until < world.step()) {
+  if (*options.last < world.step()) {
     throw InputError(fmt::format("--until {} is in the past: this checkpoint is at step {}",
-                                 *options.until, world.step()));
+                                 *options.last, world.step()));
   }
-  return *options.until;
+  return *options.last;
 }
 
-void check_outputs(const RunOptions& options, const Scene& scene) {
-  const auto settings = read_settings<RunSettings>(scene);
-  if (settings.dump_every > 0 && scene.world != "particles") {
-    throw InputError(fmt::format(
-        "dumps are for particles; in the {} world use --checkpoint-every with --keep-checkpoints",
-        scene.world));
-  }
-  if (!options.out.empty()) {
-    if (!read_manifest(options.out)) return;
-    throw InputError(fmt::format("'{}' holds a sweep; choose another --out", options.out));
-  }
+void check_outputs(const RunArguments& options, const Scene& scene) {
+  check_can_dump(scene);
+  if (!options.out.empty()) return;
   for (const char* key : {"dump_every", "checkpoint_every"}) {
     if (options.source.changes.contains(key) && to_text(scene.settings.at(key).value) != "0") {
       throw InputError(fmt::format("{} needs a folder to write to; add --out DIR", key));
@@ -44,18 +33,18 @@ void check_outputs(const RunOptions& options, const Scene& scene) {
   }
 }
 
-RunStart start_of(const Simulation& simulation, const Source& source, uint64_t last) {
-  RunStart run{simulation.run_id,
-               simulation.world->step(),
-               simulation.timeline->whole_run(),
-               simulation.provenance,
-               static_cast<double>(free_host_bytes()),
-               simulation.forked,
-               simulation.checkpoint};
-  run.scene.settings["steps"] = {static_cast<int64_t>(last)};
-  if (simulation.resumed) return run;
-  for (const auto& [key, path] : input_files(run.scene, source.changes)) run.inputs.push_back(path);
-  return run;
+struct RunResult {
+  double seconds;  ///< Stepping only.
+  std::string digest;
+  Metrics metrics;
+};
+
+void explain_stop(const Simulation& simulation, const std::string& out, uint64_t last) {
+  const Path path = out.empty() ? rescue_path(simulation.state().run) : Path(out) / "state.ckpt";
+  if (out.empty()) simulation.save(path);
+  print_notice(fmt::format("stopped at step {}; continue with `biotope run {} --until {}{}`",
+                           simulation.step(), shell_word(path.string()), last,
+                           out.empty() ? "" : " --out " + shell_word(path.parent_path().string())));
 }
 
 std::string format_profile(const std::vector<StageTime>& stages, uint64_t steps) {
@@ -111,27 +100,33 @@ void report_text(const World& world, const RunResult& result, uint64_t steps) {
 
 }  // namespace
 
-int run_command(const RunOptions& options) {
-  const OpenedDevice opened = open_device(options.device);
-  const Simulation simulation = start_simulation(*opened.device, options.source);
-  World& world = *simulation.world;
+int run_command(const RunArguments& options) {
+  Simulation simulation = open_simulation(options.device, options.source);
+  const Simulation::State& state = simulation.state();
+  const World& world = state.world();
   check_outputs(options, world.scene());
-  if (options.phylogeny) simulation.timeline->follow_descent();
   const uint64_t first = world.step();
   const uint64_t last = last_step(options, world);
 
   catch_interrupts();
-  std::optional<RunFolder> folder;
-  if (!options.out.empty()) {
-    folder.emplace(options.out, start_of(simulation, options.source, last),
-                   RunFolderOptions{options.force, options.keep_checkpoints});
-  }
-  print_notice(opened.choice);
-  print_notices(simulation.notices);
+  RecordOptions recording = options;
+  recording.until = last;
+  if (!options.out.empty()) simulation.record(options.out, recording);
+  print_notice(state.backend_choice);
+  print_notices(simulation.take_notices());
 
-  opened.device->set_profiling(options.profile);
-  const RunResult result = run_until(last, simulation, folder ? &*folder : nullptr, options.batch);
-  const std::vector<StageTime> stages = opened.device->take_stage_times();
+  state.device().set_profiling(options.profile);
+  // A GPU should not be waited for every few steps.
+  BatchSizer batches = options.batch > 0 ? BatchSizer::fixed(options.batch)
+                                         : BatchSizer(BatchSizer::kResponsive,
+                                                      simulation.backend() == "cuda" ? 32 : 1);
+  const bool completed = advance_interruptibly(simulation, last - first, batches, true);
+  simulation.finish_recording();
+  if (!completed) explain_stop(simulation, options.out, last);
+  const RunResult result{state.stepping_seconds, simulation.digest(), simulation.metrics()};
+  print_notices(simulation.take_notices());
+
+  const std::vector<StageTime> stages = state.device().take_stage_times();
   if (options.json) {
     report_json(world, result, stages, options.profile);
   } else {

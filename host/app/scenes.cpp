@@ -1,7 +1,7 @@
 #include "host/app/commands.hpp"
 #include "host/app/json_output.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/run_settings.hpp"
+#include "sim/config/run_settings.hpp"
 
 namespace biotope {
 

@@ -1,6 +1,6 @@
 // Stands in for viewer/ in a build without it.
+#include "biotope/error.hpp"
 #include "host/app/commands.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope {
 namespace {
@@ -11,13 +11,13 @@ constexpr const char* kAbsent =
 }  // namespace
 
 int default_command() {
-  RunOptions options;
+  RunArguments options;
   options.source.name = "plasma";
   return run_command(options);
 }
 
-int view_command(const ViewOptions& /*options*/) { throw InputError(kAbsent); }
+int view_command(const ViewArguments& /*options*/) { throw InputError(kAbsent); }
 
-int render_command(const RenderOptions& /*options*/) { throw InputError(kAbsent); }
+int render_command(const RenderArguments& /*options*/) { throw InputError(kAbsent); }
 
 }  // namespace biotope

@@ -12,8 +12,7 @@
 
 #include "host/cpu/host_memory.hpp"
 #include "host/cpu/radix_sort.hpp"
-#include "sim/core/text.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
@@ -76,10 +75,6 @@ std::string CpuBackend::name() const {
                      threads_.count() == 1 ? "" : "s", isa_name(isa_));
 }
 
-std::unique_ptr<World> CpuBackend::build(const Snapshot& snapshot) {
-  return build_world(*this, snapshot);
-}
-
 size_t CpuBackend::free_bytes() const { return free_host_bytes(); }
 
 void* CpuBackend::acquire(size_t bytes) {
@@ -111,12 +106,12 @@ void CpuBackend::fill(void* to, uint8_t byte, size_t bytes) {
 }
 
 void CpuBackend::sort(const uint32_t* keys, uint32_t* sorted, Index* order, Index count, int bits) {
-  const Stage stage(*this, "sort");
+  const ProfileScope stage(*this, "sort");
   scratch_->sort(keys, sorted, order, count, bits);
 }
 
 void CpuBackend::exclusive_scan(const uint32_t* values, uint32_t* sums, Index count) {
-  const Stage stage(*this, "scan");
+  const ProfileScope stage(*this, "scan");
   scan_in_parts(
       threads_, count,
       [&](Index begin, Index end) { return std::accumulate(values + begin, values + end, 0U); },
@@ -131,7 +126,7 @@ void CpuBackend::exclusive_scan(const uint32_t* values, uint32_t* sums, Index co
 }
 
 void CpuBackend::select(const uint8_t* flags, Index* chosen, Index* chosen_count, Index count) {
-  const Stage stage(*this, "select");
+  const ProfileScope stage(*this, "select");
   *chosen_count = scan_in_parts(
       threads_, count,
       [&](Index begin, Index end) {

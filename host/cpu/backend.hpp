@@ -7,8 +7,8 @@
 
 #include "host/cpu/isa.hpp"
 #include "host/cpu/threads.hpp"
-#include "sim/core/device.hpp"
-#include "sim/core/reduction.hpp"
+#include "sim/engine/device.hpp"
+#include "sim/engine/reduction.hpp"
 
 #ifdef __clang__
 #define BIOTOPE_INDEPENDENT
@@ -30,6 +30,7 @@ class CpuBackend final : public Device {
  public:
   /// Whether the host may read what rules write, as soon as they have run.
   static constexpr bool kOnHost = true;
+  static constexpr std::string_view kName = "cpu";
 
   explicit CpuBackend(int threads = 0);
   CpuBackend(const CpuBackend&) = delete;
@@ -55,7 +56,7 @@ class CpuBackend final : public Device {
   template <class Rule>
   void reduce(const char* stage_name, Index count, const Rule& rule, ResultOf<Rule>* result) {
     using Result = ResultOf<Rule>;
-    const Stage stage(*this, stage_name);
+    const ProfileScope stage(*this, stage_name);
     // The chunks are the same for any number of threads, and so is the order of the sum.
     std::vector<Result> parts(divide_up<size_t>(count, kReduceChunk));
     threads_.run(parts.size(), [&](size_t part, uint32_t) {
@@ -74,7 +75,7 @@ class CpuBackend final : public Device {
   /// Calls `work(begin, end)` in parallel on ranges that start at multiples of `grain`.
   template <class Work>
   void for_ranges(const char* stage_name, Index count, Index grain, const Work& work) {
-    const Stage stage(*this, stage_name);
+    const ProfileScope stage(*this, stage_name);
     const size_t share = threads_.count() == 1 ? count : count / (8 * threads_.count());
     const size_t chunk = round_up<size_t>(std::max<size_t>(share, 1), grain);
     threads_.run(divide_up<size_t>(count, chunk), [&](size_t task, uint32_t) {
@@ -88,8 +89,7 @@ class CpuBackend final : public Device {
 
   [[nodiscard]] std::string backend() const override { return "cpu"; }
   [[nodiscard]] std::string name() const override;
-  std::unique_ptr<World> build(const Snapshot& snapshot) override;
-  std::unique_ptr<Surveyor> make_surveyor() override;
+  std::unique_ptr<TableQueries> make_queries() override;
   [[nodiscard]] size_t free_bytes() const override;
 
   void upload(void* to, const void* host_from, size_t bytes) override;
@@ -104,13 +104,9 @@ class CpuBackend final : public Device {
   void bucket_starts(const uint32_t* sorted, Index count, Index* starts, uint32_t buckets) override;
   void permute(std::span<void* const> host_planes, const Index* order, Index count) override;
 
-  void think(const BrainView& brains, const uint8_t* vacant) override;
-  void rank(const Ranking& ranking) override;
-  void resort(const Resorting& resorting) override;
-  void find_nearest(const NearestSearch& search) override;
-  void flag_contacts(const ContactSearch& search) override;
-
-  void replay(uint64_t /*key*/, const std::function<void()>& work) override { work(); }
+  void replay(const void* /*owner*/, uint64_t /*key*/, const std::function<void()>& work) override {
+    work();
+  }
   void forget_replays() noexcept override {}
 
  private:

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "host/cpu/backend.hpp"
-#include "sim/core/brains.hpp"
+#include "sim/agents/brains.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "host/cpu/brains.cpp"
@@ -120,8 +120,8 @@ namespace biotope {
 
 HWY_EXPORT(think_range);
 
-void CpuBackend::think(const BrainView& brains, const uint8_t* vacant) {
-  for_ranges("think", brains.slots, 32 * TiledWeights::kTile, [&](Index begin, Index end) {
+void think(CpuBackend& backend, const BrainView& brains, const uint8_t* vacant) {
+  backend.for_ranges("think", brains.slots, 32 * TiledWeights::kTile, [&](Index begin, Index end) {
     HWY_DYNAMIC_DISPATCH(think_range)(brains, vacant, begin, end);
   });
 }

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <vector>
 
-#include "sim/core/error.hpp"
-#include "sim/core/shared_library.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/shared_library.hpp"
 
 namespace biotope {
 namespace {

@@ -1,8 +1,12 @@
 #include "host/cpu/backend.hpp"
 #include "sim/foragers/world.hpp"
 
-namespace biotope {
+namespace biotope::foragers {
 
-template std::unique_ptr<World> foragers::Kind::build(CpuBackend&, const Snapshot&);
+void learn(CpuBackend& backend, const Learn& rule) {
+  backend.for_each("learn", rule.brains.slots, rule);
+}
 
-}  // namespace biotope
+const RegisterWorld<Foragers, CpuBackend> kRegistered(kWorldType);
+
+}  // namespace biotope::foragers

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 
 namespace biotope {
 namespace {

@@ -1,8 +1,8 @@
-#include "host/cpu/machines_drive.hpp"
+#include "host/cpu/backend.hpp"
 #include "sim/machines/world.hpp"
 
 namespace biotope::machines {
 
-template std::unique_ptr<World> Kind::build(CpuBackend&, const Snapshot&);
+const RegisterWorld<Machines, CpuBackend> kRegistered(kWorldType);
 
 }  // namespace biotope::machines

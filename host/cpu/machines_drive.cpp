@@ -1,71 +1,19 @@
-// The number type that sim/machines/lanes.hpp asks for, as a vector of each instruction set.
-#include "host/cpu/machines_drive.hpp"
+// Steps as many trials at once as a vector has lanes.
+#include "host/cpu/backend.hpp"
+#include "sim/machines/trials.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "host/cpu/machines_drive.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "host/cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace biotope::machines::HWY_NAMESPACE {
 
-// A vector of unknown length cannot be a member, and without a fused multiply-add one would round
-// otherwise than a float does.
-#if HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-
-using Lanes = float;
-
-#else
-
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::ScalableTag<float>;
-
-// The rules are compiled for no instruction set, so they cannot call Highway's functions, which
-// must be inlined at once. These wrappers can wait until the rule is itself inside `drive_rows`.
-
-struct Mask {
-  hn::Mask<Tag> raw;
-};
-
-struct Lanes {
-  hn::Vec<Tag> raw;
-
-  Lanes() = default;
-  Lanes(float value) : raw(hn::Set(Tag(), value)) {}
-  explicit Lanes(hn::Vec<Tag> vector) : raw(vector) {}
-};
-
-using In = const Lanes&;
-
-inline Lanes operator+(In a, In b) { return Lanes(hn::Add(a.raw, b.raw)); }
-inline Lanes operator-(In a, In b) { return Lanes(hn::Sub(a.raw, b.raw)); }
-inline Lanes operator*(In a, In b) { return Lanes(hn::Mul(a.raw, b.raw)); }
-inline Lanes operator/(In a, In b) { return Lanes(hn::Div(a.raw, b.raw)); }
-inline Lanes operator-(In a) { return Lanes(hn::Neg(a.raw)); }
-inline Lanes fused(In a, In b, In c) { return Lanes(hn::MulAdd(a.raw, b.raw, c.raw)); }
-inline Lanes least(In a, In b) { return Lanes(hn::Min(a.raw, b.raw)); }
-inline Lanes most(In a, In b) { return Lanes(hn::Max(a.raw, b.raw)); }
-inline Lanes magnitude(In a) { return Lanes(hn::Abs(a.raw)); }
-inline Lanes root(In a) { return Lanes(hn::Sqrt(a.raw)); }
-inline Lanes rounded(In a) { return Lanes(hn::Round(a.raw)); }
-
-inline Mask operator<(In a, In b) { return {hn::Lt(a.raw, b.raw)}; }
-inline Mask operator>(In a, In b) { return {hn::Gt(a.raw, b.raw)}; }
-inline Mask operator==(In a, In b) { return {hn::Eq(a.raw, b.raw)}; }
-inline Mask operator&&(const Mask& a, const Mask& b) { return {hn::And(a.raw, b.raw)}; }
-inline bool any(const Mask& mask) { return !hn::AllFalse(Tag(), mask.raw); }
-
-inline Lanes select(const Mask& mask, In yes, In no) {
-  return Lanes(hn::IfThenElse(mask.raw, yes.raw, no.raw));
-}
-
-inline void load_lanes(const float* from, Lanes& value) { value.raw = hn::Load(Tag(), from); }
-
-inline void store_lanes(const Mask& mask, In value, float* to) {
-  hn::Store(hn::IfThenElse(mask.raw, value.raw, hn::Load(Tag(), to)), Tag(), to);
-}
-
-#endif
+// Without a fused multiply-add, a vector would round otherwise than a float does.
+using Lanes = std::conditional_t<HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128, float,
+                                 biotope::HWY_NAMESPACE::Lanes>;
 
 /// A table's planes end in zeros, which fill a last vector with trials that are not running.
 [[gnu::flatten]] void drive_rows(const Drive& rule, Index begin, Index end) {

@@ -1,6 +1,6 @@
-// The nearest item is nearly always in the three by three cells around the asker. A vector tests a
+// The nearest item is nearly always in the three by three cells around the query. A vector tests a
 // row of them at once, with no branch to mispredict; the general search takes the rare rest.
-#include "sim/core/nearest.hpp"
+#include "sim/agents/nearest.hpp"
 #include "host/cpu/backend.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -21,7 +21,7 @@ constexpr Index kLanes = hn::MaxLanes(kFloats);
 
 using Floats = hn::Vec<decltype(kFloats)>;
 
-/// Short loops over a batch, one after another, keep many askers in flight at once.
+/// Short loops over a batch, one after another, keep many queries in flight at once.
 constexpr Index kBatch = 64;
 
 /// The places of some cells of one row.
@@ -100,43 +100,42 @@ HWY_INLINE Candidate nearest_in(const Lanes& lanes) {
   return {hn::GetLane(least), equals == 1 ? static_cast<Index>(lanes.places[lane]) : kNoIndex};
 }
 
-HWY_NOINLINE void search_widely(const NearestSearch& search, Index asker) { search(asker); }
+HWY_NOINLINE void search_widely(const NearestSearch& search, Index query) { search(query); }
 
 }  // namespace
 
 void find_nearest_range(const NearestSearch& shared, Index begin, Index end) {
   const NearestSearch search = shared;
-  const PlaneView& plane = search.quarry.plane;
+  const PlaneView& plane = search.target.plane;
   const int columns = plane.x.highest + 1;
   // In cells: how positions can round at the edge of one.
-  const float rounding =
-      0x1p-21F * static_cast<float>(greater(plane.x.highest, plane.y.highest) + 4);
+  const float rounding = 0x1p-21F * static_cast<float>(max(plane.x.highest, plane.y.highest) + 4);
   // Nothing outside the nine cells is this near along an axis.
   const auto clearance = [rounding](const HashAxis& axis, float position, int cell) {
     const float within = position * axis.per_cell - static_cast<float>(cell);
-    return axis.cell * greater(1 + greater(lesser(within, 1 - within), 0.0F) - rounding, 0.0F);
+    return axis.cell * max(1 + max(min(within, 1 - within), 0.0F) - rounding, 0.0F);
   };
-  const float reach = search.quarry.reach;
+  const float reach = search.target.reach;
 
   for (; begin < end; begin += kBatch) {
-    const Index size = lesser(kBatch, end - begin);
-    const float* xs = search.askers.x + begin;
-    const float* ys = search.askers.y + begin;
-    const Index* items = search.askers.item + begin;
+    const Index size = min(kBatch, end - begin);
+    const float* xs = search.queries.x + begin;
+    const float* ys = search.queries.y + begin;
+    const Index* items = search.queries.item + begin;
     int firsts[3][kBatch];
     int widths[3][kBatch];
     float sures[kBatch];
     for (size_t i = 0; i < size; ++i) {
       const int column = plane.x.cell_of(xs[i]);
-      const int left = greater(column - 1, 0);
-      sures[i] = lesser(clearance(plane.x, xs[i], column),
-                        clearance(plane.y, ys[i], plane.y.cell_of(ys[i])));
+      const int left = max(column - 1, 0);
+      sures[i] =
+          min(clearance(plane.x, xs[i], column), clearance(plane.y, ys[i], plane.y.cell_of(ys[i])));
       BIOTOPE_UNROLL
       for (int k = 0; k < 3; ++k) {
         const int row = plane.y.cell_of(ys[i]) + k - 1;
         const int held = clamped(row, 0, plane.y.highest);
         firsts[k][i] = left + held * columns;
-        widths[k][i] = held == row ? lesser(column + 2, columns) - left : 0;
+        widths[k][i] = held == row ? min(column + 2, columns) - left : 0;
       }
     }
     Run runs[kBatch][3];
@@ -148,14 +147,14 @@ void find_nearest_range(const NearestSearch& shared, Index begin, Index end) {
     }
     Lanes lanes[kBatch];
     for (Index i = 0; i < size; ++i) {
-      // The upper rows are those that no earlier asker has read.
+      // The upper rows are those that no earlier query has read.
       BIOTOPE_UNROLL
       for (int k = 1; k < 3; ++k) {
         __builtin_prefetch(plane.starts + firsts[k][i] + 2 * kBatch);
         __builtin_prefetch(plane.sites.x + runs[i][k].end + 2 * kBatch);
         __builtin_prefetch(plane.sites.y + runs[i][k].end + 2 * kBatch);
       }
-      __builtin_prefetch(search.sightings + items[i], 1);
+      __builtin_prefetch(search.nearest + items[i], 1);
       if (const Index own = search.own_place(begin + i); own == kNoIndex) {
         scan_cells<false>(plane.sites, runs[i], {xs[i], ys[i]}, own, lanes[i]);
       } else {
@@ -167,8 +166,8 @@ void find_nearest_range(const NearestSearch& shared, Index begin, Index end) {
     for (Index i = 0; i < size; ++i) {
       const auto [squared, place] = candidates[i];
       const float sure = sures[i];
-      Sighting& sighting = search.sightings[items[i]];
-      if (squared <= lesser(sure * sure, reach * reach) && place != kNoIndex) {
+      Neighbour& sighting = search.nearest[items[i]];
+      if (squared <= min(sure * sure, reach * reach) && place != kNoIndex) {
         sighting = {plane.sites.x[place] - xs[i], plane.sites.y[place] - ys[i], squared, place};
       } else if (squared > reach * reach && reach <= sure) {
         sighting = {};
@@ -187,9 +186,9 @@ void flag_contacts_range(const ContactSearch& shared, Index begin, Index end) {
   const Floats reach = hn::Set(kFloats, search.reach);
 
   for (; begin < end; begin += kBatch) {
-    const Index size = lesser(kBatch, end - begin);
-    const float* xs = search.askers.sites.x + begin;
-    const float* ys = search.askers.sites.y + begin;
+    const Index size = min(kBatch, end - begin);
+    const float* xs = search.queries.sites.x + begin;
+    const float* ys = search.queries.sites.y + begin;
     int lowest[kBatch];
     int highest[kBatch];
     int widths[kBatch];
@@ -233,14 +232,14 @@ namespace biotope {
 HWY_EXPORT(find_nearest_range);
 HWY_EXPORT(flag_contacts_range);
 
-void CpuBackend::find_nearest(const NearestSearch& search) {
-  for_ranges("nearest", *search.count, 1024, [&](Index begin, Index end) {
+void find_nearest(CpuBackend& backend, const NearestSearch& search) {
+  backend.for_ranges("nearest", *search.count, 1024, [&](Index begin, Index end) {
     HWY_DYNAMIC_DISPATCH(find_nearest_range)(search, begin, end);
   });
 }
 
-void CpuBackend::flag_contacts(const ContactSearch& search) {
-  for_ranges("collide", search.askers.present(), 2048, [&](Index begin, Index end) {
+void flag_contacts(CpuBackend& backend, const ContactSearch& search) {
+  backend.for_ranges("collide", search.queries.present(), 2048, [&](Index begin, Index end) {
     HWY_DYNAMIC_DISPATCH(flag_contacts_range)(search, begin, end);
   });
 }

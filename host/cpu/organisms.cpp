@@ -3,6 +3,6 @@
 
 namespace biotope::organisms {
 
-template std::unique_ptr<World> Kind::build(CpuBackend&, const Snapshot&);
+const RegisterWorld<Organisms, CpuBackend> kRegistered(kWorldType);
 
 }  // namespace biotope::organisms

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/cpu/threads.hpp"
-#include "sim/core/buffer.hpp"
+#include "sim/engine/buffer.hpp"
 
 namespace biotope {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/cpu/backend.hpp"
-#include "sim/core/population.hpp"
+#include "sim/agents/population.hpp"
 
 namespace biotope {
 namespace {
@@ -28,7 +28,7 @@ Index shortlist(const uint32_t* claims, size_t begin, size_t end, size_t most, E
     uint32_t lowest = kNoClaim;
     for (size_t slot = begin; slot < stop; ++slot) {
       claimants += claims[slot] != kNoClaim ? 1 : 0;
-      lowest = lesser(lowest, claims[slot]);
+      lowest = min(lowest, claims[slot]);
     }
     if (lowest >= bar) continue;
     for (size_t slot = begin; slot < stop; ++slot) {
@@ -43,13 +43,13 @@ Index shortlist(const uint32_t* claims, size_t begin, size_t end, size_t most, E
 
 }  // namespace
 
-void CpuBackend::rank(const Ranking& ranking) {
+void rank_claims(CpuBackend& backend, const Ranking& ranking) {
   const size_t most = *ranking.most;
-  const size_t parts = std::clamp<size_t>(ranking.slots / 32768, 1, threads().count());
+  const size_t parts = std::clamp<size_t>(ranking.slots / 32768, 1, backend.threads().count());
   std::vector<Entries> lists(parts);
   std::vector<Index> claimants(parts);
-  threads().run(parts, [&](size_t part, uint32_t) {
-    run_as(isa(), [&] {
+  backend.threads().run(parts, [&](size_t part, uint32_t) {
+    run_as(backend.isa(), [&] {
       claimants[part] = shortlist(ranking.claims, ranking.slots * part / parts,
                                   ranking.slots * (part + 1) / parts, most, lists[part]);
     });

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/cpu/backend.hpp"
-#include "sim/core/plane_hash.hpp"
+#include "sim/agents/plane_hash.hpp"
 
 namespace biotope {
 namespace {
@@ -64,7 +64,7 @@ void copy_sites(const Sites& source, Index from, const Sites& target, Index to, 
 template <Index kWindow>
 Index count_below(const Index* run, Index size, Index value) {
   Index count = 0;
-#pragma GCC unroll 1  // Or it is unrolled before it can be vectorised.
+#pragma GCC unroll 1  // Unrolling would stop it being vectorised.
   for (Index i = 0; i < kWindow; ++i) count += (i < size ? 1U : 0U) & (run[i] < value ? 1U : 0U);
   if (count < kWindow) return count;
   return static_cast<Index>(std::lower_bound(run + kWindow, run + size, value) - run);
@@ -92,7 +92,7 @@ class Stretch {
     const auto copy_up_to = [&](Index stop, Index come) {
       for (;; ++gone) {
         const Index leaving = gone < last_gone_ ? moves_.left[gone] : last;
-        const Index until = lesser(leaving, stop);
+        const Index until = min(leaving, stop);
         copy_sites(sites, place, target, place - gone + come, until - place, limit);
         place = until;
         if (until == stop) return;
@@ -149,12 +149,13 @@ class Stretch {
 
 }  // namespace
 
-void CpuBackend::resort(const Resorting& resorting) {
-  const Moves moves = sorted_moves(*this, resorting);
+void resort(CpuBackend& backend, const Resorting& resorting) {
+  const Device::ProfileScope stage(backend, "rehash");
+  const Moves moves = sorted_moves(backend, resorting);
   if (moves.count == 0) return;
   PlaneView& plane = resorting.plane;
-  for_ranges("rehash", plane.buckets + 1, 8192, [&](uint32_t begin, uint32_t end) {
-    run_as(isa(), [&] {
+  backend.for_ranges("rehash", plane.buckets + 1, 8192, [&](uint32_t begin, uint32_t end) {
+    run_as(backend.isa(), [&] {
       const Stretch stretch(plane, moves, begin, end);
       stretch.write_sites(resorting.spare);
       stretch.write_starts(resorting.tallies);

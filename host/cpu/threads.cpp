@@ -15,7 +15,7 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 
 namespace biotope {
 
@@ -61,7 +61,7 @@ Threads::Threads(int count)
   }
   if (count_ == 1) return;
   const bool limited = address_space_is_limited();
-  // Or each thread's first allocation would reserve 64 MiB of it.
+  // With an arena each, every thread would reserve 64 MiB of address space.
   if (limited) mallopt(M_ARENA_MAX, 1);
   try_starting(count_);
   arena_->arena.initialize(static_cast<int>(count_));

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "sim/core/portable.hpp"
+#include "sim/engine/portable.hpp"
 
 namespace biotope {
 

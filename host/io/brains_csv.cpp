@@ -5,15 +5,16 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/io/csv_table.hpp"
+#include "host/io/formats.hpp"
 #include "host/io/lines.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
 
-constexpr std::string_view kPrefix = "weights_";
+constexpr std::string_view kWeightPrefix = "weights_";
 
 std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
 
@@ -28,8 +29,8 @@ std::vector<size_t> weight_fields(const std::vector<std::string>& header,
   std::map<size_t, size_t> found;
   for (size_t field = 0; field < header.size(); ++field) {
     const std::string name = lower_case(header[field]);
-    const auto weight = name.starts_with(kPrefix)
-                            ? parse_number<size_t>(name.substr(kPrefix.size()))
+    const auto weight = name.starts_with(kWeightPrefix)
+                            ? parse_number<size_t>(name.substr(kWeightPrefix.size()))
                             : std::nullopt;
     if (weight && !found.emplace(*weight, field).second) {
       throw InputError(fmt::format("{}: the column {} comes twice", where, name));
@@ -41,7 +42,8 @@ std::vector<size_t> weight_fields(const std::vector<std::string>& header,
     fields.push_back(field);
   }
   if (fields.empty() || fields.size() != found.size()) {
-    throw InputError(fmt::format("{}: the column {}{} is missing", where, kPrefix, fields.size()));
+    throw InputError(
+        fmt::format("{}: the column {}{} is missing", where, kWeightPrefix, fields.size()));
   }
   return fields;
 }
@@ -61,11 +63,11 @@ float parse_weight(std::string_view field, char separator, const std::string& na
 
 Snapshot parse_brains_csv(std::string_view text, const std::string& name) {
   size_t line = 1;
-  while (lower_case(first_line(text)).find(kPrefix) == std::string::npos) {
+  while (lower_case(first_line(text)).find(kWeightPrefix) == std::string::npos) {
     if (text.empty()) {
       throw InputError(fmt::format(
           "{}: there is no column {}0; brains come from `biotope export --table brains`", name,
-          kPrefix));
+          kWeightPrefix));
     }
     skip_line(text, line);
   }
@@ -105,4 +107,21 @@ Snapshot parse_brains_csv(std::string_view text, const std::string& name) {
   return snapshot;
 }
 
+namespace {
+
+Snapshot brains_of_run(Snapshot run, const Import& from) {
+  if (run.find("brains") == nullptr)
+    throw InputError(from.path.string() + ": there are no brains in it");
+  run.scene.settings.clear();
+  return run;
+}
+
+const RegisterFormats kForagerFormats("foragers", {{{"", [](const Path&) { return true; },
+                                                     [](const Import& from) {
+                                                       return parse_brains_csv(read_text(from.path),
+                                                                               from.path.string());
+                                                     }}},
+                                                   brains_of_run});
+
+}  // namespace
 }  // namespace biotope

@@ -1,11 +1,12 @@
-#include "host/io/champion.hpp"
+// A champion's file is a scene of one machine, so it can be run as it is, or given to --from.
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
+#include "host/io/formats.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/error.hpp"
+#include "sim/engine/registry.hpp"
 #include "sim/machines/design_keys.hpp"
-#include "sim/worlds.hpp"
 
 namespace biotope {
 
@@ -22,11 +23,10 @@ Snapshot machine_in(Scene scene, const std::string& origin) {
   return {scene};
 }
 
-}  // namespace
-
-Snapshot read_champion(const Path& path) {
+Snapshot read_champion(const Import& from) {
+  const Path& path = from.path;
   Scene scene = parse_scene(read_text(path), path.string());
-  if (scene.world != "machines") {
+  if (scene.world != from.scene.world) {
     throw InputError(
         fmt::format(R"({}: world = "{}" must be "machines")", path.string(), scene.world));
   }
@@ -38,16 +38,12 @@ Snapshot read_champion(const Path& path) {
   return machine_in(std::move(scene), path.string());
 }
 
-Snapshot champion_of(const Snapshot& run) {
+Snapshot champion_of(Snapshot run, const Import& /*from*/) {
   return machine_in(machines::champion_scene(run, 0), "--from");
 }
 
-void write_champion(const Path& path, const Snapshot& snapshot, uint64_t generation) {
-  if (snapshot.scene.world != "machines") {
-    throw InputError(fmt::format("{}: only the machines world has champions, and this is {}",
-                                 path.string(), snapshot.scene.world));
-  }
-  const Scene scene = machines::champion_scene(snapshot, generation);
+void write_champion(const Path& path, const Snapshot& snapshot, const ExportOptions& options) {
+  const Scene scene = machines::champion_scene(snapshot, options.generation);
   std::vector<std::string_view> sensors;
   for (const std::string_view node : machines::kNodeNames) {
     if (scene.settings.contains(fmt::format("node.{}.cone", node))) sensors.push_back(node);
@@ -62,4 +58,12 @@ void write_champion(const Path& path, const Snapshot& snapshot, uint64_t generat
   write_file(path, text + format_scene(scene));
 }
 
+const RegisterFormats kMachineFormats("machines", {{{"only the machines world has champions",
+                                                     [](const Path& path) {
+                                                       return extension_of(path) == ".toml";
+                                                     },
+                                                     read_champion, write_champion}},
+                                                   champion_of});
+
+}  // namespace
 }  // namespace biotope

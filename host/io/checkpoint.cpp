@@ -11,11 +11,11 @@
 #include <zstd.h>
 #include <nlohmann/json.hpp>
 
+#include "biotope/error.hpp"
 #include "host/io/limits.hpp"
 #include "host/io/lines.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/error.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/registry.hpp"
 
 namespace biotope {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "host/io/file.hpp"
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 
 namespace biotope {
 

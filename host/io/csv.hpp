@@ -3,7 +3,7 @@
 #include <string>
 
 #include "host/io/file.hpp"
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 
 namespace biotope {
 

@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/io/lines.hpp"
 #include "host/io/quoting.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 

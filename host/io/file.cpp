@@ -6,13 +6,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <system_error>
 
 #include <fmt/format.h>
+#include <utf8.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
@@ -23,25 +26,17 @@ constexpr std::string_view kPartial = ".partial";
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-std::string utf16_to_utf8(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](size_t at) -> uint32_t {
-    const auto first = static_cast<uint8_t>(bytes[at]);
-    const auto second = static_cast<uint8_t>(bytes[at + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    uint32_t code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    constexpr uint32_t kLead[] = {0, 0xC0, 0xE0, 0xF0};
-    const int more = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
-    text += static_cast<char>(kLead[more] | code >> 6 * more);
-    for (int i = more - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
+std::string utf16_to_utf8(std::string_view bytes, const Path& path) {
+  std::u16string units(bytes.size() / 2, 0);
+  std::memcpy(units.data(), bytes.data(), 2 * units.size());
+  if (units[0] == 0xFFFE)
+    std::ranges::transform(units, units.begin(),
+                           [](char16_t unit) { return __builtin_bswap16(unit); });
+  try {
+    return utf8::utf16to8(units);
+  } catch (const utf8::exception&) {
+    throw InputError(fmt::format("cannot read '{}': it is not valid UTF-16", path.string()));
   }
-  return text;
 }
 
 /// Renaming onto a link would cut it, so replace what it points to.
@@ -176,7 +171,7 @@ std::string read_file(const Path& path) {
 std::string read_text(const Path& path) {
   std::string text = read_file(path);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    text = utf16_to_utf8(text, text[0] == '\xFE');
+    text = utf16_to_utf8(text, path);
   }
   size_t kept = 0;
   for (size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {

@@ -4,32 +4,26 @@
 
 #include <fmt/format.h>
 
-#include "host/io/brains_csv.hpp"
-#include "host/io/champion.hpp"
+#include "biotope/error.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
-#include "host/io/gsd.hpp"
-#include "host/io/lammps_data.hpp"
 #include "host/io/limits.hpp"
-#include "host/io/named_units.hpp"
-#include "host/io/particles_import.hpp"
-#include "host/io/xyz.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/registry.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
 
-bool is_xyz(const Path& path) {
-  return extension_of(path) == ".xyz" || extension_of(path) == ".extxyz";
+std::map<std::string_view, WorldFormats>& formats_by_world() {
+  static std::map<std::string_view, WorldFormats> formats;
+  return formats;
 }
 
-/// LAMMPS's own examples are called data.NAME.
-bool is_lammps_data(const Path& path) {
-  const std::string extension = extension_of(path);
-  return extension == ".data" || extension == ".lmp" || extension == ".lammps" ||
-         (path.stem() == "data" && extension != ".csv");
+const Format* writer_of(const WorldFormats& world, const Path& path) {
+  const auto found = std::ranges::find_if(world.formats, [&](const Format& format) {
+    return format.write != nullptr && format.matches(path);
+  });
+  return found == world.formats.end() ? nullptr : &*found;
 }
 
 const TableData& choose_table(const Snapshot& snapshot, const std::string& name) {
@@ -52,49 +46,56 @@ Snapshot import_run(const Path& path, const Scene& scene, double room,
                                  path.string(), run.scene.world, scene.world));
   }
   run.scene = resolve(run.scene).scene();
-  if (scene.world == "particles") {
-    note_other_units(to_text(run.scene.settings.at("units").value), path, scene, notices);
-    return import_particles(run, scene);
-  }
-  if (scene.world == "machines") return champion_of(run);
-  if (scene.world != "foragers") {
-    throw InputError(fmt::format(
-        "{0}: the {1} world takes nothing from another run; go on from it with `biotope run {0}`",
-        path.string(), scene.world));
-  }
-  if (run.find("brains") == nullptr) {
-    throw InputError(fmt::format("{}: there are no brains in it", path.string()));
-  }
-  run.scene.settings.clear();
-  return run;
+  if (const auto read = formats_of(scene.world).read_run)
+    return read(std::move(run), {path, scene, notices});
+  throw InputError(fmt::format(
+      "{0}: the {1} world takes nothing from another run; go on from it with `biotope run {0}`",
+      path.string(), scene.world));
 }
 
 }  // namespace
+
+RegisterFormats::RegisterFormats(std::string_view world, WorldFormats formats) {
+  formats_by_world()[world] = std::move(formats);
+}
+
+const WorldFormats& formats_of(const std::string& world) {
+  static const WorldFormats kNone{};
+  const auto found = formats_by_world().find(world);
+  return found == formats_by_world().end() ? kNone : found->second;
+}
 
 Snapshot import_file(const Path& path, const Scene& scene, double room,
                      std::vector<std::string>& notices) {
   check_room_to_read(path, room);
   if (is_checkpoint(path)) return import_run(path, scene, room, notices);
-  if (scene.world == "foragers") return parse_brains_csv(read_text(path), path.string());
-  if (scene.world == "particles" && is_xyz(path))
-    return parse_xyz(read_text(path), path.string(), scene, notices);
-  if (scene.world == "particles" && is_lammps_data(path)) {
-    return parse_lammps_data(read_text(path), path.string(), scene, notices);
+  for (const Format& format : formats_of(scene.world).formats) {
+    if (format.read != nullptr && format.matches(path)) return format.read({path, scene, notices});
   }
-  if (scene.world == "machines" && extension_of(path) == ".toml") return read_champion(path);
   throw InputError(fmt::format("{}: the {} world cannot start from a '{}' file", path.string(),
                                scene.world, extension_of(path)));
 }
 
-void export_file(const Path& path, const Snapshot& snapshot, const std::string& table) {
-  const std::string extension = extension_of(path);
-  if (extension == ".csv") return write_csv(path, choose_table(snapshot, table));
-  if (extension == ".gsd") return write_gsd(path, snapshot);
-  if (is_xyz(path) || is_lammps_data(path)) {
-    Replacement file(path);
-    (is_xyz(path) ? write_xyz : write_lammps_data)(
-        snapshot, [&](std::string_view text) { file.write(text); });
-    return file.commit();
+bool can_export(const std::string& world, const Path& path) {
+  return writer_of(formats_of(world), path) != nullptr;
+}
+
+void export_file(const Path& path, const Snapshot& snapshot, const ExportOptions& options) {
+  if (!options.table.empty() && extension_of(path) != ".csv") {
+    throw InputError("--table picks what goes into a .csv file, so --to must end in .csv");
+  }
+  if (options.generation != 0 && extension_of(path) != ".toml") {
+    throw InputError("--generation picks a champion, so --to must end in .toml");
+  }
+  if (extension_of(path) == ".csv") return write_csv(path, choose_table(snapshot, options.table));
+  const std::string& world = snapshot.scene.world;
+  if (const Format* format = writer_of(formats_of(world), path))
+    return format->write(path, snapshot, options);
+  for (const auto& [other, formats] : formats_by_world()) {
+    if (const Format* format = writer_of(formats, path)) {
+      throw InputError(
+          fmt::format("{}, and this is the {} world; export to .csv", format->purpose, world));
+    }
   }
   throw InputError(
       fmt::format("{}: --to must end in .xyz, .data, .gsd, .csv or .toml", path.string()));

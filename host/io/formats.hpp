@@ -1,19 +1,48 @@
-// Picks a reader or a writer by a file's extension.
+// The files that each world starts from and is exported to. Any table of any world goes to CSV.
 #pragma once
 
-#include <string>
-
+#include "biotope/options.hpp"
 #include "host/io/file.hpp"
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 
 namespace biotope {
+
+struct Import {
+  const Path& path;
+  const Scene& scene;  ///< That is to start from it.
+  std::vector<std::string>& notices;
+};
+
+struct Format {
+  const char* purpose;  ///< For one who asks it of another world: "XYZ holds particles".
+  bool (*matches)(const Path&);
+  Snapshot (*read)(const Import&) = nullptr;
+  void (*write)(const Path&, const Snapshot&, const ExportOptions&) = nullptr;
+};
+
+struct WorldFormats {
+  std::vector<Format> formats;
+  /// What a new run takes from a checkpoint of this world.
+  Snapshot (*read_run)(Snapshot run, const Import&) = nullptr;
+  /// Amends a scene that has a `from` file, given the changes from the command line.
+  void (*amend_scene)(const SettingMap& changes, Scene& scene) = nullptr;
+};
+
+/// Define one at namespace scope.
+struct RegisterFormats {
+  RegisterFormats(std::string_view world, WorldFormats formats);
+};
+
+/// Empty for a world that has none.
+const WorldFormats& formats_of(const std::string& world);
 
 /// What a `--from` file holds: tables for set-up, and in its scene the keys that the file decides.
 /// `room` is the free memory.
 Snapshot import_file(const Path& path, const Scene& scene, double room,
                      std::vector<std::string>& notices);
 
-/// `table` is for CSV; empty means the first.
-void export_file(const Path& path, const Snapshot& snapshot, const std::string& table);
+bool can_export(const std::string& world, const Path& path);
+
+void export_file(const Path& path, const Snapshot& snapshot, const ExportOptions& options = {});
 
 }  // namespace biotope

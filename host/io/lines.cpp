@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/io/quoting.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 

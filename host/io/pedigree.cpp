@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/io/printer.hpp"
 #include "host/io/quoting.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "host/io/file.hpp"
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 
 namespace biotope {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "host/io/scene_file.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 
 namespace biotope {
 

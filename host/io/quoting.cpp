@@ -1,54 +1,31 @@
 #include "host/io/quoting.hpp"
 
-#include <bit>
 #include <cstdint>
 
 #include <fmt/format.h>
+#include <utf8.h>
 
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
 
-/// The bytes in the first character, or 0 if that is not valid UTF-8.
-size_t character_length(std::string_view text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  const auto length = static_cast<size_t>(std::countl_one(lead));
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  uint32_t code = lead & 0x7FU >> length;
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xC0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3FU);
-  }
-  constexpr uint32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xD800 && code < 0xE000;
-  return code >= kLeast[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+std::string valid_utf8(std::string_view text) {
+  std::string valid;
+  utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid), '?');
+  return valid;
 }
 
 }  // namespace
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const size_t length = character_length(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
-}
+bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
 
 std::string quoted_text(std::string_view text) {
   std::string quoted = "\"";
-  while (!text.empty()) {
-    const size_t length = character_length(text);
-    const auto first = static_cast<uint8_t>(text[0]);
-    if (first < ' ' || first == 0x7F) {
-      quoted += fmt::format("\\u{:04x}", first);
-    } else {
-      if (first == '"' || first == '\\') quoted += '\\';
-      quoted += length == 0 ? "?" : text.substr(0, length);
-    }
-    text.remove_prefix(length == 0 ? 1 : length);
+  for (const char letter : valid_utf8(text)) {
+    const auto byte = static_cast<uint8_t>(letter);
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += byte < ' ' || byte == 0x7F ? fmt::format("\\u{:04x}", byte) : std::string(1, letter);
   }
   return quoted + '"';
 }
@@ -79,14 +56,8 @@ std::string shell_word(std::string_view text) {
 
 std::string gnuplot_text(std::string_view text) {
   std::string quoted = "'";
-  while (!text.empty()) {
-    const size_t length = character_length(text);
-    if (length == 0 || static_cast<uint8_t>(text[0]) < ' ') {
-      quoted += '?';
-    } else {
-      quoted += text[0] == '\'' ? "''" : text.substr(0, length);
-    }
-    text.remove_prefix(length == 0 ? 1 : length);
+  for (const char letter : valid_utf8(text)) {
+    quoted.append(letter == '\'' ? 2 : 1, static_cast<uint8_t>(letter) < ' ' ? '?' : letter);
   }
   return quoted + '\'';
 }

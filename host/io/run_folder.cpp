@@ -7,16 +7,16 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/io/checkpoint.hpp"
-#include "host/io/gsd.hpp"
+#include "host/io/particles/gsd.hpp"
+#include "host/io/particles/xyz.hpp"
 #include "host/io/pedigree.hpp"
 #include "host/io/quoting.hpp"
 #include "host/io/scene_file.hpp"
 #include "host/io/stats_file.hpp"
 #include "host/io/sweep_files.hpp"
-#include "host/io/xyz.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
@@ -91,10 +91,10 @@ void append_whole(File& file, const Write& write) {
 
 }  // namespace
 
-RunFolder::RunFolder(Path folder, const RunStart& run, RunFolderOptions options)
+RunFolder::RunFolder(Path folder, const RunStart& run, RecordOptions options)
     : folder_(std::move(folder)), id_(run.id), options_(options) {
   lock_folder(folder_, lock_);
-  std::string scene = has(kScene) ? read_text(folder_ / kScene) : "";
+  const std::string scene = has(kScene) ? read_text(folder_ / kScene) : "";
   const Holding held = holding(run);
   if (has(kScene) && run_named_in(scene).empty()) {
     throw InputError(fmt::format(
@@ -112,17 +112,22 @@ RunFolder::RunFolder(Path folder, const RunStart& run, RunFolderOptions options)
 
   if (held == Holding::kAnotherRun) {
     remove_output(run);
-    scene.clear();
+    fs::remove(folder_ / kScene);
   } else {
     drop_from(run.step);
   }
   remove_leftovers();
+  write_scene(run);
+  stats_.emplace(folder_ / kStats, kAppend);
+}
+
+void RunFolder::write_scene(const RunStart& run) {
+  const std::string scene = has(kScene) ? read_text(folder_ / kScene) : "";
   const std::string caveat =
       run.provenance.start ? ""
                            : fmt::format("{}, so this scene does not repeat it.\n", kCannotRepeat);
   write_file(folder_ / kScene, fmt::format("# run {}\n{}{}{}", id_, caveat, notes_in(scene),
                                            format_scene(run.scene)));
-  stats_.emplace(folder_ / kStats, kAppend);
 }
 
 bool RunFolder::has(const char* name) const { return fs::exists(folder_ / name); }

@@ -5,11 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "biotope/options.hpp"
 #include "host/io/file.hpp"
-#include "host/io/gsd_file.hpp"
+#include "host/io/particles/gsd_file.hpp"
 #include "host/io/provenance.hpp"
-#include "sim/core/run_settings.hpp"
-#include "sim/core/world.hpp"
+#include "sim/config/run_settings.hpp"
+#include "sim/engine/world.hpp"
 
 namespace biotope {
 
@@ -25,21 +26,18 @@ struct RunStart {
   std::vector<Path> inputs{};  ///< The other files that it has read.
 };
 
-struct RunFolderOptions {
-  bool force =
-      false;  ///< Whether another run's output, or this run's later steps, may be replaced.
-  uint64_t keep_checkpoints = 0;
-};
-
 class RunFolder {
  public:
   /// Takes the folder, and drops what this run wrote from its first step on: the caller writes that
   /// step again if it is due, so the files read as if the run had never stopped. If it refuses, it
   /// has changed nothing.
-  RunFolder(Path folder, const RunStart& run, RunFolderOptions options);
+  RunFolder(Path folder, const RunStart& run, RecordOptions options);
 
   [[nodiscard]] bool has_stats() const { return has_header_; }
   [[nodiscard]] Path checkpoint_path() const { return folder_ / "state.ckpt"; }
+
+  /// It keeps the comments that a person has added.
+  void write_scene(const RunStart& run);
 
   void log(const World& world, const Metrics& metrics);
   void dump(const Snapshot& snapshot, DumpFormat format);
@@ -59,7 +57,7 @@ class RunFolder {
 
   Path folder_;
   std::string id_;
-  RunFolderOptions options_;
+  RecordOptions options_;
   std::optional<File> lock_;
   std::optional<File> stats_;
   bool has_header_ = false;

@@ -6,12 +6,12 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "biotope/error.hpp"
 #include "host/io/limits.hpp"
-#include "host/io/molecule_file.hpp"
+#include "host/io/particles/molecule_file.hpp"
 #include "host/io/quoting.hpp"
-#include "sim/core/embedded.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/embedded.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/core/scene.hpp"
+#include "sim/config/scene.hpp"
 
 namespace biotope {
 

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/io/lines.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/parameters.hpp"
-#include "sim/core/text.hpp"
+#include "sim/config/parameters.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 /// In the order of Edit::Kind.
 constexpr std::string_view kVerbs[] = {"brush", "erase", "move", "remove", "bond"};
 
-/// As in the viewer. The time that a dab takes grows with the square of it.
+/// As in the viewer. The time that a stroke takes grows with the square of it.
 constexpr double kMostAmount = 1000;
 
 /// The double with the fewest digits that still gives this float.
@@ -30,24 +30,24 @@ Edit read_edit(Edit::Kind kind, const SettingMap& fields, const std::vector<Brus
   Parameters parameters({.world = "", .settings = fields});
   Edit edit{kind};
   Numbers at;
-  parameters.bind(at, {.key = "at", .fallback = Numbers{0, 0, 0}, .min = -1e9, .max = 1e9});
+  parameters.bind(at, "at", Numbers{0, 0, 0}, "", {.min = -1e9, .max = 1e9});
   if (at.size() != 2 && at.size() != 3) parameters.refuse("at", "must be [x, y] or [x, y, z]");
   at.resize(3);
   edit.at = {at[0], at[1], at[2]};
-  parameters.bind(edit.radius, {.key = "radius", .fallback = 0, .min = 0, .max = 1e9});
-  parameters.bind(edit.amount, {.key = "amount", .fallback = 1, .max = kMostAmount});
-  parameters.bind(edit.serial, {.key = "serial", .fallback = 0});
+  parameters.bind(edit.radius, "radius", 0, "", {.min = 0, .max = 1e9});
+  parameters.bind(edit.amount, "amount", 1, "", {.max = kMostAmount});
+  parameters.bind(edit.serial, "serial", 0, "");
   if (kind == Edit::Kind::kBrush) {
-    Parameter with{.key = "with", .fallback = ""};
+    ParameterOptions with;
     for (const Brush& brush : brushes) with.choices.push_back(brush.name);
     enum class Choice : uint32_t {} choice{};
-    parameters.bind(choice, with);
+    parameters.bind(choice, "with", "", "", with);
     edit.brush = static_cast<uint32_t>(choice);
   } else if (kind != Edit::Kind::kErase) {
-    parameters.bind(edit.subject.table, {.key = "table", .fallback = ""});
-    parameters.bind(edit.subject.id, {.key = "id", .fallback = 0});
-    parameters.bind(edit.whole, {.key = "whole", .fallback = false});
-    parameters.bind(edit.other, {.key = "other", .fallback = 0});
+    parameters.bind(edit.subject.table, "table", "", "");
+    parameters.bind(edit.subject.id, "id", 0, "");
+    parameters.bind(edit.whole, "whole", false, "");
+    parameters.bind(edit.other, "other", 0, "");
     if (kind == Edit::Kind::kBond && !fields.contains("other")) lines.refuse("give the other id");
     if (!fields.contains("table") || !fields.contains("id")) lines.refuse("give a table and an id");
   }
@@ -61,9 +61,9 @@ Edit read_edit(Edit::Kind kind, const SettingMap& fields, const std::vector<Brus
 
 }  // namespace
 
-std::vector<Deed> parse_script(std::string_view text, const std::vector<Brush>& brushes,
-                               const std::string& name) {
-  std::vector<Deed> deeds;
+std::vector<ScriptAction> parse_script(std::string_view text, const std::vector<Brush>& brushes,
+                                       const std::string& name) {
+  std::vector<ScriptAction> actions;
   Lines lines(text, name);
   while (lines.skip_blank()) {
     const std::string_view line = trim(lines.next());
@@ -78,24 +78,24 @@ std::vector<Deed> parse_script(std::string_view text, const std::vector<Brush>& 
           fmt::format("expected a step, then set, {}, then {{ KEY = VALUE, ... }}, but got {}",
                       fmt::join(kVerbs, ", "), excerpt(line)));
     }
-    if (!deeds.empty() && *step < deeds.back().step) lines.refuse("steps must not go back");
+    if (!actions.empty() && *step < actions.back().step) lines.refuse("steps must not go back");
     SettingMap fields = parse_settings(line.substr(brace), lines.place());
-    deeds.emplace_back().step = *step;
+    actions.emplace_back().step = *step;
     if (verb == std::end(kVerbs)) {
-      deeds.back().what = std::move(fields);
+      actions.back().what = std::move(fields);
     } else {
       const auto kind = static_cast<Edit::Kind>(verb - std::begin(kVerbs));
-      deeds.back().what = read_edit(kind, fields, brushes, lines);
+      actions.back().what = read_edit(kind, fields, brushes, lines);
     }
   }
-  return deeds;
+  return actions;
 }
 
-std::string format_deed(const Deed& deed, const std::vector<Brush>& brushes) {
-  if (const auto* changes = std::get_if<SettingMap>(&deed.what)) {
-    return fmt::format("{} set {}\n", deed.step, format_settings(*changes));
+std::string format_action(const ScriptAction& action, const std::vector<Brush>& brushes) {
+  if (const auto* changes = std::get_if<SettingMap>(&action.what)) {
+    return fmt::format("{} set {}\n", action.step, format_settings(*changes));
   }
-  const Edit& edit = std::get<Edit>(deed.what);
+  const Edit& edit = std::get<Edit>(action.what);
   SettingMap fields{
       {"at", {Numbers{shortest(edit.at.x), shortest(edit.at.y), shortest(edit.at.z)}}}};
   if (edit.radius != 0) fields["radius"] = {shortest(edit.radius)};
@@ -109,7 +109,7 @@ std::string format_deed(const Deed& deed, const std::vector<Brush>& brushes) {
     if (edit.whole) fields["whole"] = {true};
     if (edit.kind == Edit::Kind::kBond) fields["other"] = {static_cast<int64_t>(edit.other)};
   }
-  return fmt::format("{} {} {}\n", deed.step, kVerbs[static_cast<size_t>(edit.kind)],
+  return fmt::format("{} {} {}\n", action.step, kVerbs[static_cast<size_t>(edit.kind)],
                      format_settings(fields));
 }
 

@@ -9,22 +9,22 @@
 #include <variant>
 #include <vector>
 
-#include "sim/core/display.hpp"
-#include "sim/core/scene.hpp"
+#include "sim/config/scene.hpp"
+#include "sim/view/display.hpp"
 
 namespace biotope {
 
 /// It is done once the world has reached `step`.
-struct Deed {
+struct ScriptAction {
   uint64_t step = 0;
   std::variant<SettingMap, Edit> what;
 };
 
 /// `brushes` are the world's. `name` is for messages.
-std::vector<Deed> parse_script(std::string_view text, const std::vector<Brush>& brushes,
-                               const std::string& name);
+std::vector<ScriptAction> parse_script(std::string_view text, const std::vector<Brush>& brushes,
+                                       const std::string& name);
 
 /// A line, with its newline.
-std::string format_deed(const Deed& deed, const std::vector<Brush>& brushes);
+std::string format_action(const ScriptAction& action, const std::vector<Brush>& brushes);
 
 }  // namespace biotope

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/io/csv.hpp"
 #include "host/io/csv_table.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 

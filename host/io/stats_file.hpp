@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/io/file.hpp"
-#include "sim/core/world.hpp"
+#include "sim/engine/world.hpp"
 
 namespace biotope {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 
 namespace biotope {
 namespace {

@@ -44,4 +44,4 @@ class Ranks {
 }  // namespace biotope
 
 /// Starts MPI, which ends with the result. The caller owns that.
-extern "C" biotope::Ranks* biotope_join_ranks();
+extern "C" [[gnu::visibility("default")]] biotope::Ranks* biotope_join_ranks();

@@ -5,20 +5,21 @@
 
 namespace biotope::ui {
 
-void show_confirmation(Desk& desk, Vec2 window) {
+void show_confirmation(ViewerState& state, Vec2 window) {
   constexpr const char* kName = "confirmation";
-  if (desk.dialog == Dialog::kDiscard && !ImGui::IsPopupOpen(kName)) ImGui::OpenPopup(kName);
+  if (state.panels.dialog == Dialog::kDiscard && !ImGui::IsPopupOpen(kName))
+    ImGui::OpenPopup(kName);
   ImGui::SetNextWindowPos(im(window / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize({std::min(26 * em(), window.x), 0});
   if (!ImGui::BeginPopupModal(kName, nullptr,
                               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove))
     return;
   text("Leave this world?", kAccent);
-  wrapped_text(desk.question.text, kDim);
-  if (toggle_button("Leave it (Enter)", true)) desk.confirm_discard();
+  wrapped_text(state.panels.question.text, kDim);
+  if (toggle_button("Leave it (Enter)", true)) state.confirm_discard();
   ImGui::SameLine();
-  if (ImGui::Button("Stay (Esc)")) desk.dialog = Dialog::kNone;
-  if (desk.dialog != Dialog::kDiscard) ImGui::CloseCurrentPopup();
+  if (ImGui::Button("Stay (Esc)")) state.panels.dialog = Dialog::kNone;
+  if (state.panels.dialog != Dialog::kDiscard) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 

@@ -7,7 +7,7 @@
 
 #include "render/ui/panels.hpp"
 #include "render/ui/widgets.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope::ui {
 namespace {
@@ -98,11 +98,11 @@ bool adjust(Value& value, const Parameter& parameter) {
   return true;
 }
 
-void show_control(Desk& desk, const Parameter& parameter) {
+void show_control(ViewerState& state, const Parameter& parameter) {
   ImGui::PushID(parameter.key.c_str());
   ImGui::BeginGroup();
   label(spaced(parameter.key.substr(parameter.key.rfind('.') + 1)));
-  Value value = desk.value_of(parameter.key);
+  Value value = state.value_of(parameter.key);
   const bool changed = adjust(value, parameter);
   const bool is_number = value.index() == 1 || value.index() == 2;
   ImGui::EndGroup();
@@ -112,9 +112,9 @@ void show_control(Desk& desk, const Parameter& parameter) {
   ImGui::PopID();
   if (!changed) return;
   if (parameter.live) {
-    desk.set(parameter.key, std::move(value));
+    state.set(parameter.key, std::move(value));
   } else {
-    desk.at_restart[parameter.key] = {std::move(value)};
+    state.controls.at_restart[parameter.key] = {std::move(value)};
   }
 }
 
@@ -124,9 +124,9 @@ std::string table_of(const Parameter& parameter) {
 }
 
 /// Top-level keys first, then each table under its name.
-void show_world_keys(Desk& desk, bool live) {
+void show_world_keys(ViewerState& state, bool live) {
   std::vector<const Parameter*> shown;
-  for (const Parameter& parameter : desk.facts().parameters) {
+  for (const Parameter& parameter : state.facts().parameters) {
     if (parameter.live == live && !is_look_key(parameter.key) && !is_hidden(parameter.key)) {
       shown.push_back(&parameter);
     }
@@ -139,7 +139,7 @@ void show_world_keys(Desk& desk, bool live) {
       table = table_of(*parameter);
       open = ImGui::CollapsingHeader(fmt::format("{}##{}", table, live).c_str());
     }
-    if (open) show_control(desk, *parameter);
+    if (open) show_control(state, *parameter);
   }
 }
 
@@ -152,55 +152,57 @@ bool suits(const std::string& key, Display::Space space) {
   return key == "camera.motion" || (key.starts_with("look.") && !is_hidden(key));
 }
 
-void show_look_keys(Desk& desk, const char* table) {
-  for (Parameter parameter : desk.facts().parameters) {
-    if (!parameter.key.starts_with(table) || !suits(parameter.key, desk.camera.space)) continue;
+void show_look_keys(ViewerState& state, const char* table) {
+  for (Parameter parameter : state.facts().parameters) {
+    if (!parameter.key.starts_with(table) || !suits(parameter.key, state.view.camera.space))
+      continue;
     if (parameter.key == "look.colour") {
-      parameter.choices = desk.facts().colourings;
+      parameter.choices = state.facts().colourings;
       parameter.choices.insert(parameter.choices.begin(), "");
     }
-    show_control(desk, parameter);
+    show_control(state, parameter);
   }
 }
 
 }  // namespace
 
-void show_world_controls(Desk& desk) {
-  wrapped_text(to_text(desk.value_of("summary")), kDim);
+void show_world_controls(ViewerState& state) {
+  wrapped_text(to_text(state.value_of("summary")), kDim);
   heading("While it runs");
-  show_world_keys(desk, true);
+  show_world_keys(state, true);
 
   heading("At the next restart");
   label("seed");
-  ImGui::InputScalar("##seed", ImGuiDataType_U64, &desk.next_seed);
-  if (toggle_button("Restart", !desk.at_restart.empty())) desk.restart(desk.next_seed);
+  ImGui::InputScalar("##seed", ImGuiDataType_U64, &state.controls.next_seed);
+  if (toggle_button("Restart", !state.controls.at_restart.empty()))
+    state.restart(state.controls.next_seed);
   ImGui::SameLine();
-  if (ImGui::Button("Next seed")) desk.restart(desk.next_seed + 1);
-  if (!desk.at_restart.empty()) {
+  if (ImGui::Button("Next seed")) state.restart(state.controls.next_seed + 1);
+  if (!state.controls.at_restart.empty()) {
     ImGui::SameLine();
-    if (ImGui::Button("Undo changes")) desk.at_restart.clear();
+    if (ImGui::Button("Undo changes")) state.controls.at_restart.clear();
   }
-  show_world_keys(desk, false);
+  show_world_keys(state, false);
 }
 
-void show_look_controls(Desk& desk) {
-  show_look_keys(desk, "look.");
+void show_look_controls(ViewerState& state) {
+  show_look_keys(state, "look.");
   label("full quality");
-  desk.wants_frame |= ImGui::Checkbox("##full", &desk.quality.full);
+  state.requests.frame |= ImGui::Checkbox("##full", &state.view.quality.full);
   tooltip("Multisampling, ambient occlusion, soft shadows and fine terrain");
   label("supersample");
-  desk.wants_frame |= ImGui::SliderInt("##supersample", &desk.quality.supersampling, 1, 4, "%d",
-                                       ImGuiSliderFlags_AlwaysClamp);
+  state.requests.frame |= ImGui::SliderInt("##supersample", &state.view.quality.supersampling, 1, 4,
+                                           "%d", ImGuiSliderFlags_AlwaysClamp);
 
   heading("Camera");
-  show_look_keys(desk, "camera.");
-  if (ImGui::Button("Frame all")) desk.frame_all();
+  show_look_keys(state, "camera.");
+  if (ImGui::Button("Frame all")) state.frame_all();
   ImGui::SameLine();
-  if (toggle_button("Scene's camera", desk.camera_is_scripted)) desk.run_camera_script();
-  if (ImGui::Button("Add keyframe")) desk.add_keyframe();
-  if (const size_t count = desk.camera_settings().keyframes.size(); count > 0) {
+  if (toggle_button("Scene's camera", state.view.camera_is_scripted)) state.run_camera_script();
+  if (ImGui::Button("Add keyframe")) state.add_keyframe();
+  if (const size_t count = state.camera_settings().keyframes.size(); count > 0) {
     ImGui::SameLine();
-    if (ImGui::Button(fmt::format("Clear all {}", count).c_str())) desk.clear_keyframes();
+    if (ImGui::Button(fmt::format("Clear all {}", count).c_str())) state.clear_keyframes();
   }
 }
 

@@ -35,13 +35,15 @@ Save::Kind kind_of(Dialog dialog) {
 
 }  // namespace
 
-void FileDialog::show(Desk& desk, Vec2 window) {
+void FileDialog::show(ViewerState& state, Vec2 window) {
   const auto wants_file = [&] {
-    return desk.dialog != Dialog::kNone && desk.dialog != Dialog::kDiscard;
+    return state.panels.dialog != Dialog::kNone && state.panels.dialog != Dialog::kDiscard;
   };
-  if (desk.dialog != std::exchange(shown_, desk.dialog) && wants_file()) {
+  if (state.panels.dialog != std::exchange(shown_, state.panels.dialog) && wants_file()) {
     enter(folder_);
-    name_ = desk.dialog == Dialog::kOpen ? "" : desk.fresh_file_name(extension_for(desk.dialog));
+    name_ = state.panels.dialog == Dialog::kOpen
+                ? ""
+                : state.fresh_file_name(extension_for(state.panels.dialog));
     ImGui::OpenPopup("file dialog");
   }
   takes_typing_ = false;
@@ -51,7 +53,7 @@ void FileDialog::show(Desk& desk, Vec2 window) {
                               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) {
     return;
   }
-  text(title_of(desk.dialog), kAccent);
+  text(title_of(state.panels.dialog), kAccent);
   wrapped_text(folder_.string(), kDim);
   ImGui::BeginChild("entries", {0, std::clamp(window.y - 11 * em(), em(), 14 * em())}, true);
   bool accepted = show_entries();
@@ -64,17 +66,17 @@ void FileDialog::show(Desk& desk, Vec2 window) {
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   takes_typing_ = ImGui::IsItemActive();
   const bool warns = !confirmed_.empty() && confirmed_ == name_;
-  accepted |= toggle_button(desk.dialog == Dialog::kOpen ? "Open"
-                            : warns                      ? "Replace"
-                                                         : "Save",
+  accepted |= toggle_button(state.panels.dialog == Dialog::kOpen ? "Open"
+                            : warns                              ? "Replace"
+                                                                 : "Save",
                             true);
   ImGui::SameLine();
-  if (ImGui::Button("Cancel")) desk.dialog = Dialog::kNone;
+  if (ImGui::Button("Cancel")) state.panels.dialog = Dialog::kNone;
   if (warns) {
     ImGui::SameLine();
     text("There is a file of that name already.", kAlarm);
   }
-  if (accepted && wants_file()) accept(desk);
+  if (accepted && wants_file()) accept(state);
   if (!wants_file()) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
@@ -116,7 +118,7 @@ bool FileDialog::show_entries() {
   return ImGui::IsMouseDoubleClicked(0);
 }
 
-void FileDialog::accept(Desk& desk) {
+void FileDialog::accept(ViewerState& state) {
   std::error_code ignored;
   fs::path path = folder_ / name_;
   if (fs::is_directory(path, ignored)) {
@@ -124,21 +126,21 @@ void FileDialog::accept(Desk& desk) {
     name_.clear();
     return;
   }
-  if (desk.dialog == Dialog::kOpen) {
-    desk.send(Open{path.string()});
+  if (state.panels.dialog == Dialog::kOpen) {
+    state.send(Open{path.string()});
   } else {
-    if (!path.has_extension()) path += extension_for(desk.dialog);
+    if (!path.has_extension()) path += extension_for(state.panels.dialog);
     if (fs::exists(path, ignored) && std::exchange(confirmed_, name_) != name_) {
       wants_focus_ = true;
       return;
     }
-    if (desk.dialog != Dialog::kSaveMolecule) {
-      desk.send(Save{kind_of(desk.dialog), path.string(), desk.present_look()});
-    } else if (desk.selection) {
-      desk.send(SaveMolecule{path.string(), desk.selection->subject.id});
+    if (state.panels.dialog != Dialog::kSaveMolecule) {
+      state.send(Save{kind_of(state.panels.dialog), path.string(), state.present_look()});
+    } else if (state.tools.selection) {
+      state.send(SaveMolecule{path.string(), state.tools.selection->subject.id});
     }
   }
-  desk.dialog = Dialog::kNone;
+  state.panels.dialog = Dialog::kNone;
 }
 
 }  // namespace biotope::ui

@@ -4,20 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "render/ui/desk.hpp"
+#include "render/ui/viewer_state.hpp"
 
 namespace biotope::ui {
 
-/// Asks for the file that `Desk::dialog` wants, and sends the command.
+/// Asks for the file that `ViewerState::dialog` wants, and sends the command.
 class FileDialog {
  public:
-  void show(Desk& desk, Vec2 window);
+  void show(ViewerState& state, Vec2 window);
   [[nodiscard]] bool takes_typing() const { return takes_typing_; }
 
  private:
   void enter(const std::filesystem::path& folder);
   bool show_entries();
-  void accept(Desk& desk);
+  void accept(ViewerState& state);
 
   Dialog shown_ = Dialog::kNone;
   std::filesystem::path folder_ = ".";

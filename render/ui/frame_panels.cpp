@@ -5,12 +5,12 @@
 #include "render/gl.hpp"
 #include "render/ui/panels.hpp"
 #include "render/ui/widgets.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope::ui {
 namespace {
 
-void show_status(const Desk& desk) {
+void show_status(const ViewerState& state) {
   // What does not fit whole is left out.
   const auto fits = [](float width) { return width <= ImGui::GetContentRegionAvail().x; };
   const auto figure = [&](const char* name, const std::string& value, float width) {
@@ -23,30 +23,31 @@ void show_status(const Desk& desk) {
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX() + em(), start + width * em()));
   };
   const auto rate = [&](const Rate& of) {
-    return desk.paused ? "-" : fmt::format("{:.{}f}", of.value(), of.value() < 10 ? 1 : 0);
+    return state.controls.paused ? "-"
+                                 : fmt::format("{:.{}f}", of.value(), of.value() < 10 ? 1 : 0);
   };
-  const auto whole = static_cast<uint64_t>(desk.running_seconds);
-  if (desk.wants_film) {
+  const auto whole = static_cast<uint64_t>(state.received.running_seconds);
+  if (state.requests.film) {
     text("recording: V stops", kAlarm);
     ImGui::SameLine(0, em());
   }
-  figure("step", number_text(static_cast<double>(desk.report.step)), 7);
-  figure("simulated time", number_text(desk.report.time), 11.5F);
+  figure("step", number_text(static_cast<double>(state.received.report.step)), 7);
+  figure("simulated time", number_text(state.received.report.time), 11.5F);
   figure("real time", fmt::format("{}:{:02}", whole / 60, whole % 60), 8);
-  figure("steps/s", rate(desk.step_rate), 7);
-  figure("frames/s", rate(desk.frame_rate), 7);
-  const std::string& device = desk.facts().device;
+  figure("steps/s", rate(state.received.step_rate), 7);
+  figure("frames/s", rate(state.frames.rate), 7);
+  const std::string& device = state.facts().device;
   if (fits(ImGui::CalcTextSize(device.c_str()).x)) text(device, kDim);
 }
 
-void show_pages(Desk& desk) {
-  using Page = std::pair<const char*, void (*)(Desk&)>;
+void show_pages(ViewerState& state) {
+  using Page = std::pair<const char*, void (*)(ViewerState&)>;
   if (!ImGui::BeginTabBar("pages")) return;
   for (const auto& [name, show] : {Page{"Plots", show_plots}, Page{"World", show_world_controls},
                                    Page{"Look", show_look_controls}, Page{"Speed", show_speed}}) {
     if (!ImGui::BeginTabItem(name)) continue;
     ImGui::BeginChild(name);
-    show(desk);
+    show(state);
     ImGui::EndChild();
     ImGui::EndTabItem();
   }
@@ -55,10 +56,10 @@ void show_pages(Desk& desk) {
 
 }  // namespace
 
-Area show_frame_panels(Desk& desk, Vec2 window) {
-  const bool had_charts = std::exchange(desk.wishes.wants_charts, false);
-  desk.wishes.wants_stages = false;
-  if (!desk.shows_panels || window.x < 24 * em() || window.y < 14 * em()) return {{}, window};
+Area show_frame_panels(ViewerState& state, Vec2 window) {
+  const bool had_charts = std::exchange(state.panels.next_request.wants_charts, false);
+  state.panels.next_request.wants_stages = false;
+  if (!state.panels.shown || window.x < 24 * em() || window.y < 14 * em()) return {{}, window};
 
   const Vec2 padding = vec(ImGui::GetStyle().WindowPadding);
   const float margin = std::round(0.7F * padding.y);
@@ -66,7 +67,7 @@ Area show_frame_panels(Desk& desk, Vec2 window) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {padding.x, margin});
   // In a narrow window it takes several rows.
   begin_panel("toolbar", {}, {window.x, 0}, {}, kBar);
-  show_toolbar(desk);
+  show_toolbar(state);
   const float top = std::round(ImGui::GetItemRectMax().y + margin);
   ImGui::End();
 
@@ -74,35 +75,35 @@ Area show_frame_panels(Desk& desk, Vec2 window) {
   const float side = window.x < 46 * em() ? 0 : std::round(22 * em());
   const Area picture{{0, top}, window - Vec2(side, top + bottom)};
   begin_panel("status", {0, window.y - bottom}, {window.x, bottom}, {}, kBar);
-  show_status(desk);
+  show_status(state);
   ImGui::End();
   ImGui::PopStyleVar();
   if (side > 0) {
     begin_panel("side", {picture.size.x, top}, {side, picture.size.y});
-    show_pages(desk);
+    show_pages(state);
     ImGui::End();
   }
-  desk.wants_frame |= desk.wishes.wants_charts && !had_charts;
+  state.requests.frame |= state.panels.next_request.wants_charts && !had_charts;
   return picture;
 }
 
-void show_speed(Desk& desk) {
-  desk.wishes.wants_stages = true;
+void show_speed(ViewerState& state) {
+  state.panels.next_request.wants_stages = true;
   const auto fact = [](const char* name, const std::string& value) {
     text(name, kDim);
     ImGui::SameLine(6 * em());
     wrapped_text(value, rgb(0xE4E8F0));
   };
-  fact("back end", desk.facts().backend);
-  fact("device", desk.facts().device);
-  fact("memory", format_bytes(static_cast<double>(desk.report.used_bytes)));
+  fact("back end", state.facts().backend);
+  fact("device", state.facts().device);
+  fact("memory", format_bytes(static_cast<double>(state.received.report.used_bytes)));
   fact("drawn by", gl::renderer_name());
-  fact("from", desk.route);
+  fact("from", state.frames.route);
 
   heading("Milliseconds a frame, by stage");
   double total = 0;
-  for (const StageTime& stage : desk.stages) total += stage.seconds;
-  for (const StageTime& stage : desk.stages) {
+  for (const StageTime& stage : state.received.stages) total += stage.seconds;
+  for (const StageTime& stage : state.received.stages) {
     ImGui::AlignTextToFramePadding();
     text(stage.name);
     ImGui::SameLine(8 * em());
@@ -112,41 +113,42 @@ void show_speed(Desk& desk) {
   }
   text("all", kDim);
   text_at_right(fmt::format("{:.2f}", 1e3 * total));
-  if (desk.facts().backend == "cuda") {
+  if (state.facts().backend == "cuda") {
     wrapped_text("Timing launches kernels one by one, so steps are slower while this page is open.",
                  kDim);
   }
 }
 
-void show_tool_options(Desk& desk, const Area& picture) {
-  if (desk.tool != Tool::kBrush && desk.tool != Tool::kErase) return;
+void show_tool_options(ViewerState& state, const Area& picture) {
+  if (state.tools.tool != Tool::kBrush && state.tools.tool != Tool::kErase) return;
   begin_panel("tool", picture.low + 0.7F * em(), {12 * em(), 0});
-  const std::vector<Brush>& brushes = desk.report.display.brushes;
-  for (uint32_t i = 0; desk.tool == Tool::kBrush && i < brushes.size(); ++i) {
+  const std::vector<Brush>& brushes = state.received.report.display.brushes;
+  for (uint32_t i = 0; state.tools.tool == Tool::kBrush && i < brushes.size(); ++i) {
     const Vec2 dot = vec(ImGui::GetCursorScreenPos()) + 0.5F * em();
-    if (ImGui::Selectable(("     " + brushes[i].name).c_str(), desk.brush == i)) desk.brush = i;
+    if (ImGui::Selectable(("     " + brushes[i].name).c_str(), state.tools.brush == i))
+      state.tools.brush = i;
     tooltip(brushes[i].help);
     ImGui::GetWindowDrawList()->AddCircleFilled(im(dot), 0.35F * em(), packed(brushes[i].colour));
   }
   constexpr auto kFlags = ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp;
   ImGui::PushItemWidth(-1);
-  ImGui::SliderFloat("##radius", &desk.brush_pixels, 2, 500, "radius %.0f px", kFlags);
-  if (desk.tool == Tool::kBrush) {
-    ImGui::SliderInt("##amount", &desk.brush_amount, 1, 1000, "up to %d a dab", kFlags);
+  ImGui::SliderFloat("##radius", &state.tools.brush_pixels, 2, 500, "radius %.0f px", kFlags);
+  if (state.tools.tool == Tool::kBrush) {
+    ImGui::SliderInt("##amount", &state.tools.brush_amount, 1, 1000, "up to %d a dab", kFlags);
   }
   ImGui::PopItemWidth();
   ImGui::End();
 }
 
-void show_toasts(Desk& desk, const Area& picture) {
-  for (Toast& toast : desk.toasts) toast.age += ImGui::GetIO().DeltaTime;
-  std::erase_if(desk.toasts,
+void show_toasts(ViewerState& state, const Area& picture) {
+  for (Toast& toast : state.panels.toasts) toast.age += ImGui::GetIO().DeltaTime;
+  std::erase_if(state.panels.toasts,
                 [](const Toast& toast) { return toast.age > (toast.message.is_error ? 30 : 6); });
-  if (desk.toasts.empty()) return;
+  if (state.panels.toasts.empty()) return;
   begin_panel("toasts", picture.low + picture.size - 0.7F * em(), {}, {1, 1},
               ImGuiWindowFlags_NoInputs);
   ImGui::PushTextWrapPos(std::clamp(picture.size.x - 3 * em(), 4 * em(), 32 * em()));
-  for (const Toast& toast : desk.toasts) {
+  for (const Toast& toast : state.panels.toasts) {
     text(toast.message.text, toast.message.is_error ? kAlarm : rgb(0xE4E8F0));
   }
   ImGui::PopTextWrapPos();

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/world.hpp"
+#include "sim/engine/world.hpp"
 
 namespace biotope::ui {
 

@@ -77,9 +77,9 @@ void draw_network(const Network& network) {
 
 }  // namespace
 
-void show_inspector(Desk& desk, const Area& picture) {
-  if (!desk.selection || picture.size.x < 24 * em()) return;
-  const Selection selection = *desk.selection;
+void show_inspector(ViewerState& state, const Area& picture) {
+  if (!state.tools.selection || picture.size.x < 24 * em()) return;
+  const Selection selection = *state.tools.selection;
   const Inspection& inspection = selection.inspection;
   const float width = (inspection.network.size() > 1 ? 20.0F : 17.0F) * em();
   // Where it reaches near the middle, it stops above what is being followed.
@@ -89,18 +89,18 @@ void show_inspector(Desk& desk, const Area& picture) {
   begin_panel("inspector", picture.low + Vec2(picture.size.x - 0.7F * em(), 0.7F * em()),
               {width, 0}, {1, 0});
   text(fmt::format("{} {}", selection.subject.table, selection.subject.id), kAccent);
-  if (toggle_button("Follow", desk.follows)) desk.follows = !desk.follows;
-  if (desk.report.display.can_erase) {
+  if (toggle_button("Follow", state.view.follows)) state.view.follows = !state.view.follows;
+  if (state.received.report.display.can_erase) {
     ImGui::SameLine();
-    if (ImGui::Button("Delete")) desk.remove_selection();
+    if (ImGui::Button("Delete")) state.remove_selection();
   }
   ImGui::SameLine();
-  if (ImGui::Button("Close")) desk.deselect();
-  if (desk.report.display.can_bond) {
-    ImGui::Checkbox("Whole molecule", &desk.whole_molecule);
+  if (ImGui::Button("Close")) state.deselect();
+  if (state.received.report.display.can_bond) {
+    ImGui::Checkbox("Whole molecule", &state.tools.whole_molecule);
     tooltip("Move and delete all that is bonded to this atom (M)");
     ImGui::SameLine();
-    if (ImGui::Button("Save...")) desk.dialog = Dialog::kSaveMolecule;
+    if (ImGui::Button("Save...")) state.panels.dialog = Dialog::kSaveMolecule;
     tooltip("Save the molecule (Ctrl+M). Open the file in any world of particles to stamp copies");
   }
 

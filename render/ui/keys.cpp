@@ -17,38 +17,39 @@ struct Binding {
   const char* shown;
   const char* description;
   int key = 0;
-  void (*act)(Desk&) = nullptr;
+  void (*act)(ViewerState&) = nullptr;
   int modifiers = 0;
 };
 
 template <Tool kTool>
-void choose_tool(Desk& desk) {
-  if (!desk.can_use(kTool)) return desk.tell({"This world has no such tool"});
-  if (kTool == Tool::kBrush && desk.tool == kTool) {
-    desk.brush = (desk.brush + 1) % static_cast<uint32_t>(desk.report.display.brushes.size());
+void choose_tool(ViewerState& state) {
+  if (!state.can_use(kTool)) return state.tell({"This world has no such tool"});
+  if (kTool == Tool::kBrush && state.tools.tool == kTool) {
+    state.tools.brush = (state.tools.brush + 1) %
+                        static_cast<uint32_t>(state.received.report.display.brushes.size());
   }
-  desk.tool = kTool;
+  state.tools.tool = kTool;
 }
 
-void scale_pace(Desk& desk, double factor) {
-  const double steps = std::clamp(desk.look().steps_per_frame * factor, 1.0, 1e5);
-  desk.set("look.steps_per_frame", static_cast<int64_t>(steps));
+void scale_pace(ViewerState& state, double factor) {
+  const double steps = std::clamp(state.look().steps_per_frame * factor, 1.0, 1e5);
+  state.set("look.steps_per_frame", static_cast<int64_t>(steps));
 }
 
-void scale_brush(Desk& desk, float factor) {
-  desk.brush_pixels = std::clamp(desk.brush_pixels * factor, 2.0F, 500.0F);
+void scale_brush(ViewerState& state, float factor) {
+  state.tools.brush_pixels = std::clamp(state.tools.brush_pixels * factor, 2.0F, 500.0F);
 }
 
-void back_out(Desk& desk) {
-  if (std::exchange(desk.shows_help, false)) return;
-  desk.toasts.clear();
-  desk.deselect();
-  desk.tool = Tool::kSelect;
+void back_out(ViewerState& state) {
+  if (std::exchange(state.panels.shows_help, false)) return;
+  state.panels.toasts.clear();
+  state.deselect();
+  state.tools.tool = Tool::kSelect;
 }
 
-void follow(Desk& desk) {
-  if (!desk.selection) return desk.tell({"Click something first, and then follow it"});
-  desk.follows = !desk.follows;
+void follow(ViewerState& state) {
+  if (!state.tools.selection) return state.tell({"Click something first, and then follow it"});
+  state.view.follows = !state.view.follows;
 }
 
 struct Section {
@@ -64,21 +65,22 @@ const std::array<Section, 4>& sections() {
         {"Shift drag", "Pan"},
         {"Wheel", "Zoom at the cursor"},
         {"W A S D, Q E", "Fly; a drag then looks around"},
-        {"Home", "Frame all", GLFW_KEY_HOME, [](Desk& desk) { desk.frame_all(); }},
+        {"Home", "Frame all", GLFW_KEY_HOME, [](ViewerState& state) { state.frame_all(); }},
         {"F", "Follow the selection", GLFW_KEY_F, follow},
-        {"O", "Orbit slowly", GLFW_KEY_O, [](Desk& desk) { desk.toggle_orbit(); }},
-        {"K", "Add a keyframe", GLFW_KEY_K, [](Desk& desk) { desk.add_keyframe(); }},
-        {"C", "The scene's camera", GLFW_KEY_C, [](Desk& desk) { desk.run_camera_script(); }}}},
+        {"O", "Orbit slowly", GLFW_KEY_O, [](ViewerState& state) { state.toggle_orbit(); }},
+        {"K", "Add a keyframe", GLFW_KEY_K, [](ViewerState& state) { state.add_keyframe(); }},
+        {"C", "The scene's camera", GLFW_KEY_C,
+         [](ViewerState& state) { state.run_camera_script(); }}}},
       {"Time",
        {{"Space", "Pause or run", GLFW_KEY_SPACE,
-         [](Desk& desk) { desk.set_paused(!desk.paused); }},
-        {"N", "Take one step", GLFW_KEY_N, [](Desk& desk) { desk.step_once(); }},
+         [](ViewerState& state) { state.set_paused(!state.controls.paused); }},
+        {"N", "Take one step", GLFW_KEY_N, [](ViewerState& state) { state.step_once(); }},
         {",  .", "Fewer or more steps a frame", GLFW_KEY_COMMA,
-         [](Desk& desk) { scale_pace(desk, 0.5); }},
-        {"", nullptr, GLFW_KEY_PERIOD, [](Desk& desk) { scale_pace(desk, 2); }},
+         [](ViewerState& state) { scale_pace(state, 0.5); }},
+        {"", nullptr, GLFW_KEY_PERIOD, [](ViewerState& state) { scale_pace(state, 2); }},
         // Not R alone, which is a slip away from the keys that fly.
-        {"Ctrl+R", "Restart", GLFW_KEY_R, [](Desk& desk) { desk.restart(desk.next_seed); },
-         kControl}}},
+        {"Ctrl+R", "Restart", GLFW_KEY_R,
+         [](ViewerState& state) { state.restart(state.controls.next_seed); }, kControl}}},
       {"Tools",
        {{"1", "Select: click to inspect", GLFW_KEY_1, choose_tool<Tool::kSelect>},
         {"2", "Move", GLFW_KEY_2, choose_tool<Tool::kMove>},
@@ -86,37 +88,43 @@ const std::array<Section, 4>& sections() {
         {"4", "Erase", GLFW_KEY_4, choose_tool<Tool::kErase>},
         {"5", "Bond: join or cut two atoms", GLFW_KEY_5, choose_tool<Tool::kBond>},
         {"M", "Select atoms, or whole molecules", GLFW_KEY_M,
-         [](Desk& desk) { desk.whole_molecule = !desk.whole_molecule; }},
+         [](ViewerState& state) { state.tools.whole_molecule = !state.tools.whole_molecule; }},
         {"[  ]", "A smaller or larger brush", GLFW_KEY_LEFT_BRACKET,
-         [](Desk& desk) { scale_brush(desk, 0.8F); }},
-        {"", nullptr, GLFW_KEY_RIGHT_BRACKET, [](Desk& desk) { scale_brush(desk, 1.25F); }},
+         [](ViewerState& state) { scale_brush(state, 0.8F); }},
+        {"", nullptr, GLFW_KEY_RIGHT_BRACKET,
+         [](ViewerState& state) { scale_brush(state, 1.25F); }},
         {"Delete", "Delete the selection", GLFW_KEY_DELETE,
-         [](Desk& desk) { desk.remove_selection(); }},
+         [](ViewerState& state) { state.remove_selection(); }},
         {"Esc", "Deselect, and clear messages", GLFW_KEY_ESCAPE, back_out}}},
       {"Window and files",
        {{"Tab", "Hide or show the panels", GLFW_KEY_TAB,
-         [](Desk& desk) { desk.shows_panels = !desk.shows_panels; }},
+         [](ViewerState& state) { state.panels.shown = !state.panels.shown; }},
         {"G", "Outline the spatial hash", GLFW_KEY_G,
-         [](Desk& desk) { desk.set("look.hash", !desk.look().hash); }},
-        {"F11", "Full screen", GLFW_KEY_F11, [](Desk& desk) { desk.wants_fullscreen = true; }},
+         [](ViewerState& state) { state.set("look.hash", !state.look().hash); }},
+        {"F11", "Full screen", GLFW_KEY_F11,
+         [](ViewerState& state) { state.requests.fullscreen = true; }},
         {"F1, H", "These keys", GLFW_KEY_F1,
-         [](Desk& desk) { desk.shows_help = !desk.shows_help; }},
-        {"", nullptr, GLFW_KEY_H, [](Desk& desk) { desk.shows_help = !desk.shows_help; }},
-        {"P", "Screenshot", GLFW_KEY_P, [](Desk& desk) { desk.wants_screenshot = true; }},
+         [](ViewerState& state) { state.panels.shows_help = !state.panels.shows_help; }},
+        {"", nullptr, GLFW_KEY_H,
+         [](ViewerState& state) { state.panels.shows_help = !state.panels.shows_help; }},
+        {"P", "Screenshot", GLFW_KEY_P,
+         [](ViewerState& state) { state.requests.screenshot = true; }},
         {"V", "Record a film, or stop", GLFW_KEY_V,
-         [](Desk& desk) { desk.wants_film = !desk.wants_film; }},
+         [](ViewerState& state) { state.requests.film = !state.requests.film; }},
         {"Ctrl+O", "Open; or drop a file here", GLFW_KEY_O,
-         [](Desk& desk) { desk.dialog = Dialog::kOpen; }, kControl},
+         [](ViewerState& state) { state.panels.dialog = Dialog::kOpen; }, kControl},
         {"Ctrl+S", "Save a checkpoint", GLFW_KEY_S,
-         [](Desk& desk) { desk.dialog = Dialog::kSaveCheckpoint; }, kControl},
+         [](ViewerState& state) { state.panels.dialog = Dialog::kSaveCheckpoint; }, kControl},
         {"Ctrl+E", "Save the settings as a scene", GLFW_KEY_E,
-         [](Desk& desk) { desk.dialog = Dialog::kSaveScene; }, kControl},
+         [](ViewerState& state) { state.panels.dialog = Dialog::kSaveScene; }, kControl},
         {"Ctrl+M", "Save the selected molecule", GLFW_KEY_M,
-         [](Desk& desk) {
-           if (desk.selection && desk.report.display.can_bond) desk.dialog = Dialog::kSaveMolecule;
+         [](ViewerState& state) {
+           if (state.tools.selection && state.received.report.display.can_bond)
+             state.panels.dialog = Dialog::kSaveMolecule;
          },
          kControl},
-        {"Ctrl+Q", "Quit", GLFW_KEY_Q, [](Desk& desk) { desk.wants_quit = true; }, kControl}}},
+        {"Ctrl+Q", "Quit", GLFW_KEY_Q, [](ViewerState& state) { state.requests.quit = true; },
+         kControl}}},
   }};
   return all;
 }
@@ -138,13 +146,13 @@ void show_section(const Section& section) {
 
 }  // namespace
 
-void obey_keys(Desk& desk, const std::vector<KeyPress>& presses) {
-  if (desk.dialog != Dialog::kNone) {
+void obey_keys(ViewerState& state, const std::vector<KeyPress>& presses) {
+  if (state.panels.dialog != Dialog::kNone) {
     const bool enters = std::ranges::any_of(
         presses, [](KeyPress press) { return press.key == GLFW_KEY_ENTER && !press.repeats; });
-    if (desk.dialog == Dialog::kDiscard && enters) desk.confirm_discard();
+    if (state.panels.dialog == Dialog::kDiscard && enters) state.confirm_discard();
     if (std::ranges::count(presses, GLFW_KEY_ESCAPE, &KeyPress::key) > 0)
-      desk.dialog = Dialog::kNone;
+      state.panels.dialog = Dialog::kNone;
     return;
   }
   if (ImGui::GetIO().WantTextInput) return;
@@ -153,14 +161,14 @@ void obey_keys(Desk& desk, const std::vector<KeyPress>& presses) {
     const int modifiers = press.modifiers & (kControl | GLFW_MOD_ALT | GLFW_MOD_SUPER);
     for (const Section& section : sections()) {
       for (const Binding& binding : section.bindings) {
-        if (binding.key == press.key && binding.modifiers == modifiers) binding.act(desk);
+        if (binding.key == press.key && binding.modifiers == modifiers) binding.act(state);
       }
     }
   }
 }
 
-void show_help(Desk& desk, Vec2 window) {
-  if (!desk.shows_help) return;
+void show_help(ViewerState& state, Vec2 window) {
+  if (!state.panels.shows_help) return;
   ImGui::SetNextWindowSizeConstraints({}, im(window));
   // It may lie over panels of its own colour.
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);

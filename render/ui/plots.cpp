@@ -167,9 +167,9 @@ void show_phase(const Trace& across, const Trace& up) {
   plot.label_x();
 }
 
-void show_histograms(const Chart& chart, const Survey& survey) {
-  for (size_t k = 0; k < survey.distributions.size(); ++k) {
-    const auto& [counts, spread] = survey.distributions[k];
+void show_histograms(const Chart& chart, const ChartData& chart_data) {
+  for (size_t k = 0; k < chart_data.distributions.size(); ++k) {
+    const auto& [counts, spread] = chart_data.distributions[k];
     text(spaced(chart.names[k]), colour_in(chart, k));
     if (spread.count == 0) continue;
     text_at_right(fmt::format("{:.3g} to {:.3g} ", spread.least, spread.most));
@@ -181,17 +181,18 @@ void show_histograms(const Chart& chart, const Survey& survey) {
   }
 }
 
-void show_scatter(Desk& desk, size_t index, const Survey& survey) {
-  const Chart& chart = desk.report.display.charts[index];
+void show_scatter(ViewerState& state, size_t index, const ChartData& chart_data) {
+  const Chart& chart = state.received.report.display.charts[index];
   auto& axes =
-      desk.wishes.scatter_axes.try_emplace(index, std::array<size_t, 2>{0, 1}).first->second;
+      state.panels.next_request.scatter_axes.try_emplace(index, std::array<size_t, 2>{0, 1})
+          .first->second;
   for (const size_t axis : {1, 0}) {
     ImGui::SetNextItemWidth(7.5F * em());
     if (ImGui::BeginCombo(axis == 1 ? "against" : "##across", chart.names.at(axes[axis]).c_str())) {
       for (size_t i = 0; i < chart.names.size(); ++i) {
         if (!ImGui::Selectable(chart.names[i].c_str(), i == axes[axis])) continue;
         axes[axis] = i;
-        desk.wants_frame = true;
+        state.requests.frame = true;
       }
       ImGui::EndCombo();
     }
@@ -199,56 +200,56 @@ void show_scatter(Desk& desk, size_t index, const Survey& survey) {
   }
   Range x;
   Range y;
-  for (const Vec2 point : survey.points) {
+  for (const Vec2 point : chart_data.points) {
     x.include({point.x});
     y.include({point.y});
   }
   const Plot plot(10, x, y);
-  for (const Vec2 point : survey.points) plot.dot(point.x, point.y, 0.13F, rgb(0x56B4E9, 150));
+  for (const Vec2 point : chart_data.points) plot.dot(point.x, point.y, 0.13F, rgb(0x56B4E9, 150));
   plot.label_y();
   plot.label_x();
 }
 
-void show_chart(Desk& desk, size_t index) {
+void show_chart(ViewerState& state, size_t index) {
   using Kind = Chart::Kind;
-  const Chart& chart = desk.report.display.charts[index];
+  const Chart& chart = state.received.report.display.charts[index];
   if (chart.kind == Kind::kHistograms || chart.kind == Kind::kScatter) {
-    desk.wishes.wants_charts = true;
-    if (index >= desk.surveys.size()) return;
-    if (chart.kind == Kind::kHistograms) show_histograms(chart, desk.surveys[index]);
+    state.panels.next_request.wants_charts = true;
+    if (index >= state.received.charts.size()) return;
+    if (chart.kind == Kind::kHistograms) show_histograms(chart, state.received.charts[index]);
     if (chart.kind == Kind::kScatter && chart.names.size() > 1) {
-      show_scatter(desk, index, desk.surveys[index]);
+      show_scatter(state, index, state.received.charts[index]);
     }
     return;
   }
-  const std::vector<Trace> traces = traces_of(chart, desk.history);
+  const std::vector<Trace> traces = traces_of(chart, state.received.history);
   if (chart.kind == Kind::kPhase) {
     if (traces.size() > 1) show_phase(traces[0], traces[1]);
     return;
   }
-  show_over_time(desk.history.steps(), traces, chart.kind == Kind::kStacked, 6);
+  show_over_time(state.received.history.steps(), traces, chart.kind == Kind::kStacked, 6);
   for (const Trace& trace : traces) show_latest(trace);
 }
 
 }  // namespace
 
-void show_plots(Desk& desk) {
-  const std::vector<Chart>& charts = desk.report.display.charts;
+void show_plots(ViewerState& state) {
+  const std::vector<Chart>& charts = state.received.report.display.charts;
   for (size_t index = 0; index < charts.size(); ++index) {
     ImGui::PushID(static_cast<int>(index));
     std::string title = charts[index].title;
     title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
     if (ImGui::CollapsingHeader(title.c_str(), ImGuiTreeNodeFlags_DefaultOpen)) {
-      show_chart(desk, index);
+      show_chart(state, index);
     }
     ImGui::PopID();
   }
   if (!ImGui::CollapsingHeader("Every metric", ImGuiTreeNodeFlags_DefaultOpen)) return;
-  for (const History::Series& series : desk.history.series()) {
+  for (const History::Series& series : state.received.history.series()) {
     show_latest({&series, kDim});
     // One that has never changed needs no plot.
     if (const Range range = range_of(series.values); range.high > range.low) {
-      show_over_time(desk.history.steps(), {{&series, kAccent}}, false, 3);
+      show_over_time(state.received.history.steps(), {{&series, kAccent}}, false, 3);
     }
   }
 }

@@ -9,14 +9,14 @@ namespace biotope::ui {
 class Pointer {
  public:
   /// `renderer` still holds the last picture.
-  void update(Desk& desk, const Window::Input& input, const Area& picture,
+  void update(ViewerState& state, const Window::Input& input, const Area& picture,
               const Renderer& renderer);
 
  private:
-  bool fly(Desk& desk, const Window::Input& input) const;
-  void drag_camera(Desk& desk, bool flying, Vec2 moved) const;
-  void move_selection(Desk& desk, Vec2 pixel) const;
-  void dab(Desk& desk, Vec2 pixel, const Renderer& renderer, bool pressed);
+  bool fly(ViewerState& state, const Window::Input& input) const;
+  void drag_camera(ViewerState& state, bool flying, Vec2 moved) const;
+  void move_selection(ViewerState& state, Vec2 pixel) const;
+  void stroke(ViewerState& state, Vec2 pixel, const Renderer& renderer, bool pressed);
 
   int button_ = -1;  ///< The one that went down over the picture, while it is held.
   bool dragged_ = false;
@@ -25,6 +25,6 @@ class Pointer {
 };
 
 /// Draws a ring round the selection.
-void mark_selection(const Desk& desk, const Area& picture);
+void mark_selection(const ViewerState& state, const Area& picture);
 
 }  // namespace biotope::ui

@@ -15,7 +15,7 @@ constexpr uint32_t kWidestShown = 8;
 std::string value_text(Device& device, const Table& table, const Table::Column& column,
                        uint32_t plane, Index row) {
   return with_type(column.shape.type, [&]<class T>(T value) -> std::string {
-    device.download(&value, column.bytes.data() + (plane * table.stride() + row) * sizeof(T),
+    device.download(&value, column.bytes->data() + (plane * table.stride() + row) * sizeof(T),
                     sizeof(T));
     if constexpr (std::is_floating_point_v<T>) {
       return fmt::format("{:.4g}", value);
@@ -57,14 +57,14 @@ void Reporter::now_and_then(Clock::time_point& due, std::chrono::milliseconds le
   due = start + std::max<Clock::duration>(least, 10 * (Clock::now() - start));
 }
 
-void Reporter::fill(const Order& order, bool at_rest, Report& report) {
+void Reporter::fill(const FrameRequest& order, bool at_rest, Report& report) {
   at_rest_ = at_rest;
   Device& device = world_.device();
   report.step = world_.step();
   report.time = world_.time();
   report.used_bytes = device.used_bytes();
   report.display = world_.display();
-  report.drawing = painter_.paint(*order.bridge, order.look, order.sight);
+  report.drawing = painter_.paint(*order.bridge, order.look, order.visible_region);
 
   report.answers_click = order.click && painter_.fits();
   const auto subject = report.answers_click ? painter_.pick(*order.click) : order.subject;
@@ -72,11 +72,11 @@ void Reporter::fill(const Order& order, bool at_rest, Report& report) {
 
   now_and_then(metrics_due_, 50ms, [&] { report.metrics = world_.measure(); });
   if (order.wants_charts) {
-    now_and_then(surveys_due_, 300ms, [&] {
-      std::vector<Survey>& surveys = report.surveys.emplace();
+    now_and_then(charts_due_, 300ms, [&] {
+      std::vector<ChartData>& charts = report.charts.emplace();
       for (const Chart& chart : report.display.charts) {
-        const auto axes = order.scatter_axes.find(surveys.size());
-        surveys.push_back(survey(
+        const auto axes = order.scatter_axes.find(charts.size());
+        charts.push_back(chart_data(
             chart, axes == order.scatter_axes.end() ? std::array<size_t, 2>{0, 1} : axes->second));
       }
     });
@@ -102,27 +102,27 @@ std::optional<Selection> Reporter::describe(const Subject& subject) {
   return selection_;
 }
 
-Survey Reporter::survey(const Chart& chart, std::array<size_t, 2> axes) {
-  Survey survey;
+ChartData Reporter::chart_data(const Chart& chart, std::array<size_t, 2> axes) {
+  ChartData chart_data;
   const auto rows = painter_.rows_of(chart.table);
-  if (!rows) return survey;
-  std::vector<Reading> readings;
+  if (!rows) return chart_data;
+  std::vector<ColumnReader> readings;
   for (const std::string& name : chart.names) {
     const auto quantity = find_quantity(*rows->table, name);
-    if (!quantity) return survey;
+    if (!quantity) return chart_data;
     readings.push_back(quantity->reading);
   }
-  Surveyor& surveyor = painter_.surveyor();
+  TableQueries& queries = painter_.queries();
   if (chart.kind == Chart::Kind::kScatter && std::max(axes[0], axes[1]) < readings.size()) {
-    survey.points = surveyor.sample(*rows, readings[axes[0]], readings[axes[1]], kScatterPoints);
+    chart_data.points = queries.sample(*rows, readings[axes[0]], readings[axes[1]], kScatterPoints);
   }
-  if (chart.kind != Chart::Kind::kHistograms) return survey;
-  for (const Reading& reading : readings) {
-    const Spread spread = surveyor.spread(*rows, reading);
-    survey.distributions.push_back(
-        {surveyor.histogram(*rows, reading, spread.least, spread.most), spread});
+  if (chart.kind != Chart::Kind::kHistograms) return chart_data;
+  for (const ColumnReader& reading : readings) {
+    const ColumnStatistics spread = queries.spread(*rows, reading);
+    chart_data.distributions.push_back(
+        {queries.histogram(*rows, reading, spread.least, spread.most), spread});
   }
-  return survey;
+  return chart_data;
 }
 
 std::vector<StageTime> Reporter::stages_per_frame() {

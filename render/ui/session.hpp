@@ -1,5 +1,5 @@
 // All that passes between the window's thread and the world's. The window sends commands, and
-// orders one frame at a time; the world answers each order with a report.
+// requests one frame at a time; the world answers each request with a report.
 #pragma once
 
 #include <map>
@@ -9,9 +9,9 @@
 #include <variant>
 #include <vector>
 
-#include "sim/core/canvas.hpp"
-#include "sim/core/gl_bridge.hpp"
-#include "sim/core/world.hpp"
+#include "sim/engine/world.hpp"
+#include "sim/view/canvas.hpp"
+#include "sim/view/gl_bridge.hpp"
 
 namespace biotope {
 
@@ -62,11 +62,11 @@ inline bool is_look_key(const std::string& key) {
   return key.starts_with("look.") || key.starts_with("camera.");
 }
 
-struct Order {
+struct FrameRequest {
   GlBridge* bridge = nullptr;  ///< Open, and left alone until the report comes.
   Look look{};
-  Sight sight{};
-  std::optional<Probe> click{};  ///< Picks a new subject.
+  VisibleRegion visible_region{};
+  std::optional<PickRay> click{};  ///< Picks a new subject.
   std::optional<Subject> subject{};
   bool wants_charts = false;
   bool wants_stages = false;
@@ -74,7 +74,7 @@ struct Order {
 };
 
 /// What seldom changes.
-struct Facts {
+struct RunInfo {
   uint64_t opening = 0;  ///< Counts the sources that have been opened.
   uint64_t start = 0;    ///< Counts restarts too.
   std::string source;
@@ -93,18 +93,18 @@ struct Selection {
 
 struct Distribution {
   Histogram counts{};
-  Spread spread{};
+  ColumnStatistics spread{};
 };
 
 /// For a chart of a table's columns.
-struct Survey {
+struct ChartData {
   std::vector<Distribution> distributions;
   std::vector<Vec2> points;
 };
 
 struct Report {
   Drawing drawing;
-  std::shared_ptr<const Facts> facts;
+  std::shared_ptr<const RunInfo> facts;
   Display display;
   uint64_t commands_done = 0;
   uint64_t step = 0;
@@ -118,7 +118,7 @@ struct Report {
 
   // These come only a few times a second.
   std::optional<Metrics> metrics;
-  std::optional<std::vector<Survey>> surveys;    ///< One for each chart.
+  std::optional<std::vector<ChartData>> charts;  ///< One for each chart.
   std::optional<std::vector<StageTime>> stages;  ///< In seconds a frame.
 };
 
@@ -143,10 +143,10 @@ class Session {
   virtual ~Session() = default;
 
   virtual void send(Command command) = 0;
-  virtual void order(Order order) = 0;
+  virtual void order(FrameRequest order) = 0;
   virtual std::optional<Report> take_report() = 0;
 
-  /// Returns once the world's thread has let go of the last order's bridge.
+  /// Returns once the world's thread has let go of the last request's bridge.
   virtual void recall() noexcept = 0;
 
   virtual std::vector<Message> take_messages() = 0;

@@ -42,16 +42,16 @@ bool button(const char* label, const char* help, bool on = false, float width = 
   return pressed;
 }
 
-void show_scene_picker(Desk& desk) {
+void show_scene_picker(ViewerState& state) {
   ImGui::SetNextItemWidth(9 * em());
-  if (!ImGui::BeginCombo("##scene", desk.facts().source.c_str(), ImGuiComboFlags_HeightLargest)) {
+  if (!ImGui::BeginCombo("##scene", state.facts().source.c_str(), ImGuiComboFlags_HeightLargest)) {
     return;
   }
   std::string world;
-  for (const SceneEntry& scene : desk.session.scenes()) {
+  for (const SceneEntry& scene : state.session.scenes()) {
     if (scene.world != std::exchange(world, scene.world)) heading(world);
-    if (ImGui::Selectable(scene.name.c_str(), scene.name == desk.facts().source)) {
-      desk.send(Open{scene.name});
+    if (ImGui::Selectable(scene.name.c_str(), scene.name == state.facts().source)) {
+      state.send(Open{scene.name});
     }
     ImGui::SameLine(11 * em());
     text(scene.summary, kDim);
@@ -59,74 +59,75 @@ void show_scene_picker(Desk& desk) {
   ImGui::EndCombo();
 }
 
-void show_file_menu(Desk& desk) {
+void show_file_menu(ViewerState& state) {
   if (ImGui::Button("File")) ImGui::OpenPopup("file");
   if (!ImGui::BeginPopup("file")) return;
-  if (ImGui::MenuItem("Open...", "Ctrl+O")) desk.dialog = Dialog::kOpen;
-  if (ImGui::MenuItem("Save checkpoint...", "Ctrl+S")) desk.dialog = Dialog::kSaveCheckpoint;
-  if (ImGui::MenuItem("Save scene...", "Ctrl+E")) desk.dialog = Dialog::kSaveScene;
-  if (ImGui::MenuItem("Save replay...")) desk.dialog = Dialog::kSaveReplay;
+  if (ImGui::MenuItem("Open...", "Ctrl+O")) state.panels.dialog = Dialog::kOpen;
+  if (ImGui::MenuItem("Save checkpoint...", "Ctrl+S"))
+    state.panels.dialog = Dialog::kSaveCheckpoint;
+  if (ImGui::MenuItem("Save scene...", "Ctrl+E")) state.panels.dialog = Dialog::kSaveScene;
+  if (ImGui::MenuItem("Save replay...")) state.panels.dialog = Dialog::kSaveReplay;
   ImGui::Separator();
-  if (ImGui::MenuItem("Screenshot", "P")) desk.wants_screenshot = true;
-  ImGui::MenuItem("Record a film", "V", &desk.wants_film);
+  if (ImGui::MenuItem("Screenshot", "P")) state.requests.screenshot = true;
+  ImGui::MenuItem("Record a film", "V", &state.requests.film);
   ImGui::Separator();
-  if (ImGui::MenuItem("Quit", "Ctrl+Q")) desk.wants_quit = true;
+  if (ImGui::MenuItem("Quit", "Ctrl+Q")) state.requests.quit = true;
   ImGui::EndPopup();
 }
 
-void show_time_buttons(Desk& desk) {
+void show_time_buttons(ViewerState& state) {
   next_group(width_of({"Pause", "Step", "Restart"}));
-  if (button(desk.paused ? "Run###run" : "Pause###run", "Space", desk.paused,
+  if (button(state.controls.paused ? "Run###run" : "Pause###run", "Space", state.controls.paused,
              width_of({"Pause"}))) {
-    desk.set_paused(!desk.paused);
+    state.set_paused(!state.controls.paused);
   }
   ImGui::SameLine();
-  if (button("Step", "Take one step (N)")) desk.step_once();
+  if (button("Step", "Take one step (N)")) state.step_once();
   ImGui::SameLine();
   if (button("Restart", "Start again, with the seed on the World page (Ctrl+R)")) {
-    desk.restart(desk.next_seed);
+    state.restart(state.controls.next_seed);
   }
 }
 
-void show_tools(Desk& desk) {
+void show_tools(ViewerState& state) {
   std::vector<const char*> labels;
   for (const ToolButton& one : kTools) {
-    if (desk.can_use(one.tool)) labels.push_back(one.label);
+    if (state.can_use(one.tool)) labels.push_back(one.label);
   }
   next_group(width_of(labels));
   for (const auto& [tool, label, help] : kTools) {
-    if (!desk.can_use(tool)) continue;
+    if (!state.can_use(tool)) continue;
     if (tool != kTools.front().tool) ImGui::SameLine();
-    if (button(label, help, desk.tool == tool)) desk.tool = tool;
+    if (button(label, help, state.tools.tool == tool)) state.tools.tool = tool;
   }
 }
 
-void show_pace(Desk& desk) {
+void show_pace(ViewerState& state) {
   const float width = 11 * em();
   next_group(width);
-  auto steps = static_cast<int>(desk.look().steps_per_frame);
+  auto steps = static_cast<int>(state.look().steps_per_frame);
   ImGui::SetNextItemWidth(width);
   if (ImGui::SliderInt("##pace", &steps, 1, 1000,
                        steps == 1 ? "%d step a frame" : "%d steps a frame",
                        ImGuiSliderFlags_Logarithmic)) {
-    desk.set("look.steps_per_frame", int64_t{steps});
+    state.set("look.steps_per_frame", int64_t{steps});
   }
   tooltip("Comma and full stop halve and double it");
 }
 
 }  // namespace
 
-void show_toolbar(Desk& desk) {
-  show_file_menu(desk);
+void show_toolbar(ViewerState& state) {
+  show_file_menu(state);
   ImGui::SameLine();
-  show_scene_picker(desk);
-  show_time_buttons(desk);
-  show_tools(desk);
+  show_scene_picker(state);
+  show_time_buttons(state);
+  show_tools(state);
   next_group(width_of({"Keys"}));
-  if (button("Keys", "What the mouse and the keys do (F1)", desk.shows_help)) {
-    desk.shows_help = !desk.shows_help;
+  if (button("Keys", "What the mouse and the keys do (F1)", state.panels.shows_help)) {
+    state.panels.shows_help = !state.panels.shows_help;
   }
-  show_pace(desk);
+  show_pace(state);
 }
 
 }  // namespace biotope::ui

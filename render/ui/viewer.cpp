@@ -28,26 +28,29 @@ constexpr float kFollowSpan = 50;
 class Viewer {
  public:
   Viewer(Window& window, Session& session, const Quality& quality, const BridgeMaker& bridges)
-      : window_(window), desk_(session, quality), sheets_{Sheet(bridges), Sheet(bridges)} {}
+      : window_(window),
+        state_(session, quality),
+        sheets_{InstanceBuffer(bridges), InstanceBuffer(bridges)} {}
 
   Viewer(const Viewer&) = delete;
   Viewer& operator=(const Viewer&) = delete;
-  ~Viewer() { desk_.session.recall(); }
+  ~Viewer() { state_.session.recall(); }
 
   void run() {
-    desk_.tell({"F1 shows the keys"});
-    while (!window_.closing() && !desk_.wants_quit && !desk_.session.over()) {
+    state_.tell({"F1 shows the keys"});
+    while (!window_.closing() && !state_.requests.quit && !state_.session.over()) {
       const auto presses = input_.gather(quiet_frames_ > kFramesBeforeRest ? kRestSeconds : 0);
       const auto start = Clock::now();
       exchange_with_world();
-      if (desk_.report.facts) show_frame(presses);
-      const bool busy = ordered_ || desk_.wants_frame || ImGui::IsAnyMouseDown() ||
-                        input_.lively() || !presses.empty() || desk_.dialog != Dialog::kNone;
+      if (state_.received.report.facts) show_frame(presses);
+      const bool busy = ordered_ || state_.requests.frame || ImGui::IsAnyMouseDown() ||
+                        input_.lively() || !presses.empty() ||
+                        state_.panels.dialog != Dialog::kNone;
       quiet_frames_ = busy ? 0 : quiet_frames_ + 1;
       // In case the driver does not wait for the screen.
       std::this_thread::sleep_until(start + Seconds(0.95 * window_.refresh_seconds()));
     }
-    if (film_) desk_.session.end_film();
+    if (film_) state_.session.end_film();
   }
 
  private:
@@ -57,27 +60,27 @@ class Viewer {
     uint64_t frames = 0;
   };
 
-  [[nodiscard]] const Sheet& front() const { return sheets_[front_]; }
+  [[nodiscard]] const InstanceBuffer& front() const { return sheets_[front_]; }
 
   void exchange_with_world() {
-    for (Message& message : desk_.session.take_messages()) desk_.tell(std::move(message));
-    if (auto report = desk_.session.take_report()) receive(std::move(*report));
-    const bool running = desk_.report.facts && !desk_.paused;
-    if (ordered_ || !(running || desk_.wants_frame || desk_.click)) return;
+    for (Message& message : state_.session.take_messages()) state_.tell(std::move(message));
+    if (auto report = state_.session.take_report()) receive(std::move(*report));
+    const bool running = state_.received.report.facts && !state_.controls.paused;
+    if (ordered_ || !(running || state_.requests.frame || state_.tools.click)) return;
 
-    Order order = desk_.wishes;
+    FrameRequest order = state_.panels.next_request;
     try {
       order.bridge = &sheets_[1 - front_].open();
     } catch (const std::runtime_error& error) {
-      if (!desk_.report.facts) throw;
-      return desk_.tell({error.what(), true});
+      if (!state_.received.report.facts) throw;
+      return state_.tell({error.what(), true});
     }
-    order.look = desk_.look();
-    if (desk_.report.facts) order.sight = desk_.camera.sight();
-    order.click = std::exchange(desk_.click, std::nullopt);
-    if (desk_.selection) order.subject = desk_.selection->subject;
-    desk_.session.order(std::move(order));
-    desk_.wants_frame = false;
+    order.look = state_.look();
+    if (state_.received.report.facts) order.visible_region = state_.view.camera.visible_region();
+    order.click = std::exchange(state_.tools.click, std::nullopt);
+    if (state_.tools.selection) order.subject = state_.tools.selection->subject;
+    state_.session.order(std::move(order));
+    state_.requests.frame = false;
     ordered_ = true;
   }
 
@@ -85,13 +88,14 @@ class Viewer {
     ordered_ = false;
     const bool fitted = sheets_[1 - front_].close(report.drawing);
     // It was ordered with the last world's look and camera.
-    const bool is_new = !desk_.report.facts || report.facts->opening != desk_.facts().opening;
-    desk_.receive(std::move(report));
+    const bool is_new =
+        !state_.received.report.facts || report.facts->opening != state_.facts().opening;
+    state_.receive(std::move(report));
     if (is_new) shown_ = false;
-    desk_.wants_frame |= !fitted || is_new;
+    state_.requests.frame |= !fitted || is_new;
     if (!fitted || is_new) return;
     front_ = 1 - front_;
-    desk_.route = front().route();
+    state_.frames.route = front().route();
     shown_ = fresh_ = true;
   }
 
@@ -99,13 +103,14 @@ class Viewer {
     fit_to_screen();
     ImGui::NewFrame();
     const double seconds = ImGui::GetIO().DeltaTime;
-    desk_.step_rate.add(0, seconds);
-    desk_.frame_rate.add(1, seconds);
-    if (!desk_.paused) desk_.running_seconds += seconds;
+    state_.received.step_rate.add(0, seconds);
+    state_.frames.rate.add(1, seconds);
+    if (!state_.controls.paused) state_.received.running_seconds += seconds;
 
-    obey_keys(desk_, presses);
-    if (std::string path = window_.take_dropped(); !path.empty()) desk_.send(Open{std::move(path)});
-    if (std::exchange(desk_.wants_fullscreen, false)) window_.toggle_fullscreen();
+    obey_keys(state_, presses);
+    if (std::string path = window_.take_dropped(); !path.empty())
+      state_.send(Open{std::move(path)});
+    if (std::exchange(state_.requests.fullscreen, false)) window_.toggle_fullscreen();
     window_.set_title(title());
     if (window_.minimised()) {
       // A film goes on, at the size that the picture last had.
@@ -116,7 +121,7 @@ class Viewer {
     const Area area = show_panels();
     const Vec2 ratio = vec(ImGui::GetIO().DisplayFramebufferScale);
     move_camera(area, glm::max(glm::round(area.size * ratio), 1.0F), seconds);
-    if (desk_.shows_panels) mark_selection(desk_, area);
+    if (state_.panels.shown) mark_selection(state_, area);
     if (shown_) draw_picture();
     ImGui::Render();
     present(area.low * ratio);
@@ -124,18 +129,19 @@ class Viewer {
 
   /// "plasma, step 1200, paused - Biotope". While running, the step is brought up to date seldom.
   std::string title() {
-    const bool at_rest = desk_.paused && desk_.caught_up() && !desk_.report.owes_steps;
+    const bool at_rest =
+        state_.controls.paused && state_.caught_up() && !state_.received.report.owes_steps;
     if (at_rest || ImGui::GetTime() > titled_at_ + kRestSeconds) {
       titled_at_ = ImGui::GetTime();
-      titled_step_ = desk_.report.step;
+      titled_step_ = state_.received.report.step;
     }
-    std::string title = fmt::format("{}, step {}", desk_.facts().source, titled_step_);
+    std::string title = fmt::format("{}, step {}", state_.facts().source, titled_step_);
     if (at_rest) title += ", paused";
-    if (const auto& selection = desk_.selection) {
+    if (const auto& selection = state_.tools.selection) {
       title += fmt::format(", {} {}", selection->subject.table, selection->subject.id);
     }
     if (file_dialog_.takes_typing()) title += ", choosing a file";
-    if (desk_.dialog == Dialog::kDiscard) title += ", leave it?";
+    if (state_.panels.dialog == Dialog::kDiscard) title += ", leave it?";
     return title + " - Biotope";
   }
 
@@ -150,41 +156,42 @@ class Viewer {
 
   Area show_panels() {
     const Vec2 window = vec(ImGui::GetIO().DisplaySize);
-    const Area area = show_frame_panels(desk_, window);
-    if (desk_.shows_panels) {
-      show_tool_options(desk_, area);
-      show_inspector(desk_, area);
+    const Area area = show_frame_panels(state_, window);
+    if (state_.panels.shown) {
+      show_tool_options(state_, area);
+      show_inspector(state_, area);
     }
-    show_toasts(desk_, area);
-    show_help(desk_, window);
-    file_dialog_.show(desk_, window);
-    show_confirmation(desk_, window);
+    show_toasts(state_, area);
+    show_help(state_, window);
+    file_dialog_.show(state_, window);
+    show_confirmation(state_, window);
     return area;
   }
 
   void move_camera(const Area& area, Vec2 pixels, double seconds) {
-    const CameraSettings& settings = desk_.camera_settings();
-    desk_.camera_seconds += seconds;
+    const CameraSettings& settings = state_.camera_settings();
+    state_.view.camera_seconds += seconds;
     if (settings.motion == CameraSettings::Motion::kKeyframes &&
-        desk_.camera_seconds > settings.keyframes.back().time + 1) {
-      desk_.camera_seconds = 0;
+        state_.view.camera_seconds > settings.keyframes.back().time + 1) {
+      state_.view.camera_seconds = 0;
     }
-    Camera& camera = desk_.camera;
+    Camera& camera = state_.view.camera;
     const Pose by_hand = camera.pose;
-    camera = Camera::of_scene(desk_.report.display, settings, pixels, desk_.camera_seconds);
-    if (desk_.follows) desk_.camera_is_scripted = false;
-    if (!desk_.camera_is_scripted) camera.pose = by_hand;
-    if (shown_) pointer_.update(desk_, input_, area, renderer_);
+    camera = Camera::of_scene(state_.received.report.display, settings, pixels,
+                              state_.view.camera_seconds);
+    if (state_.view.follows) state_.view.camera_is_scripted = false;
+    if (!state_.view.camera_is_scripted) camera.pose = by_hand;
+    if (shown_) pointer_.update(state_, input_, area, renderer_);
     follow(seconds);
     if (fresh_ || camera.pose != drawn_.pose) keep_above_ground(camera, front());
   }
 
   /// Closes in on the selection for a moment, and then leaves the zoom to the user.
   void follow(double seconds) {
-    followed_seconds_ = desk_.follows ? followed_seconds_ + seconds : 0;
-    if (!desk_.follows || !desk_.selection || !desk_.selection->shape) return;
-    const Ball& subject = *desk_.selection->shape;
-    Pose& pose = desk_.camera.pose;
+    followed_seconds_ = state_.view.follows ? followed_seconds_ + seconds : 0;
+    if (!state_.view.follows || !state_.tools.selection || !state_.tools.selection->shape) return;
+    const Ball& subject = *state_.tools.selection->shape;
+    Pose& pose = state_.view.camera.pose;
     const auto share = static_cast<float>(1 - std::exp(-8 * seconds));
     pose.target = glm::mix(pose.target, subject.centre, share);
     if (followed_seconds_ > 0.8) return;
@@ -192,56 +199,57 @@ class Viewer {
   }
 
   void draw_picture() {
-    const Camera& camera = desk_.camera;
+    const Camera& camera = state_.view.camera;
     const bool moved = camera.pose != drawn_.pose || camera.size != drawn_.size;
     const bool fresh = std::exchange(fresh_, false);
     if (moved) quiet_frames_ = 0;
     // A field of cells is painted only where it is seen.
     const auto& layers = front().drawing().layers;
-    desk_.wants_frame |= moved && std::ranges::count(layers, Shape::kHexagons, &Layer::shape) > 0;
+    state_.requests.frame |=
+        moved && std::ranges::count(layers, Shape::kHexagons, &Layer::shape) > 0;
     try {
       if (fresh || moved) {
         drawn_ = camera;
-        renderer_.draw(front(), camera, desk_.look(), desk_.quality,
-                       !moved || desk_.camera_is_scripted || desk_.follows);
-        if (desk_.look().legend)
+        renderer_.draw(front(), camera, state_.look(), state_.view.quality,
+                       !moved || state_.view.camera_is_scripted || state_.view.follows);
+        if (state_.look().legend)
           overlay_.draw_legend(front().drawing().legend, renderer_.picture());
       }
     } catch (const std::runtime_error& error) {
-      desk_.tell({error.what(), true});
-      desk_.quality = {.full = false};
+      state_.tell({error.what(), true});
+      state_.view.quality = {.full = false};
       drawn_ = {};
     }
     try {
-      keep_pictures(fresh && desk_.report.ends_batch);
+      keep_pictures(fresh && state_.received.report.ends_batch);
     } catch (const std::runtime_error& error) {
-      desk_.tell({error.what(), true});
-      desk_.wants_film = false;
+      state_.tell({error.what(), true});
+      state_.requests.film = false;
     }
   }
 
   void keep_pictures(bool is_film_frame) {
     const gl::Target& picture = renderer_.picture();
-    if (std::exchange(desk_.wants_screenshot, false)) {
-      const std::string path = desk_.fresh_file_name(".png");
-      desk_.session.save_picture(path, read_image(picture, picture.size));
-      desk_.tell({"Saved " + path});
+    if (std::exchange(state_.requests.screenshot, false)) {
+      const std::string path = state_.fresh_file_name(".png");
+      state_.session.save_picture(path, read_image(picture, picture.size));
+      state_.tell({"Saved " + path});
     }
-    if (desk_.wants_film && !film_) {
-      const Film film{desk_.fresh_file_name(".mp4"), picture.size};
-      desk_.session.begin_film(film.path, film.size);
+    if (state_.requests.film && !film_) {
+      const Film film{state_.fresh_file_name(".mp4"), picture.size};
+      state_.session.begin_film(film.path, film.size);
       film_ = film;
       is_film_frame = true;
     }
     if (!film_) return;
-    if (!desk_.wants_film) {
+    if (!state_.requests.film) {
       const Film film = *std::exchange(film_, std::nullopt);
-      desk_.session.end_film();
-      desk_.tell({fmt::format("Saved {}: {} frames", film.path, film.frames)});
+      state_.session.end_film();
+      state_.tell({fmt::format("Saved {}: {} frames", film.path, film.frames)});
     } else if (is_film_frame) {
       const Image image = read_image(picture, film_->size);
       Film film = *std::exchange(film_, std::nullopt);
-      desk_.session.add_to_film(image);
+      state_.session.add_to_film(image);
       ++film.frames;
       film_ = std::move(film);
     }
@@ -263,8 +271,8 @@ class Viewer {
   }
 
   Window& window_;
-  Desk desk_;
-  std::array<Sheet, 2> sheets_;
+  ViewerState state_;
+  std::array<InstanceBuffer, 2> sheets_;
   size_t front_ = 0;
   bool ordered_ = false;  ///< Whether the world has the other sheet.
   bool shown_ = false;    ///< Whether the front sheet is of the present world.

@@ -24,20 +24,20 @@ struct Act {
     Mask fails = claimed;
     Mask taken_over = claimed;
     if (any(claims || claimed)) {
-      // A claimed cell asks after its winner; any other asks after the cell that it claims.
+      // A claimed cell looks at its winner; any other looks at the cell that it claims.
       const Word there =
-          site.toward(jar.winner, choose(claimed, source_of(winner), intent.aim() - 1U));
+          site.toward(jar.winner, select(claimed, source_of(winner), intent.aim() - 1U));
       fails = claimed || (claims && there != intent.aim());
       taken_over = claimed && there == 0U;
     }
 
-    const Word action = choose(fails, kIdle, intent.action());
+    const Word action = select(fails, kIdle, intent.action());
     const Word mass = site.here(jar.mass);
-    const Word spent = choose(taken_over, 0U, jar.rules.cost(species, action, mass));
+    const Word spent = select(taken_over, 0U, jar.rules.cost(species, action, mass));
     site.store(jar.spent, spent);
     site.store(jar.landings, intent.landings());
 
-    const Word bite = choose(action == kBite, jar.rules.bite[species], 0U);
+    const Word bite = select(action == kBite, jar.rules.bite[species], 0U);
     if (any(bite != 0U)) {
       Wide<Word> fertilizer = site.here(jar.fertilizer);
       subtract(fertilizer, bite);
@@ -46,10 +46,10 @@ struct Act {
 
     const Mask vacated = action == kMove || action == kHunt || action == kDie;
     Word left = mass - spent + bite;
-    left = choose(action == kCopy, left - (left >> 1), choose(vacated, 0U, left));
+    left = select(action == kCopy, left - (left >> 1), select(vacated, 0U, left));
     if (any(vacated || taken_over)) {
       const auto replace = [&](auto* plane, const Word& arriving) __attribute__((always_inline)) {
-        site.store(plane, choose(taken_over, arriving, choose(vacated, 0U, site.here(plane))));
+        site.store(plane, select(taken_over, arriving, select(vacated, 0U, site.here(plane))));
       };
       replace(jar.species, site.here(jar.arriving_species));
       replace(jar.heading, winner - 1U);
@@ -57,12 +57,12 @@ struct Act {
         if (jar.traits[trait] == nullptr) continue;
         replace(jar.traits[trait], site.here(jar.arriving_traits[trait]));
       }
-      left = choose(taken_over, left + site.here(jar.arriving_mass), left);
+      left = select(taken_over, left + site.here(jar.arriving_mass), left);
     }
     site.store(jar.mass, left);
 
     if (jar.traits[kMemory] != nullptr && any(bite != 0U)) {
-      site.store(jar.traits[kMemory], choose(bite != 0U, 0U, site.here(jar.traits[kMemory])));
+      site.store(jar.traits[kMemory], select(bite != 0U, 0U, site.here(jar.traits[kMemory])));
     }
   }
 };

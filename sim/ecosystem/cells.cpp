@@ -3,11 +3,13 @@
 #include <cmath>
 #include <numbers>
 
+#include <utility>
+
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/shapes.hpp"
-#include "sim/ecosystem/kind.hpp"
+#include "biotope/error.hpp"
+#include "sim/ecosystem/streams.hpp"
+#include "sim/view/shapes.hpp"
 
 namespace biotope::ecosystem {
 namespace {
@@ -20,7 +22,7 @@ class Noise {
         rows_(patches(settings.grid.height * double{Hexagon::kRowPitch} / settings.patch_size)),
         knots_(size_t{columns_} * rows_) {
     for (size_t knot = 0; knot < knots_.size(); ++knot) {
-      knots_[knot] = Random(seed, 0, knot, Purpose::kEcosystemFertilizer).uniform();
+      knots_[knot] = Random(seed, 0, knot, kFertilizerStream).uniform();
     }
   }
 
@@ -36,7 +38,7 @@ class Noise {
   }
 
  private:
-  static Index patches(double count) { return greater(static_cast<Index>(std::lround(count)), 1U); }
+  static Index patches(double count) { return max(static_cast<Index>(std::lround(count)), 1U); }
   static double blend(double a, double b, double t) { return a + (b - a) * t * t * (3 - 2 * t); }
 
   Index columns_;
@@ -53,7 +55,7 @@ void spread_fertilizer(const Settings& settings, uint64_t seed, std::span<uint64
                                       static_cast<double>(row) / grid.height);
       const double amount =
           std::ceil(static_cast<double>(settings.fertilizer_peak) * height * height);
-      fertilizer[cell] = lesser(static_cast<uint64_t>(amount), settings.fertilizer_peak);
+      fertilizer[cell] = min(static_cast<uint64_t>(amount), settings.fertilizer_peak);
     }
   };
   if (settings.pattern == Settings::Pattern::kHill) {
@@ -68,7 +70,7 @@ void spread_fertilizer(const Settings& settings, uint64_t seed, std::span<uint64
 
 void scatter_agents(const Settings& settings, uint64_t seed, const Cells& cells) {
   for (Index cell = 0; cell < settings.grid.cells(); ++cell) {
-    Random random(seed, 0, cell, Purpose::kEcosystemStart);
+    Random random(seed, 0, cell, kStartStream);
     double draw = random.word() * 0x1p-32;
     for (uint32_t code = 1; code <= settings.species.size(); ++code) {
       const Species& species = settings.species[code - 1];
@@ -174,11 +176,8 @@ const TableData& checked_cells(const Snapshot& snapshot, const Settings& setting
   return table;
 }
 
-const WorldType& Kind::type() {
-  static const WorldType type{
-      "ecosystem", "Plants and animals pass a fixed mass around a sealed jar of hexagons",
-      [](Parameters& parameters) { Settings::declare(parameters); }, set_up};
-  return type;
-}
+constinit const WorldType kWorldType{
+    "ecosystem", "Plants and animals pass a fixed mass around a sealed jar of hexagons",
+    declare_settings<Settings>, set_up};
 
 }  // namespace biotope::ecosystem

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "sim/core/world_type.hpp"
 #include "sim/ecosystem/settings.hpp"
+#include "sim/engine/world_type.hpp"
 
 namespace biotope::ecosystem {
 

@@ -4,6 +4,7 @@
 
 #include "sim/ecosystem/jar.hpp"
 #include "sim/ecosystem/memory.hpp"
+#include "sim/ecosystem/streams.hpp"
 
 namespace biotope::ecosystem {
 
@@ -14,10 +15,10 @@ BIOTOPE_HD Word mutated(uint32_t tactic, const Word& value, const Word& size, co
   Word shift = share;
   if (!is_chance(tactic)) {
     // Rounded up, so that a threshold of 0 can grow.
-    shift = choose(share == 0U, 0U, multiply_wide(value, share << 16).high + 1U);
+    shift = select(share == 0U, 0U, multiply_wide(value, share << 16).high + 1U);
   }
   const Word most = is_chance(tactic) ? kCertain : kMostMass;
-  return choose((draw & 1U) != 0U, lesser(value + shift, most), value - lesser(value, shift));
+  return select((draw & 1U) != 0U, min(value + shift, most), value - min(value, shift));
 }
 
 struct Contest {
@@ -28,7 +29,7 @@ struct Contest {
     BIOTOPE_UNROLL
     for (uint32_t d = 0; d < kDirections; ++d) {
       const Intent<Word> claim{site.beside(jar.intent, d)};
-      best.bits = choose(claim.aim() == opposite(d) + 1, greater(best.bits, claim.bits), best.bits);
+      best.bits = select(claim.aim() == opposite(d) + 1, max(best.bits, claim.bits), best.bits);
     }
     site.store(jar.winner, best.aim());
     if (!any(best.aim() != 0U)) return;
@@ -38,7 +39,7 @@ struct Contest {
     const Word mass = site.toward(jar.mass, source);
     const Word left = mass - jar.rules.cost(species, best.action(), mass);
     site.store(jar.arriving_species, species);
-    site.store(jar.arriving_mass, choose(best.action() == kCopy, left >> 1, left));
+    site.store(jar.arriving_mass, select(best.action() == kCopy, left >> 1, left));
     if (jar.has_traits) bring_traits(jar, site, best, species);
   }
 
@@ -50,18 +51,18 @@ struct Contest {
     if (jar.traits[kMemory] != nullptr) {
       const Word memory =
           carried_toward(site.toward(jar.traits[kMemory], source), claim.aim() - 1U);
-      site.store(jar.arriving_traits[kMemory], choose(claim.action() == kHunt, 0U, memory));
+      site.store(jar.arriving_traits[kMemory], select(claim.action() == kHunt, 0U, memory));
     }
-    const Word mutable_tactics = choose(claim.action() == kCopy, jar.rules.inherited[species], 0U);
+    const Word mutable_tactics = select(claim.action() == kCopy, jar.rules.inherited[species], 0U);
     for (uint32_t tactic = 0; tactic < kTactics; ++tactic) {
       if (jar.traits[tactic] == nullptr) continue;
       Word value = site.toward(jar.traits[tactic], source);
       const auto may_mutate = (mutable_tactics & 1U << tactic) != 0U;
       if (any(may_mutate)) {
         const Draws<Word> dice(jar.seed, *jar.step, site.cell() * kTactics + tactic,
-                               Purpose::kEcosystemMutation);
+                               kMutationStream);
         value =
-            choose(may_mutate && dice.half(0) < jar.rules.mutation_chance[species],
+            select(may_mutate && dice.half(0) < jar.rules.mutation_chance[species],
                    mutated(tactic, value, jar.rules.mutation_size[species], dice.half(1)), value);
       }
       site.store(jar.arriving_traits[tactic], value);

@@ -3,6 +3,7 @@
 
 #include "sim/ecosystem/memory.hpp"
 #include "sim/ecosystem/spill.hpp"
+#include "sim/ecosystem/streams.hpp"
 
 namespace biotope::ecosystem {
 
@@ -16,7 +17,7 @@ BIOTOPE_HD Word pick_direction(const Word& options, const Word& draw) {
   const Word rank = up_to[kDirections - 1] * draw >> 16;
   Word direction = 0U;
   BIOTOPE_UNROLL
-  for (uint32_t d = 1; d < kDirections; ++d) direction = choose(up_to[d - 1] > rank, direction, d);
+  for (uint32_t d = 1; d < kDirections; ++d) direction = select(up_to[d - 1] > rank, direction, d);
   return direction;
 }
 
@@ -30,7 +31,7 @@ class Decision {
   BIOTOPE_HD Decision(const Jar& jar, const Place& site, const Word& species)
       : jar_(jar),
         site_(site),
-        dice_(jar.seed, *jar.step, site.cell(), Purpose::kEcosystemStep),
+        dice_(jar.seed, *jar.step, site.cell(), kStepStream),
         species_(species),
         mass_(site.here(jar.mass)),
         habits_(jar.rules.habits[species]),
@@ -38,11 +39,11 @@ class Decision {
 
   BIOTOPE_HD Intent<Word> make(const Wide<Word>& fertilizer) {
     take(mass_ < jar_.rules.minimum_mass[species_], kDie);
-    // Neither branch waits for the dice, which are slow, so a wrong guess is soon put right.
+    // Neither branch depends on the random draws, which are slow, so a misprediction is cheap.
     const Mask roams = has(kRoams);
     const Word early_above = tactic(kEarlyCopyAbove);
     const Word surely_above = tactic(kCopyAbove);
-    if (any(roams || mass_ > lesser(early_above, surely_above))) {
+    if (any(roams || mass_ > min(early_above, surely_above))) {
       look_for_room();
       copy(mass_ > surely_above || (mass_ > early_above && lucky(kCopyDie, kEarlyCopyChance)));
       if (any(roams)) {
@@ -50,7 +51,7 @@ class Decision {
       } else {
         bite(fertilizer);
       }
-      aim_ = choose(options_ != 0U, pick_direction(options_, dice_.half(kDirectionDie)) + 1U, 0U);
+      aim_ = select(options_ != 0U, pick_direction(options_, dice_.half(kDirectionDie)) + 1U, 0U);
     } else {
       bite(fertilizer);
     }
@@ -83,26 +84,26 @@ class Decision {
 
   BIOTOPE_HD Mask take(const Mask& wanted, Action action) {
     const Mask taken = undecided_ && wanted;
-    action_ = choose(taken, action, action_);
+    action_ = select(taken, action, action_);
     undecided_ = undecided_ && !taken;
     return taken;
   }
 
   /// Takes an action on a random one of `options`, if there is any.
   BIOTOPE_HD void claim(const Word& options, Action action) {
-    options_ = choose(take(options != 0U, action), options, options_);
+    options_ = select(take(options != 0U, action), options, options_);
   }
 
   BIOTOPE_HD void look_for_room() {
     BIOTOPE_UNROLL
     for (uint32_t d = 0; d < kDirections; ++d) {
       if (site_.wall(d)) continue;
-      free_ = choose(site_.beside(jar_.species, d) == 0U, free_ | 1U << d, free_);
+      free_ = select(site_.beside(jar_.species, d) == 0U, free_ | 1U << d, free_);
     }
   }
 
   BIOTOPE_HD void copy(const Mask& ripe) {
-    claim(choose(ripe, free_, 0U), kCopy);
+    claim(select(ripe, free_, 0U), kCopy);
     take(ripe, kIdle);
   }
 
@@ -115,21 +116,21 @@ class Decision {
   }
 
   BIOTOPE_HD void hunt() {
-    const Word heaviest = lesser(mass_ >> 1, kMostMass - mass_);
+    const Word heaviest = min(mass_ >> 1, kMostMass - mass_);
     const Mask peckish = mass_ < tactic(kSnackBelow) && lucky(kSnackDie, kSnackChance);
     const Word prey_codes = jar_.rules.prey[species_];
-    const Word snack_codes = choose(peckish, jar_.rules.snacks[species_], 0U);
+    const Word snack_codes = select(peckish, jar_.rules.snacks[species_], 0U);
     Word prey = 0U;
     Word snacks = 0U;
     BIOTOPE_UNROLL
     for (uint32_t d = 0; d < kDirections; ++d) {
       const Word code = site_.beside(jar_.species, d);
-      const Word bit = choose(site_.beside(jar_.mass, d) > heaviest, 0U, 1U << d);
-      prey = choose(has_bit(prey_codes, code), prey | bit, prey);
-      snacks = choose(has_bit(snack_codes, code), snacks | bit, snacks);
+      const Word bit = select(site_.beside(jar_.mass, d) > heaviest, 0U, 1U << d);
+      prey = select(has_bit(prey_codes, code), prey | bit, prey);
+      snacks = select(has_bit(snack_codes, code), snacks | bit, snacks);
     }
-    const Word seen = choose(has(kLooksAround), 0b111111U, 1U << heading_);
-    claim(choose((prey & seen) != 0U, prey, snacks) & seen, kHunt);
+    const Word seen = select(has(kLooksAround), 0b111111U, 1U << heading_);
+    claim(select((prey & seen) != 0U, prey, snacks) & seen, kHunt);
   }
 
   BIOTOPE_HD void bite(const Wide<Word>& fertilizer) {
@@ -141,13 +142,13 @@ class Decision {
   BIOTOPE_HD void wander() {
     // The low bits of the draw, whose high ones may yet pick a way round.
     const Word anywhere = (dice_.half(kDirectionDie) * 216U & 0xFFFFU) * kDirections >> 16;
-    heading_ = choose(undecided_ && lucky(kTurnDie, kTurnChance), anywhere, heading_);
+    heading_ = select(undecided_ && lucky(kTurnDie, kTurnChance), anywhere, heading_);
     if (jar_.traits[kMemory] != nullptr) head_back();
     take(mass_ < tactic(kRestBelow) && lucky(kRestDie, kRestChance), kIdle);
 
     const Mask restless = mass_ > tactic(kWanderAbove) && lucky(kWanderDie, kWanderChance);
     const Word ahead = free_ & 1U << heading_;
-    claim(choose(restless, choose(ahead == 0U && has(kTurnsWhenBlocked), free_, ahead), 0U), kMove);
+    claim(select(restless, select(ahead == 0U && has(kTurnsWhenBlocked), free_, ahead), 0U), kMove);
     site_.store(jar_.heading, heading_);
   }
 
@@ -155,8 +156,8 @@ class Decision {
     const WayBack<Word> way(site_.here(jar_.traits[kMemory]));
     const Mask strayed = undecided_ && way.steps > jar_.rules.return_beyond[species_];
     if (!any(strayed)) return;
-    const Draws<Word> more(jar_.seed, *jar_.step, site_.cell(), Purpose::kEcosystemReturn);
-    heading_ = choose(strayed && more.half(0) < tactic(kReturnChance), way.direction, heading_);
+    const Draws<Word> more(jar_.seed, *jar_.step, site_.cell(), kReturnStream);
+    heading_ = select(strayed && more.half(0) < tactic(kReturnChance), way.direction, heading_);
   }
 
   const Jar& jar_;

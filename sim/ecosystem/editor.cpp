@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/shapes.hpp"
 #include "sim/ecosystem/cells.hpp"
+#include "sim/view/shapes.hpp"
 
 namespace biotope::ecosystem {
 namespace {
@@ -21,13 +21,13 @@ std::optional<Index> cell_at(const Grid& grid, Vec2 point) {
   return row * grid.width + column;
 }
 
-/// The rows of the grid that a dab touches, brought to the host.
-struct Dab {
+/// The rows of the grid that a stroke touches, brought to the host.
+struct BrushStroke {
   Index first = 0;
   TableData rows;
   std::vector<Index> inside;  ///< Counted from `first`.
 
-  Dab(const Grid& grid, const Table& table, Vec2 centre, float radius) {
+  BrushStroke(const Grid& grid, const Table& table, Vec2 centre, float radius) {
     const auto row_at = [&](float y) {
       return static_cast<Index>(
           std::clamp(y / Hexagon::kRowPitch, 0.0F, static_cast<float>(grid.height - 1)));
@@ -60,14 +60,15 @@ void draw_on(const Cells& cells, const std::vector<Index>& inside, uint64_t amou
   }
 }
 
-std::optional<std::string> raise_agents(const Editor& editor, const Edit& edit, const Dab& dab,
-                                        const Cells& cells, uint32_t code) {
+std::optional<std::string> raise_agents(const Editor& editor, const Edit& edit,
+                                        const BrushStroke& stroke, const Cells& cells,
+                                        uint32_t code) {
   const Species& species = editor.settings.species[code - 1];
   const uint32_t least = editor.settings.rules.minimum_mass[code];
   const uint32_t usual = std::max(least, species.start_mass / 2);
   uint64_t available = 0;
   std::vector<Index> vacant;
-  for (const Index cell : dab.inside) {
+  for (const Index cell : stroke.inside) {
     available += cells.fertilizer[cell];
     if (cells.species[cell] == 0) vacant.push_back(cell);
   }
@@ -78,14 +79,14 @@ std::optional<std::string> raise_agents(const Editor& editor, const Edit& edit, 
   }
   uint64_t used = 0;
   for (uint32_t k = 0; k < edit.amount && !vacant.empty() && available - used >= least; ++k) {
-    Random random(editor.seed, editor.step, edit.serial << 20 | k, Purpose::kBrush);
+    Random random(editor.seed, editor.step, edit.serial << 20 | k, kBrushStream);
     std::swap(vacant[random.below(static_cast<Index>(vacant.size()))], vacant.back());
     const auto mass = static_cast<uint32_t>(std::min<uint64_t>(usual, available - used));
     cells.put(editor.settings, vacant.back(), code, mass, random.below(kDirections));
     vacant.pop_back();
     used += mass;
   }
-  draw_on(cells, dab.inside, used);
+  draw_on(cells, stroke.inside, used);
   return {};
 }
 
@@ -113,15 +114,15 @@ std::optional<std::string> Editor::apply(const Edit& edit, Index cell) const {
   }
 
   if (!std::isfinite(edit.at.x + edit.at.y + edit.radius) || edit.radius < 0) return {};
-  Dab dab(grid, table, edit.at, edit.radius);
-  const Cells cells(dab.rows, settings);
+  BrushStroke stroke(grid, table, edit.at, edit.radius);
+  const Cells cells(stroke.rows, settings);
   std::optional<std::string> notice;
   if (edit.kind == Edit::Kind::kBrush && edit.brush < settings.species.size()) {
-    notice = raise_agents(*this, edit, dab, cells, settings.codes_by_mass()[edit.brush]);
+    notice = raise_agents(*this, edit, stroke, cells, settings.codes_by_mass()[edit.brush]);
   } else {
-    for (const Index inside : dab.inside) cells.kill(inside);
+    for (const Index inside : stroke.inside) cells.kill(inside);
   }
-  table.upload(dab.rows, dab.first);
+  table.upload(stroke.rows, stroke.first);
   return notice;
 }
 

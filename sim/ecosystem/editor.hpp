@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "sim/core/display.hpp"
-#include "sim/core/table.hpp"
 #include "sim/ecosystem/settings.hpp"
+#include "sim/engine/table.hpp"
+#include "sim/view/display.hpp"
 
 namespace biotope::ecosystem {
 

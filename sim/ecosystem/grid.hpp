@@ -1,7 +1,7 @@
 // The hexagonal grid. Row 0 is at the bottom, and odd rows are shifted half a cell to the east.
 #pragma once
 
-#include "sim/ecosystem/lanes.hpp"
+#include "sim/ecosystem/words.hpp"
 
 namespace biotope::ecosystem {
 
@@ -87,7 +87,7 @@ class Site {
     // Choosing, rather than indexing, keeps the neighbours in registers.
     Index there = beside_[0];
     BIOTOPE_UNROLL
-    for (uint32_t d = 1; d < kDirections; ++d) there = choose(direction == d, beside_[d], there);
+    for (uint32_t d = 1; d < kDirections; ++d) there = select(direction == d, beside_[d], there);
     return plane[there];
   }
 

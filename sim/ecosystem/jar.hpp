@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/ecosystem/grid.hpp"
-#include "sim/ecosystem/rulebook.hpp"
+#include "sim/ecosystem/rules.hpp"
 
 namespace biotope::ecosystem {
 
@@ -13,7 +13,7 @@ inline constexpr uint32_t kTraits = kTactics + 1;
 
 struct Jar {
   Grid grid;
-  Rulebook rules;
+  Rules rules;
   uint64_t seed;
   uint64_t* step;
 
@@ -42,7 +42,7 @@ struct Jar {
   [[nodiscard]] BIOTOPE_HD Word tactic(const Place& site, const Word& code, Tactic which) const {
     const Word usual = rules.tactics[which][code];
     if (traits[which] == nullptr) return usual;
-    return choose((rules.inherited[code] & 1U << which) != 0U, site.here(traits[which]), usual);
+    return select((rules.inherited[code] & 1U << which) != 0U, site.here(traits[which]), usual);
   }
 };
 
@@ -66,7 +66,7 @@ struct Intent {
 /// Where a claim with this aim comes from, as seen from the claimed cell.
 template <class Word>
 BIOTOPE_HD Word source_of(const Word& aim) {
-  return choose(aim > 3U, aim - 4U, aim + 2U);
+  return select(aim > 3U, aim - 4U, aim + 2U);
 }
 
 }  // namespace biotope::ecosystem

@@ -11,10 +11,10 @@ template <class Word>
 BIOTOPE_HD Word carried_toward(const Word& memory, const Word& direction) {
   Word east = memory;
   Word north_east = memory >> 16;
-  east = choose(direction == 0U || direction == 5U, east - 1U, east);
-  east = choose(direction == 2U || direction == 3U, east + 1U, east);
-  north_east = choose(direction == 1U || direction == 2U, north_east - 1U, north_east);
-  north_east = choose(direction > 3U, north_east + 1U, north_east);
+  east = select(direction == 0U || direction == 5U, east - 1U, east);
+  east = select(direction == 2U || direction == 3U, east + 1U, east);
+  north_east = select(direction == 1U || direction == 2U, north_east - 1U, north_east);
+  north_east = select(direction > 3U, north_east + 1U, north_east);
   return north_east << 16 | (east & 0xFFFFU);
 }
 
@@ -34,10 +34,10 @@ struct WayBack {
     Word widest = 0U;
     BIOTOPE_UNROLL
     for (uint32_t d = 0; d < kDirections; ++d) {
-      direction = choose(gaps[d] + kZero > widest, d, direction);
-      widest = greater(widest, gaps[d] + kZero);
+      direction = select(gaps[d] + kZero > widest, d, direction);
+      widest = max(widest, gaps[d] + kZero);
     }
-    steps = greater(greater(greater(q, r), s), 2 * kZero - lesser(lesser(q, r), s)) - kZero;
+    steps = max(max(max(q, r), s), 2 * kZero - min(min(q, r), s)) - kZero;
   }
 };
 

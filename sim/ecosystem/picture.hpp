@@ -1,7 +1,8 @@
 #pragma once
 
-#include "sim/core/colour.hpp"
-#include "sim/ecosystem/rulebook.hpp"
+#include "sim/ecosystem/state.hpp"
+#include "sim/view/canvas.hpp"
+#include "sim/view/display.hpp"
 
 namespace biotope::ecosystem {
 
@@ -31,5 +32,11 @@ struct DrawCell {
     return mix(young, grown, static_cast<float>(mass[cell]) / full_grown[code]);
   }
 };
+
+/// Also gives the canvas its legend.
+DrawCell cell_colours(const State& state, Canvas& canvas);
+
+Display describe(const State& state);
+Inspection inspect_cell(const State& state, Index row);
 
 }  // namespace biotope::ecosystem

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope::ecosystem {
 namespace {
@@ -15,6 +15,9 @@ namespace {
 /// With these, a cell's index times the number of tactics still fits a word.
 constexpr double kLongestSide = 16384;
 constexpr double kLargestHill = 128 * 128;
+
+const ParameterOptions kMass{.max = kMostMass, .live = true};
+const ParameterOptions kFraction{.min = 0, .max = 1, .live = true};
 
 struct TacticKey {
   const char* name;
@@ -47,28 +50,18 @@ uint32_t to_share(double cost) {
 class SpeciesReader {
  public:
   SpeciesReader(Parameters& parameters, const std::vector<std::string>& names, uint32_t code,
-                Rulebook& rules)
+                Rules& rules)
       : parameters_(parameters), names_(names), code_(code), rules_(rules) {}
 
   Species read() {
     Species species{names_[code_ - 1], colour()};
-    parameters_.bind(rules_.minimum_mass.of[code_], {.key = key("minimum_mass"),
-                                                     .fallback = 1,
-                                                     .min = 1,
-                                                     .max = kMostMass,
-                                                     .help = "It dies below this mass",
-                                                     .live = true});
-    parameters_.bind(species.share, {.key = key("share"),
-                                     .fallback = 0.01,
-                                     .min = 0,
-                                     .max = 1,
-                                     .help = "Share of the cells that it starts in"});
-    parameters_.bind(species.start_mass, {.key = key("start_mass"),
-                                          .fallback = int64_t{6} * rules_.minimum_mass[code_],
-                                          .min = 1,
-                                          .max = kMostMass,
-                                          .help = "First masses are drawn evenly up to this",
-                                          .follows = "minimum_mass"});
+    parameters_.bind(rules_.minimum_mass.of[code_], key("minimum_mass"), 1,
+                     "It dies below this mass", {.min = 1, .max = kMostMass, .live = true});
+    parameters_.bind(species.share, key("share"), 0.01, "Share of the cells that it starts in",
+                     {.min = 0, .max = 1});
+    parameters_.bind(species.start_mass, key("start_mass"), int64_t{6} * rules_.minimum_mass[code_],
+                     "First masses are drawn evenly up to this",
+                     {.min = 1, .max = kMostMass, .follows = "minimum_mass"});
     read_diet();
     read_costs();
     read_heredity();
@@ -82,37 +75,11 @@ class SpeciesReader {
     return fmt::format("species.{}.{}", names_[code_ - 1], name);
   }
 
-  uint32_t mass(const char* name, int64_t fallback, const char* help, bool live = true) {
-    uint32_t value = 0;
-    parameters_.bind(
-        value,
-        {.key = key(name), .fallback = fallback, .max = kMostMass, .help = help, .live = live});
-    return value;
-  }
-
-  double fraction(const char* name, double fallback, const char* help, double most = 1,
-                  bool live = true) {
-    double value = 0;
-    parameters_.bind(value, {.key = key(name),
-                             .fallback = fallback,
-                             .min = 0,
-                             .max = most,
-                             .help = help,
-                             .live = live});
-    return value;
-  }
-
-  bool flag(const char* name, bool fallback, const char* help) {
-    bool value = false;
-    parameters_.bind(value, {.key = key(name), .fallback = fallback, .help = help, .live = true});
-    return value;
-  }
-
   /// A bit for each of `known` that a list such as "plant, rabbit" names.
   uint32_t list(const char* name, const std::vector<std::string>& known, const char* help,
                 bool live) {
     std::string text;
-    parameters_.bind(text, {.key = key(name), .fallback = "", .help = help, .live = live});
+    parameters_.bind(text, key(name), "", help, {.live = live});
     std::ranges::replace_if(text, [](char c) { return c == ',' || c == '\n'; }, ' ');
     uint32_t bits = 0;
     for (const std::string_view word : split(text, ' ')) {
@@ -130,11 +97,9 @@ class SpeciesReader {
   Colour colour() {
     const Colour usual = palette(code_ - 1);
     std::string text;
-    parameters_.bind(
-        text, {.key = key("colour"),
-               .fallback = fmt::format("#{:02X}{:02X}{:02X}", usual.red, usual.green, usual.blue),
-               .help = "In pictures and plots",
-               .live = true});
+    parameters_.bind(text, key("colour"),
+                     fmt::format("#{:02X}{:02X}{:02X}", usual.red, usual.green, usual.blue),
+                     "In pictures and plots", {.live = true});
     if (text.size() != 7 || text[0] != '#' ||
         text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos) {
       parameters_.refuse(key("colour"), "must look like \"#2E9E5B\"");
@@ -143,14 +108,17 @@ class SpeciesReader {
   }
 
   void read_diet() {
-    rules_.bite.of[code_] = mass("bite", 0, "Fertilizer that it eats at once; 0 for none");
+    parameters_.bind(rules_.bite.of[code_], key("bite"), 0,
+                     "Fertilizer that it eats at once; 0 for none", kMass);
     rules_.prey.of[code_] = list("eats", names_, "Its prey, such as \"rabbit, hare\"", true) << 1;
     rules_.snacks.of[code_] = list("snacks", names_, "What it eats failing prey", true) << 1;
   }
 
   void read_costs() {
     const auto cost = [&](Action action, const char* name, double fallback, const char* help) {
-      rules_.costs[action].of[code_] = to_share(fraction(name, fallback, help));
+      double share = 0;
+      parameters_.bind(share, key(name), fallback, help, kFraction);
+      rules_.costs[action].of[code_] = to_share(share);
     };
     cost(kIdle, "idle_cost", 0.01, "Share of its mass that idling or a failed action costs");
     cost(kMove, "move_cost", 0.1, "Share of its mass that a step costs");
@@ -164,12 +132,19 @@ class SpeciesReader {
     for (uint32_t tactic = 0; tactic < kTactics; ++tactic) {
       const auto& [name, fallback, help] = kTacticKeys[tactic];
       // Agents carry their own value of what they inherit, so a change would do nothing.
-      const bool live = !has_bit(rules_.inherited[code_], tactic);
-      rules_.tactics[tactic].of[code_] =
-          is_chance(tactic) ? to_fixed(fraction(name, static_cast<double>(fallback), help, 1, live))
-                            : mass(name, fallback, help, live);
+      ParameterOptions options = is_chance(tactic) ? kFraction : kMass;
+      options.live = !has_bit(rules_.inherited[code_], tactic);
+      uint32_t& value = rules_.tactics[tactic].of[code_];
+      if (is_chance(tactic)) {
+        double chance = 0;
+        parameters_.bind(chance, key(name), fallback, help, options);
+        value = to_fixed(chance);
+      } else {
+        parameters_.bind(value, key(name), fallback, help, options);
+      }
     }
-    rules_.return_beyond.of[code_] = mass("return_beyond", 3, "In steps: see return_chance");
+    parameters_.bind(rules_.return_beyond.of[code_], key("return_beyond"), 3,
+                     "In steps: see return_chance", kMass);
   }
 
   void read_heredity() {
@@ -178,21 +153,28 @@ class SpeciesReader {
     rules_.inherited.of[code_] =
         list("evolves", tactics, "Tactics that are inherited, such as \"copy_above, turn_chance\"",
              false);
-    rules_.mutation_chance.of[code_] =
-        to_fixed(fraction("mutation_chance", 0.2, "For each inherited tactic of a child"));
-    rules_.mutation_size.of[code_] = to_fixed(
-        fraction("mutation_size", 0.1, "Most that a chance moves, or a threshold as a share", 0.5));
+    double chance = 0;
+    double size = 0;
+    parameters_.bind(chance, key("mutation_chance"), 0.2, "For each inherited tactic of a child",
+                     kFraction);
+    parameters_.bind(size, key("mutation_size"), 0.1,
+                     "Most that a chance moves, or a threshold as a share",
+                     {.min = 0, .max = 0.5, .live = true});
+    rules_.mutation_chance.of[code_] = to_fixed(chance);
+    rules_.mutation_size.of[code_] = to_fixed(size);
   }
 
   void read_habits() {
+    bool looks = false;
+    bool turns = false;
+    parameters_.bind(looks, key("looks_around"), true,
+                     "Whether it eats any neighbour, or only the one that it faces",
+                     {.live = true});
+    parameters_.bind(turns, key("turns_when_blocked"), false,
+                     "Whether, when blocked, it steps aside instead", {.live = true});
     uint32_t& habits = rules_.habits.of[code_];
-    if (flag("looks_around", true,
-             "Whether it eats any neighbour, or only the one that it faces")) {
-      habits |= kLooksAround;
-    }
-    if (flag("turns_when_blocked", false, "Whether, when blocked, it steps aside instead")) {
-      habits |= kTurnsWhenBlocked;
-    }
+    if (looks) habits |= kLooksAround;
+    if (turns) habits |= kTurnsWhenBlocked;
     const auto uses = [&](uint32_t tactic) {
       return rules_.tactics[tactic][code_] != 0 || has_bit(rules_.inherited[code_], tactic);
     };
@@ -204,22 +186,16 @@ class SpeciesReader {
   Parameters& parameters_;
   const std::vector<std::string>& names_;
   uint32_t code_;
-  Rulebook& rules_;
+  Rules& rules_;
 };
 
 void declare_grid(Parameters& parameters, Grid& grid) {
   const auto side = [&](Index& field, const char* key, int fallback, const char* help) {
-    parameters.bind(field, {.key = key,
-                            .fallback = fallback,
-                            .min = 1,
-                            .max = kLongestSide,
-                            .unit = "cells",
-                            .help = help});
+    parameters.bind(field, key, fallback, help, {.min = 1, .max = kLongestSide, .unit = "cells"});
   };
   side(grid.width, "width", 78, "Columns of hexagons");
   side(grid.height, "height", 37, "Rows of hexagons");
-  parameters.bind(grid.wraps,
-                  {.key = "wrap", .fallback = false, .help = "Whether opposite edges are joined"});
+  parameters.bind(grid.wraps, "wrap", false, "Whether opposite edges are joined");
   const auto joinable = [](Index length) { return length >= 4 && length % 2 == 0; };
   if (grid.wraps && !(joinable(grid.width) && joinable(grid.height))) {
     parameters.refuse(
@@ -229,20 +205,14 @@ void declare_grid(Parameters& parameters, Grid& grid) {
 }
 
 void declare_fertilizer(Parameters& parameters, Settings& settings) {
-  parameters.bind(settings.pattern,
-                  {.key = "fertilizer_pattern",
-                   .fallback = settings.grid.cells() > kLargestHill ? "noise" : "hill",
-                   .choices = {"hill", "noise", "flat"},
-                   .help = "How the fertilizer lies at the start",
-                   .follows = "width and height"});
-  parameters.bind(settings.fertilizer_peak, {.key = "fertilizer_peak",
-                                             .fallback = 550,
-                                             .help = "Most fertilizer in a cell at the start"});
-  parameters.bind(settings.patch_size, {.key = "patch_size",
-                                        .fallback = 48,
-                                        .min = 1,
-                                        .unit = "cells",
-                                        .help = "Distance between the features of the noise"});
+  parameters.bind(settings.pattern, "fertilizer_pattern",
+                  settings.grid.cells() > kLargestHill ? "noise" : "hill",
+                  "How the fertilizer lies at the start",
+                  {.choices = {"hill", "noise", "flat"}, .follows = "width and height"});
+  parameters.bind(settings.fertilizer_peak, "fertilizer_peak", 550,
+                  "Most fertilizer in a cell at the start");
+  parameters.bind(settings.patch_size, "patch_size", 48,
+                  "Distance between the features of the noise", {.min = 1, .unit = "cells"});
 }
 
 void check_names(const std::vector<std::string>& names) {
@@ -287,10 +257,8 @@ void declare_memory(Parameters& parameters, Settings& settings) {
       returner = settings.species[code - 1].name;
     }
   }
-  parameters.bind(settings.memory, {.key = "memory",
-                                    .fallback = !returner.empty(),
-                                    .help = "Whether agents remember where they last fed",
-                                    .follows = "return_chance"});
+  parameters.bind(settings.memory, "memory", !returner.empty(),
+                  "Whether agents remember where they last fed", {.follows = "return_chance"});
   if (!returner.empty() && !settings.memory) {
     parameters.refuse(fmt::format("species.{}.return_chance", returner),
                       "needs a run that starts with memory = true");

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/colour.hpp"
-#include "sim/core/parameters.hpp"
 #include "sim/ecosystem/jar.hpp"
+#include "sim/engine/world_type.hpp"
+#include "sim/view/colour.hpp"
 
 namespace biotope::ecosystem {
 
@@ -32,7 +32,7 @@ struct Settings {
   double patch_size = 0;
   bool memory = false;
   std::vector<Species> species;  ///< Code 1 first.
-  Rulebook rules;
+  Rules rules;
 
   static Settings declare(Parameters& parameters);
 
@@ -51,5 +51,7 @@ struct Settings {
     return trait == kMemory ? 0 : rules.tactics[trait][code];
   }
 };
+
+extern const WorldType kWorldType;
 
 }  // namespace biotope::ecosystem

@@ -26,9 +26,9 @@ BIOTOPE_HD Word draw_landings(const Word& draw) {
 template <class Word>
 BIOTOPE_HD Word landed(const Word& spent, const Word& landings, uint32_t place) {
   const Word large = multiply_wide(spent << 1, 0xCCCCCCCDU).high >> 2;  // 2 * spent / 5
-  Word sum = choose((landings & 7U) == place, spent - (large << 1), 0U);
-  sum = choose((landings & 7U << 3) == place << 3, sum + large, sum);
-  return choose((landings & 7U << 6) == place << 6, sum + large, sum);
+  Word sum = select((landings & 7U) == place, spent - (large << 1), 0U);
+  sum = select((landings & 7U << 3) == place << 3, sum + large, sum);
+  return select((landings & 7U << 6) == place << 6, sum + large, sum);
 }
 
 /// What a neighbour has dropped on this cell.

@@ -14,35 +14,11 @@ struct Settle {
   }
 };
 
-template <class Pass>
-struct AtEachCell {
-  Jar jar;
+/// `Decide`, `Contest` and `Act` at every cell, each complete before the next.
+void step_cells(CpuBackend& backend, const Jar& jar);
+void step_cells(CudaBackend& backend, const Jar& jar);
 
-  BIOTOPE_HD void operator()(Index cell) const { Pass::at(jar, Site(jar.grid, cell)); }
-};
-
-/// The last pass does not read the step, so it also moves it on, which saves a launch.
-struct ActAndTick {
-  Jar jar;
-
-  BIOTOPE_HD void operator()(Index cell) const {
-    Act::at(jar, Site(jar.grid, cell));
-    if (cell == 0) ++*jar.step;
-  }
-};
-
-// The CPU specialises these two, to run the same passes on vectors and within its cache.
-
-template <class Backend>
-void step_cells(Backend& backend, const Jar& jar) {
-  backend.for_each("decide", jar.grid.cells(), AtEachCell<Decide>{jar});
-  backend.for_each("contest", jar.grid.cells(), AtEachCell<Contest>{jar});
-  backend.for_each("act", jar.grid.cells(), ActAndTick{jar});
-}
-
-template <class Backend>
-void settle_cells(Backend& backend, const Jar& jar) {
-  backend.for_each("settle", jar.grid.cells(), AtEachCell<Settle>{jar});
-}
+void settle_cells(CpuBackend& backend, const Jar& jar);
+void settle_cells(CudaBackend& backend, const Jar& jar);
 
 }  // namespace biotope::ecosystem

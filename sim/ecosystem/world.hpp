@@ -1,44 +1,71 @@
 #pragma once
 
-#include "sim/core/paint.hpp"
-#include "sim/ecosystem/jar_world.hpp"
-#include "sim/ecosystem/kind.hpp"
+#include "sim/ecosystem/editor.hpp"
+#include "sim/ecosystem/metrics.hpp"
+#include "sim/ecosystem/picture.hpp"
 #include "sim/ecosystem/step.hpp"
+#include "sim/engine/registry.hpp"
+#include "sim/view/paint.hpp"
 
 namespace biotope::ecosystem {
 
 template <class Backend>
-class Ecosystem final : public JarWorld {
+class Ecosystem final : public World, public Descent {
  public:
   Ecosystem(Backend& backend, const Snapshot& start)
-      : JarWorld(backend, start), backend_(backend), totals_(backend) {}
+      : World(backend, start), backend_(backend), state_(backend, start), totals_(backend) {}
+
+  Metrics measure() override { return ecosystem::measure(backend_, settled(), totals_); }
+  Display display() override { return describe(state_); }
+  std::vector<Rows> shown_tables() override {
+    return {{&settled().cells, state_.jar.grid.cells()}};
+  }
 
   void draw(Canvas& canvas) override {
-    const Grid& grid = jar().grid;
-    paint(backend_, canvas, HexField{grid.width, grid.height, &cells()}, picture(canvas));
+    const Grid& grid = state_.jar.grid;
+    paint(backend_, canvas, HexField{grid.width, grid.height, &state_.cells},
+          cell_colours(settled(), canvas));
+  }
+
+  Inspection inspect(const Table& /*table*/, Index row) override {
+    return inspect_cell(state_, row);
+  }
+
+  [[nodiscard]] uint64_t steps_to_turnover() const override { return 1; }
+  std::vector<Transfer> last_transfers() override { return state_.last_transfers(); }
+  std::vector<uint8_t> occupants() override { return state_.occupants(); }
+  [[nodiscard]] std::vector<std::string> species_names() const override {
+    return state_.species_names();
   }
 
  private:
-  void queue_step() override { step_cells(backend_, jar()); }
-
-  void queue_settling() override { settle_cells(backend_, jar()); }
-
-  Census take_census() override {
-    return totals_(backend_, jar().grid.cells(),
-                   CountCell{jar().fertilizer, jar().species, jar().mass});
+  void take_steps(uint64_t steps) override {
+    state_.step.replay(steps, [this] { step_cells(backend_, state_.jar); });
+    is_settled_ = false;
   }
 
-  SumsBySpecies sum_trait(const uint32_t* trait) override {
-    return totals_(backend_, jar().grid.cells(), SumTrait{jar().species, trait});
+  std::deque<TableData> save() override { return {settled().cells.download()}; }
+  void reread_scene() override { state_.reread(scene()); }
+
+  void apply(const Edit& edit, Index row) override {
+    notify(Editor{state_.settings, settled().cells, scene().seed, step()}.apply(edit, row).value_or(
+        ""));
+  }
+
+  /// The state with the last step's spent mass added to the fertilizer, which the next step would
+  /// otherwise do first. That step comes out the same either way.
+  State& settled() {
+    if (!std::exchange(is_settled_, true)) {
+      settle_cells(backend_, state_.jar);
+      backend_.fill(state_.jar.spent, 0, state_.jar.grid.cells() * sizeof *state_.jar.spent);
+    }
+    return state_;
   }
 
   Backend& backend_;
+  State state_;
   Totals totals_;
+  bool is_settled_ = true;
 };
-
-template <class Backend>
-std::unique_ptr<World> Kind::build(Backend& backend, const Snapshot& start) {
-  return std::make_unique<Ecosystem<Backend>>(backend, start);
-}
 
 }  // namespace biotope::ecosystem

@@ -1,14 +1,13 @@
 // A species' columns, as rules see them.
 #pragma once
 
-#include "sim/core/columns.hpp"
-#include "sim/core/population.hpp"
+#include "sim/agents/population.hpp"
+#include "sim/engine/columns.hpp"
 #include "sim/foragers/land.hpp"
 
 namespace biotope::foragers {
 
-enum class Death : uint8_t { kStarved, kEaten, kRemoved };
-inline constexpr const char* kDeathNames[] = {"starved", "eaten", "removed"};
+enum class Death : uint8_t { kStarved, kEaten, kRemoved, kCauses };
 
 /// Rules that only change a slot's own values run on vacant slots too, so that they vectorise.
 struct Bodies {
@@ -33,7 +32,7 @@ struct Bodies {
                   column("health", 1, float{})[0],   column("hunger", 1, float{})[0],
                   column("reward", 1, float{})[0],   column("meals", 1, uint32_t{})[0],
                   column("found", 1, uint32_t{})[0], column("digesting", 1, uint32_t{})[0]};
-    if (traits.wiring.signal != 0) {
+    if (traits.layout.signal != 0) {
       bodies.given = column("given", 1, uint32_t{})[0];
       bodies.signal = column("signal", 1, float{})[0];
     }

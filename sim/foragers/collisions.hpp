@@ -3,17 +3,17 @@
 // out from copies of the state at the start of the step.
 #pragma once
 
-#include "sim/foragers/species.hpp"
+#include "sim/foragers/state.hpp"
 
 namespace biotope::foragers {
 
 /// The contacts of one species with itself or with the other.
-struct Meeting {
+struct ContactSet {
   ContactSearch search;
   const Depth* theirs;  ///< By place, and filled in only for those in contact.
-  int64_t seniority;    ///< Orders the species, for two bodies at the very same point.
+  int64_t seniority;    ///< Breaks the tie between two bodies at the same point.
 
-  static Meeting of(const Species& own, const Species& others) {
+  static ContactSet of(const Species& own, const Species& others) {
     return {{own.hash.view(), others.hash.view(),
              (own.traits.body_size + others.traits.body_size) / 2, own.touching.flags()},
             others.depths.data(),
@@ -47,12 +47,12 @@ struct GatherDepth {
 struct Collide {
   static constexpr Index kGrain = 256;
 
-  Meeting kin;
-  Meeting rivals;  ///< The same as `kin` if there is one species.
+  ContactSet kin;
+  ContactSet rivals;  ///< The same as `kin` if there is one species.
   Bodies bodies;
 
   BIOTOPE_HD void fetch(Index place) const {
-    const Sites& sites = kin.search.askers.sites;
+    const Sites& sites = kin.search.queries.sites;
     prefetch(sites.x + place);
     prefetch(sites.y + place);
     prefetch(sites.item + place);
@@ -60,7 +60,7 @@ struct Collide {
   }
 
   BIOTOPE_HD void fetch_further(Index place) const {
-    const PlaneView& plane = kin.search.askers;
+    const PlaneView& plane = kin.search.queries;
     prefetch(plane.starts + plane.bucket(plane.sites.position(place)));
     const Index slot = plane.sites.item[place];
     for (int axis = 0; axis < 3; ++axis) {
@@ -70,7 +70,7 @@ struct Collide {
   }
 
   BIOTOPE_HD void operator()(Index place) const {
-    const Sites& sites = kin.search.askers.sites;
+    const Sites& sites = kin.search.queries.sites;
     const Depth mine = kin.theirs[place];
     Vec3 position(sites.position(place), mine.height);
     Vec3 velocity = mine.velocity;
@@ -85,13 +85,13 @@ struct Collide {
     kin.search.flags[place] = 0;
   }
 
-  BIOTOPE_HD static void meet(const Meeting& meeting, Index place, const Depth& mine,
+  BIOTOPE_HD static void meet(const ContactSet& meeting, Index place, const Depth& mine,
                               Vec3& position, Vec3& velocity) {
     const ContactSearch& search = meeting.search;
     search.for_each_contact(place, [&](Index other, Vec2 level) {
       const Depth theirs = meeting.theirs[other];
       const Vec3 apart(level, mine.height - theirs.height);
-      const float widest = greater(greater(fabsf(apart.x), fabsf(apart.y)), fabsf(apart.z));
+      const float widest = max(max(fabsf(apart.x), fabsf(apart.y)), fabsf(apart.z));
       if (widest >= search.reach) return;
       const auto x = static_cast<float>(widest == fabsf(apart.x));
       const float y = static_cast<float>(widest == fabsf(apart.y)) * (1 - x);

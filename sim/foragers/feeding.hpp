@@ -1,13 +1,14 @@
 // Who eats what. A meal becomes a serving, which `Live` counts later in the step.
 #pragma once
 
-#include "sim/foragers/species.hpp"
+#include "sim/foragers/state.hpp"
+#include "sim/foragers/streams.hpp"
 
 namespace biotope::foragers {
 
 struct Reach {
   const uint8_t* vacant;
-  const Sighting* meals;
+  const Neighbour* meals;
   const uint32_t* digesting;
   float radius;
   uint8_t* reaching;
@@ -20,24 +21,24 @@ struct Reach {
 };
 
 /// In the commons, a finder whose brain says so hands the meal to its nearest neighbour.
-struct Serve {
+struct ShareMeal {
   Bodies bodies;
   uint32_t digestion;
   uint32_t* servings;
   const float* giving;  ///< Null outside the commons.
-  const Sighting* neighbours;
+  const Neighbour* neighbours;
   const Index* slot_at;
   float gift_reach;
 
   BIOTOPE_HD void operator()(Index finder) const {
     ++bodies.found[finder];
-    // This step's own tick is still to come.
+    // One more, since `Live` counts it down later in this step.
     bodies.digesting[finder] = digestion + 1;
     if (giving == nullptr) {
       servings[finder] = 1;
       return;
     }
-    const Sighting neighbour = neighbours[finder];
+    const Neighbour neighbour = neighbours[finder];
     const bool gives = giving[finder] > 0 && neighbour.distance_squared <= gift_reach * gift_reach;
     bodies.given[finder] += gives ? 1 : 0;
     atomic_add(servings + (gives ? slot_at[neighbour.place] : finder), 1);
@@ -50,13 +51,17 @@ struct Regrow {
   uint64_t seed;
   const uint64_t* step;
 
+  static Regrow of(const State& state) {
+    return {state.food.view, state.land, state.seed, state.step.data()};
+  }
+
   /// Takes an item away, and returns where it is now.
   BIOTOPE_HD Vec2 operator()(Index item) const {
     if (item >= food.lasting) {
       food.id[item] = kNoId<uint32_t>;
       return Vec2(HUGE_VALF);
     }
-    Random random(seed, *step + 1, item, Purpose::kFoodPlace);
+    Random random(seed, *step + 1, item, kFoodPlaceStream);
     const Vec2 at = land.place_for_food(*step, random);
     food.position.put(item, at);
     return at;
@@ -64,7 +69,7 @@ struct Regrow {
 };
 
 struct EatFood {
-  Serve serve;
+  ShareMeal serve;
   PlaneView plane;
   Regrow regrow;
 
@@ -85,7 +90,7 @@ struct EatFood {
 };
 
 struct EatCreature {
-  Serve serve;
+  ShareMeal serve;
   PopulationView prey;
   const Index* slot_at;
 

@@ -2,7 +2,7 @@
 // quicker than a cache miss, and a map of any size takes no memory.
 #pragma once
 
-#include "sim/core/plane.hpp"
+#include "sim/agents/plane.hpp"
 #include "sim/foragers/settings.hpp"
 
 namespace biotope::foragers {
@@ -28,7 +28,7 @@ BIOTOPE_HD float perlin(float x, float y, uint32_t seed) {
            static_cast<float>(static_cast<int>(bits << 12)) * (v - static_cast<float>(j));
   };
   const auto blend = [](float from, float to, float t) {
-    return mul_add(to - from, t * t * t * mul_add(t, mul_add(t, 6, -15), 10), from);
+    return (to - from) * (t * t * t * t * (t * 6 - 15) + 10) + from;
   };
   return 0x1p-31F * blend(blend(ramp(0, 0), ramp(1, 0), u), blend(ramp(0, 1), ramp(1, 1), u), v);
 }
@@ -44,8 +44,8 @@ struct Land : Landscape {
 
   [[nodiscard]] BIOTOPE_HD float height(float x, float y) const {
     const float fine = 2.7F * frequency;
-    return amplitude * mul_add(roughness, perlin(x * fine, y * fine, seed + 1),
-                               perlin(x * frequency, y * frequency, seed));
+    return amplitude * roughness * perlin(x * fine, y * fine, seed + 1) +
+           perlin(x * frequency, y * frequency, seed);
   }
 
   [[nodiscard]] BIOTOPE_HD Vec2 slope(float x, float y) const {
@@ -63,7 +63,7 @@ struct Land : Landscape {
     const auto share = [bits](int shift) {
       return static_cast<float>(static_cast<int>(bits >> shift & 255)) / 256;
     };
-    const float chance = greater(column, row) < plots() ? rocks : 0;
+    const float chance = max(column, row) < plots() ? rocks : 0;
     return {{(static_cast<float>(column) + 0.25F + share(16) / 2) * plot_size(),
              (static_cast<float>(row) + 0.25F + share(8) / 2) * plot_size()},
             share(24) < chance ? rock_size * (1 + share(0)) / 4 : 0};
@@ -100,7 +100,7 @@ struct Land : Landscape {
   }
 
   [[nodiscard]] BIOTOPE_HD Vec2 inside(Vec2 at, float margin) const {
-    margin = lesser(margin, width / 2);
+    margin = min(margin, width / 2);
     return {clamped(at.x, margin, width - margin), clamped(at.y, margin, width - margin)};
   }
 
@@ -120,7 +120,7 @@ struct Land : Landscape {
 
   [[nodiscard]] BIOTOPE_HD bool under_rock(Vec2 at) const {
     const Rock near = rock_near(at.x, at.y);
-    return greater(fabsf(at.x - near.centre.x), fabsf(at.y - near.centre.y)) < near.half_size;
+    return max(fabsf(at.x - near.centre.x), fabsf(at.y - near.centre.y)) < near.half_size;
   }
 };
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "sim/foragers/bodies.hpp"
+#include "sim/foragers/streams.hpp"
 
 namespace biotope::foragers {
 
@@ -24,7 +25,7 @@ BIOTOPE_HD void backpropagate(const BrainShape& shape, Genome genome, Genome neu
     for (uint32_t neuron = 0; neuron < shape.widths[layer + 1]; ++neuron) {
       float sum = genome[weight++];
       for (uint32_t from = 0; from < fan_in; ++from) {
-        sum = mul_add(genome[weight++], neurons[first + from], sum);
+        sum = genome[weight++] * (neurons[first + from]) + sum;
       }
       neurons[first + fan_in + neuron] = 1 - 2 / (1 + expf(2 * sum));
     }
@@ -67,7 +68,7 @@ struct Learn {
   Bodies bodies;
   BrainView brains;
   TiledWeights traces;
-  Schooling learning;
+  LearningSettings learning;
   uint64_t seed;
   const uint64_t* step;
 
@@ -80,7 +81,7 @@ struct Learn {
 
   BIOTOPE_HD void operator()(Index slot, Genome neurons) const {
     if (!population.alive(slot)) return;
-    Random random(seed, *step, population.id[slot], Purpose::kExploration);
+    Random random(seed, *step, population.id[slot], kExplorationStream);
     const Vec2 first = random.normal_pair();
     const Vec2 second = brains.shape.actions > 2 ? random.normal_pair() : Vec2{};
     const auto noise = [&](uint32_t action) {
@@ -106,5 +107,8 @@ struct Learn {
     }
   }
 };
+
+void learn(CpuBackend& backend, const Learn& rule);
+void learn(CudaBackend& backend, const Learn& rule);
 
 }  // namespace biotope::foragers

@@ -1,8 +1,9 @@
 // Hunger, health, death and birth.
 #pragma once
 
-#include "sim/core/heredity.hpp"
-#include "sim/foragers/species.hpp"
+#include "sim/agents/heredity.hpp"
+#include "sim/foragers/state.hpp"
+#include "sim/foragers/streams.hpp"
 
 namespace biotope::foragers {
 
@@ -17,16 +18,16 @@ struct Live {
   BIOTOPE_HD void operator()(size_t slot) const {
     const uint32_t served = servings[slot];
     const uint32_t meals = bodies.meals[slot] + served;
-    const float risen = lesser(bodies.hunger[slot] + traits.hunger_rate * dt, kFull);
+    const float risen = min(bodies.hunger[slot] + traits.hunger_rate * dt, kFull);
     const float hunger = served > 0 ? 0 : risen;
     const float health = bodies.health[slot] - hunger * (traits.starvation * dt / kFull);
     const float reward = bodies.reward[slot] + (health - hunger) * (dt / kFull);
     servings[slot] = 0;
     bodies.meals[slot] = meals;
     bodies.hunger[slot] = hunger;
-    bodies.health[slot] = greater(health, 0.0F);
+    bodies.health[slot] = max(health, 0.0F);
     bodies.reward[slot] = reward;
-    bodies.digesting[slot] = greater(bodies.digesting[slot], 1U) - 1;
+    bodies.digesting[slot] = max(bodies.digesting[slot], 1U) - 1;
     const uint32_t earned = vacant[slot] != 0 ? 0 : meals;
     claims[slot] = earned >= traits.meals_per_child ? claim_by(reward) : kNoClaim;
   }
@@ -44,19 +45,19 @@ struct Starve {
 /// A sexual parent needs a neighbour that is in sight and still alive.
 struct RequireMate {
   PopulationView population;
-  const Sighting* neighbours;
+  const Neighbour* neighbours;
   const Index* slot_at;
 
   BIOTOPE_HD void operator()(Index slot) const {
     if (population.claims[slot] == kNoClaim) return;
-    const Sighting mate = neighbours[slot];
+    const Neighbour mate = neighbours[slot];
     if (!mate.found() || !population.alive(slot_at[mate.place])) {
       population.claims[slot] = kNoClaim;
     }
   }
 };
 
-struct Arrive {
+struct Spawn {
   static constexpr Index kGrain = 64;
 
   PopulationView population;
@@ -66,8 +67,8 @@ struct Arrive {
   Traits traits;
   Breeding breeding;
   Land land;
-  Landing landing;
-  const Sighting* neighbours;
+  SpawnArea landing;
+  const Neighbour* neighbours;
   const Index* slot_at;
   uint64_t seed;
   const uint64_t* step;
@@ -78,10 +79,10 @@ struct Arrive {
     const Index parent = child ? claimant : population.model();
     const bool crossed = child && breeding.reproduction == Reproduction::kSexual;
     const Index mate = crossed ? slot_at[neighbours[parent].place] : kNoIndex;
-    const Index slot = population.enrol(nth, *step, parent, mate);
+    const Index slot = population.spawn(nth, *step, parent, mate);
     if (child) bodies.meals[parent] = 0;
 
-    Random chance(seed, *step, population.id[slot], Purpose::kCreaturePlace);
+    Random chance(seed, *step, population.id[slot], kCreaturePlaceStream);
     bodies.stand(slot, land, traits.body_size, birthplace(claimant, chance));
     bodies.start_life(slot, breeding.hunger, chance);
     give_brain(slot, parent, mate, {child ? traits.mutation : traits.newcomer_mutation});
@@ -96,7 +97,7 @@ struct Arrive {
   }
 
   BIOTOPE_HD void give_brain(Index slot, Index parent, Index mate, Mutation mutation) const {
-    Random random(seed, *step, population.id[slot], Purpose::kBrain);
+    Random random(seed, *step, population.id[slot], kBrainStream);
     const TiledWeights& genomes = brains.genomes;
     const bool learner = traces.data != nullptr;
     if (parent == kNoIndex || !traits.heredity || learner) {
@@ -110,5 +111,20 @@ struct Arrive {
     for (uint32_t weight = 0; weight < traces.weights; ++weight) traces[slot][weight] = 0;
   }
 };
+
+/// Lets in the children that are claimed, and the newcomers.
+template <class Backend>
+void admit(Backend& backend, const State& state, Species& species, Newcomers newcomers,
+           SpawnArea landing = {}) {
+  species.population.plan_births(backend, newcomers);
+  if (newcomers.floor + newcomers.extra > 0) {
+    species.population.choose_model(backend, species.bodies.reward);
+  }
+  species.population.for_each_arrival(
+      backend, Spawn{species.view(), species.bodies, species.brains.view(),
+                     species.traces ? species.traces->view() : TiledWeights{}, species.traits,
+                     state.settings.breeding, state.land, landing, species.neighbours.data(),
+                     species.hash.view().sites.item, state.seed, state.step.data()});
+}
 
 }  // namespace biotope::foragers

@@ -27,7 +27,7 @@ struct Move {
   Bodies bodies;
   Pairs actions;
   Land land;
-  Motion motion;
+  MotionSettings motion;
   Traits traits;
 
   BIOTOPE_HD void operator()(size_t slot) const {
@@ -44,13 +44,13 @@ struct Move {
     x.stop_at(inside.x);
     y.stop_at(inside.y);
     if constexpr (kRocks) hit_rock(x, y, z);
-    z.stop_at(greater(z.position, land.height(x.position, y.position) + half));
+    z.stop_at(max(z.position, land.height(x.position, y.position) + half));
 
     bodies.position.put(slot, {x.position, y.position});
     bodies.position[2][slot] = z.position;
     bodies.velocity.put(slot, {x.velocity, y.velocity});
     bodies.velocity[2][slot] = z.velocity;
-    bodies.hunger[slot] += motion.climb_cost * greater(z.position - start_height, 0.0F);
+    bodies.hunger[slot] += motion.climb_cost * max(z.position - start_height, 0.0F);
     turn(slot, {x.velocity, y.velocity}, {x.position - start.x, y.position - start.y});
   }
 
@@ -70,8 +70,8 @@ struct Move {
     const float in_x = reach - fabsf(dx);
     const float in_y = reach - fabsf(dy);
     const float in_z = land.top(rock) + half - z.position;
-    const float least = lesser(lesser(in_x, in_y), in_z);
-    const float push = greater(least, 0.0F);
+    const float least = min(min(in_x, in_y), in_z);
+    const float push = max(least, 0.0F);
     const float push_x = in_x == least ? push : 0;
     const float push_y = in_y == least ? push - push_x : 0;
     x.stop_at(x.position + copysignf(push_x, dx));
@@ -86,7 +86,7 @@ struct Move {
     const Vec2 left(-before.y, before.x);
     const Vec2 wanted = direction(velocity);
     const float sine = dot(left, wanted);
-    const float rate = lesser(motion.turn_rate * motion.dt, 1.0F);
+    const float rate = min(motion.turn_rate * motion.dt, 1.0F);
     const float swing = rate * (dot(before, wanted) < 0 ? copysignf(1, sine) : sine);
     const Vec2 facing = direction({before.x + swing * left.x, before.y + swing * left.y});
     bodies.facing.put(slot, facing);

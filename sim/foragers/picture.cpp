@@ -5,7 +5,7 @@
 namespace biotope::foragers {
 
 HeightField ground_field(const Landscape& land) {
-  const float per_unit = greater(32 * land.frequency, 24 / land.oasis_size);
+  const float per_unit = max(32 * land.frequency, 24 / land.oasis_size);
   const auto samples = static_cast<Index>(clamped(land.width * per_unit, 64.0F, 2048.0F));
   return {samples, samples, {}, Vec2(land.width)};
 }
@@ -36,7 +36,7 @@ Display describe(const Settings& settings) {
     display.charts.push_back({Chart::Kind::kLines, "Populations", both});
     display.charts.push_back({Chart::Kind::kPhase, "Predators against prey", both});
   }
-  if (settings.society.commons) {
+  if (settings.social.commons) {
     display.charts.push_back(
         {Chart::Kind::kLines, "Giving", {"gift_share", "specialisation", "signal_honesty"}});
   }
@@ -51,9 +51,9 @@ Legend legend(const Settings& settings, bool by_lineage) {
 }
 
 Inspection inspect_brain(const Species& species, Index slot) {
-  const Wiring& wiring = species.traits.wiring;
+  const BrainLayout& layout = species.traits.layout;
   return {{{"weights", fmt::to_string(species.traits.brain.weights)}},
-          species.brains.network(slot, wiring.sense_names(), wiring.action_names())};
+          species.brains.network(slot, layout.sense_names(), layout.action_names())};
 }
 
 }  // namespace biotope::foragers

@@ -1,10 +1,10 @@
 // The shapes that the world is drawn with.
 #pragma once
 
-#include "sim/core/canvas.hpp"
-#include "sim/core/display.hpp"
 #include "sim/foragers/motion.hpp"
-#include "sim/foragers/species.hpp"
+#include "sim/foragers/state.hpp"
+#include "sim/view/display.hpp"
+#include "sim/view/paint.hpp"
 
 namespace biotope::foragers {
 
@@ -23,7 +23,7 @@ struct DrawGround {
     const float height = land.height(at.x, at.y);
     const float patches =
         perlin(at.x * land.frequency * 4, at.y * land.frequency * 4, land.seed + 4);
-    const float altitude = 0.5F + height / greater(land.amplitude, 1e-3F) + 0.35F * patches;
+    const float altitude = 0.5F + height / max(land.amplitude, 1e-3F) + 0.35F * patches;
     const Colour grass = gradient(altitude, 0x245238, 0x34693A, 0x4C7F3C, 0x6E9448, 0x97A560);
     const Colour sand = mix(rgb(0xB08A58), rgb(0xDCC08C), altitude);
     return {height, mix(sand, grass, land.fertility(at, drift))};
@@ -114,5 +114,33 @@ Display describe(const Settings& settings);
 Legend legend(const Settings& settings, bool by_lineage);
 
 Inspection inspect_brain(const Species& species, Index slot);
+
+template <class Backend>
+void draw(Backend& backend, Canvas& canvas, State& state, uint64_t step) {
+  const HeightField field = ground_field(state.land);
+  paint(backend, canvas, field,
+        DrawGround{state.land, state.land.drift(step),
+                   state.land.width / static_cast<float>(field.rows - 1)});
+  const auto plots =
+      static_cast<Index>(state.land.rocks > 0 ? state.land.plots() * state.land.plots() : 0);
+  paint(backend, canvas, Batch{{nullptr, plots}}, DrawRock{state.land});
+  paint(backend, canvas, Batch{{nullptr, state.food.table.capacity()}},
+        DrawFood{state.food.view, state.land, state.settings.creatures.body_size / 5});
+  const bool by_lineage = canvas.colouring() == "lineage";
+  for (const Species& species : state.species) {
+    const float size = species.traits.body_size;
+    const Colour colour = species.hunts() ? rgb(kPredatorColour) : rgb(kCreatureColour);
+    paint(backend, canvas, Batch{species.population.rows()},
+          DrawBody{species.view(), species.bodies, size, colour, by_lineage && !species.hunts()});
+    paint(backend, canvas, Batch{species.population.rows(), Material::kSolid, true},
+          DrawTail{species.view(), species.bodies, size});
+  }
+  canvas.explain(legend(state.settings, by_lineage));
+  if (!canvas.look().hash) return;
+  state.species.front().locate(backend);
+  const PlaneView& plane = state.species.front().hash.view();
+  paint(backend, canvas, Batch{{nullptr, plane.buckets}, Material::kOutline},
+        DrawCell{plane, state.land});
+}
 
 }  // namespace biotope::foragers

@@ -1,30 +1,21 @@
 // What goes into a brain.
 #pragma once
 
-#include "sim/foragers/species.hpp"
+#include "sim/foragers/state.hpp"
 
 namespace biotope::foragers {
-
-struct Locate {
-  const uint8_t* vacant;
-  Pairs position;
-
-  BIOTOPE_HD Vec2 operator()(Index slot) const {
-    return vacant[slot] != 0 ? Vec2(HUGE_VALF) : position.at(slot);
-  }
-};
 
 /// Three inputs: the unit direction to what was sighted, and its distance over `scale`. With
 /// nothing in sight they are 0, 0 and 1.
 struct SenseSighting {
-  const Sighting* sightings;
+  const Neighbour* nearest;
   Pairs inputs;
   float scale;
 
   BIOTOPE_HD void operator()(size_t slot) const {
-    const Sighting& sighting = sightings[slot];
+    const Neighbour& sighting = nearest[slot];
     const float distance = sqrtf(sighting.distance_squared);
-    const float inverse = 1 / greater(distance, 1e-15F);
+    const float inverse = 1 / max(distance, 1e-15F);
     inputs.put(slot, {sighting.dx * inverse, sighting.dy * inverse});
     inputs[2][slot] = sighting.found() ? distance / scale : 1;
   }
@@ -36,8 +27,8 @@ struct SenseSelfAndFood {
   SenseSighting food;
 
   BIOTOPE_HD void operator()(size_t slot) const {
-    senses[Wiring::kHealth][slot] = bodies.health[slot] * (1 / kFull);
-    senses[Wiring::kHunger][slot] = bodies.hunger[slot] * (1 / kFull);
+    senses[BrainLayout::kHealth][slot] = bodies.health[slot] * (1 / kFull);
+    senses[BrainLayout::kHunger][slot] = bodies.hunger[slot] * (1 / kFull);
     food(slot);
   }
 };
@@ -74,7 +65,7 @@ struct SenseCrowding {
 /// The nearest neighbour's signal from the step before.
 struct Hear {
   const uint8_t* vacant;
-  const Sighting* neighbours;
+  const Neighbour* neighbours;
   const Index* slot_at;
   const float* signal;
   bool mute;

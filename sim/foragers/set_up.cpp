@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/heredity.hpp"
-#include "sim/foragers/kind.hpp"
-#include "sim/foragers/species.hpp"
+#include "biotope/error.hpp"
+#include "sim/agents/heredity.hpp"
+#include "sim/foragers/state.hpp"
+#include "sim/foragers/streams.hpp"
 
 namespace biotope::foragers {
 namespace {
@@ -41,10 +41,10 @@ void add_species(Snapshot& snapshot, const Settings& settings, const Land& land,
   ColumnData& weights = brains.column("weights");
   const auto ids = agents.column("id").plane<uint64_t>();
   for (Index slot = 0; slot < traits.count; ++slot) {
-    Random place(snapshot.scene.seed, 0, ids[slot], Purpose::kCreaturePlace);
+    Random place(snapshot.scene.seed, 0, ids[slot], kCreaturePlaceStream);
     bodies.stand(slot, land, traits.body_size, land.bounds().point(place));
     bodies.start_life(slot, settings.breeding.hunger, place);
-    Random genes(snapshot.scene.seed, 0, ids[slot], Purpose::kBrain);
+    Random genes(snapshot.scene.seed, 0, ids[slot], kBrainStream);
     randomise(traits.brain, Genome::in(weights, slot), genes);
   }
   if (const TableData* given = imported != nullptr ? imported->find(brains.name) : nullptr) {
@@ -57,7 +57,7 @@ void add_food(Snapshot& snapshot, const Settings& settings, const Land& land) {
   const FoodView food = FoodView::of(settings, new_columns_of(table));
   std::fill_n(food.id, table.rows, kNoId<uint32_t>);
   for (Index item = 0; item < settings.food; ++item) {
-    Random random(snapshot.scene.seed, 0, item, Purpose::kFoodPlace);
+    Random random(snapshot.scene.seed, 0, item, kFoodPlaceStream);
     food.id[item] = item;
     food.position.put(item, land.place_for_food(0, random));
   }
@@ -77,7 +77,7 @@ Snapshot set_up(const Scene& scene, SetUp& context) {
       fmt::format("{} creatures and {} food",
                   settings.creatures.capacity + settings.predators.capacity, settings.food));
   // The land has a seed of its own, so that forking a run does not move the hills.
-  const Land land{settings.land, Random(scene.seed, 0, 0, Purpose::kLand).word()};
+  const Land land{settings.land, Random(scene.seed, 0, 0, kLandStream).word()};
   Snapshot snapshot{scene};
   add_species(snapshot, settings, land, Diet::kFood, context.imported);
   if (settings.has_predators()) {
@@ -90,11 +90,8 @@ Snapshot set_up(const Scene& scene, SetUp& context) {
 
 }  // namespace
 
-const WorldType& Kind::type() {
-  static const WorldType type{
-      "foragers", "Creatures with their own neural networks learn to find food",
-      [](Parameters& parameters) { Settings::declare(parameters); }, set_up};
-  return type;
-}
+constinit const WorldType kWorldType{"foragers",
+                                     "Creatures with their own neural networks learn to find food",
+                                     declare_settings<Settings>, set_up};
 
 }  // namespace biotope::foragers

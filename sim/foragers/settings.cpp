@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/keys.hpp"
-
 namespace biotope::foragers {
 namespace {
 
@@ -15,162 +13,210 @@ constexpr double kLarge = 1e6;
 /// Along a side, so that all plots can be numbered in an int.
 constexpr double kMostPlots = 1 << 15;
 
-using enum Keys::When;
-
-void declare_numbers(const Keys& keys, Traits& traits, double least_capacity) {
+void declare_numbers(Parameters& parameters, const std::string& prefix, Traits& traits,
+                     double least_capacity) {
   double headroom = 1;
   double floor_share = 0;
-  keys.fixed(headroom, "headroom", 1.0, 1, 1000, "", "Capacity as a multiple of the count");
-  keys.fixed(traits.capacity, "capacity",
-             std::max(std::round(traits.count * headroom), least_capacity), least_capacity,
-             kMostRows, "", "The most that can be alive at once",
-             keys.name("count") + " and " + keys.name("headroom"));
+  parameters.bind(headroom, prefix + "headroom", 1.0, "Capacity as a multiple of the count",
+                  {.min = 1, .max = 1000});
+  parameters.bind(traits.capacity, prefix + "capacity",
+                  std::max(std::round(traits.count * headroom), least_capacity),
+                  "The most that can be alive at once",
+                  {.min = least_capacity,
+                   .max = kMostRows,
+                   .follows = prefix + "count and " + prefix + "headroom"});
   if (traits.capacity < traits.count) {
-    keys.refuse("capacity", fmt::format("must be at least the count, {}", traits.count));
+    parameters.refuse(prefix + "capacity",
+                      fmt::format("must be at least the count, {}", traits.count));
   }
-  keys.fixed(floor_share, "floor_share", 0.01, 0, 1, "", "The floor as a share of the count");
-  keys.live(
-      traits.floor, "floor", std::ceil(traits.count * floor_share), 0, traits.capacity, "",
+  parameters.bind(floor_share, prefix + "floor_share", 0.01, "The floor as a share of the count",
+                  {.min = 0, .max = 1});
+  parameters.bind(
+      traits.floor, prefix + "floor", std::ceil(traits.count * floor_share),
       "Below this population, at most the capacity, newcomers are mutated from the best survivor",
-      keys.name("count") + " and " + keys.name("floor_share"));
-  keys.parameters().last_declared().max_follows = keys.name("capacity");
+      {.min = 0,
+       .max = static_cast<double>(traits.capacity),
+       .follows = prefix + "count and " + prefix + "floor_share",
+       .live = true,
+       .max_follows = prefix + "capacity"});
 }
 
-void declare_body(const Keys& keys, Traits& traits) {
-  keys.live(traits.body_size, "body_size", 0.6, 0.01, 100, "units", "The side of a body's cube");
-  keys.live(traits.acceleration, "acceleration", 1200.0, 0, kLarge, "units/s^2",
-            "Along an axis, at an output of 1");
-  keys.live(traits.speed_limit, "speed_limit", 12.0, 0, 1e4, "units/s", "Along each axis");
-  keys.live(traits.drag, "drag", 0.5, 0, 1, "", "The share of velocity that is left after a step");
-  keys.live(traits.eat_radius, "eat_radius", 0.5, 0, kLarge, "units", "How near a meal must be");
-  keys.live(traits.digestion, "digestion", 0, 0, kLarge, "steps",
-            "How long after taking a meal it cannot take another");
-  keys.live(traits.hunger_rate, "hunger_rate", 20.0, 0, kLarge, "1/s",
-            "How fast hunger rises toward 100; a meal zeroes it");
-  keys.live(traits.starvation, "starvation", 40.0, 0, kLarge, "1/s",
-            "Health lost at a hunger of 100, and in proportion below that");
+void declare_body(Parameters& parameters, const std::string& prefix, Traits& traits) {
+  parameters.bind(traits.body_size, prefix + "body_size", 0.6, "The side of a body's cube",
+                  {.min = 0.01, .max = 100, .unit = "units", .live = true});
+  parameters.bind(traits.acceleration, prefix + "acceleration", 1200.0,
+                  "Along an axis, at an output of 1",
+                  {.min = 0, .max = kLarge, .unit = "units/s^2", .live = true});
+  parameters.bind(traits.speed_limit, prefix + "speed_limit", 12.0, "Along each axis",
+                  {.min = 0, .max = 1e4, .unit = "units/s", .live = true});
+  parameters.bind(traits.drag, prefix + "drag", 0.5,
+                  "The share of velocity that is left after a step",
+                  {.min = 0, .max = 1, .live = true});
+  parameters.bind(traits.eat_radius, prefix + "eat_radius", 0.5, "How near a meal must be",
+                  {.min = 0, .max = kLarge, .unit = "units", .live = true});
+  parameters.bind(traits.digestion, prefix + "digestion", 0,
+                  "How long after taking a meal it cannot take another",
+                  {.min = 0, .max = kLarge, .unit = "steps", .live = true});
+  parameters.bind(traits.hunger_rate, prefix + "hunger_rate", 20.0,
+                  "How fast hunger rises toward 100; a meal zeroes it",
+                  {.min = 0, .max = kLarge, .unit = "1/s", .live = true});
+  parameters.bind(traits.starvation, prefix + "starvation", 40.0,
+                  "Health lost at a hunger of 100, and in proportion below that",
+                  {.min = 0, .max = kLarge, .unit = "1/s", .live = true});
 }
 
-void declare_mind(const Keys& keys, Traits& traits, const Settings& settings) {
-  keys.live(traits.meals_per_child, "meals_per_child", 4, 1, kMostRows, "meals",
-            "How many meals earn a child");
-  traits.heredity = keys.flag("heredity", true, "If false, children get random brains", kLive);
-  keys.live(traits.mutation, "mutation", 0.1, 0, 10, "",
-            "A child's weights are its parent's, plus or minus up to this");
-  keys.live(traits.newcomer_mutation, "newcomer_mutation", 0.05, 0, 10, "",
-            "The same, for a newcomer and the best survivor");
-  keys.live(traits.distance_scale, "distance_scale", 10.0, 1e-3, kLarge, "units",
-            "The distance to food at which that input is 1");
-  const Numbers hidden = BrainShape::declare_hidden(keys.parameters(), keys.name("hidden"));
+void declare_mind(Parameters& parameters, const std::string& prefix, Traits& traits,
+                  const Settings& settings) {
+  parameters.bind(traits.meals_per_child, prefix + "meals_per_child", 4,
+                  "How many meals earn a child",
+                  {.min = 1, .max = kMostRows, .unit = "meals", .live = true});
+  parameters.bind(traits.heredity, prefix + "heredity", true,
+                  "If false, children get random brains", {.live = true});
+  parameters.bind(traits.mutation, prefix + "mutation", 0.1,
+                  "A child's weights are its parent's, plus or minus up to this",
+                  {.min = 0, .max = 10, .live = true});
+  parameters.bind(traits.newcomer_mutation, prefix + "newcomer_mutation", 0.05,
+                  "The same, for a newcomer and the best survivor",
+                  {.min = 0, .max = 10, .live = true});
+  parameters.bind(traits.distance_scale, prefix + "distance_scale", 10.0,
+                  "The distance to food at which that input is 1",
+                  {.min = 1e-3, .max = kLarge, .unit = "units", .live = true});
+  const Numbers hidden = BrainShape::declare_hidden(parameters, prefix + "hidden");
   uint32_t memory = 0;
-  keys.fixed(memory, "memory", 0, 0, 16, "neurons",
-             "Outputs that come back as inputs a step later");
+  parameters.bind(memory, prefix + "memory", 0, "Outputs that come back as inputs a step later",
+                  {.min = 0, .max = 16, .unit = "neurons"});
   if (memory > 0 && settings.reinforced()) {
-    keys.refuse("memory", "must be 0 with learning = \"reinforce\"");
+    parameters.refuse(prefix + "memory", "must be 0 with learning = \"reinforce\"");
   }
-  traits.brain = BrainShape::of(static_cast<uint32_t>(traits.wiring.sense_names().size()), hidden,
-                                static_cast<uint32_t>(traits.wiring.action_names().size()), memory);
+  traits.brain = BrainShape::of(static_cast<uint32_t>(traits.layout.sense_names().size()), hidden,
+                                static_cast<uint32_t>(traits.layout.action_names().size()), memory);
 }
 
-void declare_land(const Keys& keys, Settings& settings) {
+void declare_land(Parameters& parameters, Settings& settings) {
   Landscape& land = settings.land;
   const double count = settings.creatures.count;
   double density = 0;
   double food_each = 0;
-  keys.fixed(density, "density", 0.05, 1e-6, 10, "1/units^2", "Creatures an area, at the start");
-  keys.fixed(land.width, "width", std::max(std::round(std::sqrt(count / density)), 10.0), 1, 1e5,
-             "units", "The side of the square map", "count and density");
-  keys.fixed(food_each, "food_per_creature", 4.0, 0, kLarge, "", "Food for each of the count");
-  keys.fixed(settings.food, "food", std::round(count * food_each), 0, kMostRows, "",
-             "Food cubes; one that is eaten reappears elsewhere", "count and food_per_creature");
-  keys.fixed(land.frequency, "terrain_frequency", 0.02, 0, 10, "1/units", "Of the Perlin noise");
-  keys.fixed(land.amplitude, "terrain_amplitude", 10.0, 0, 1000, "units", "Of the Perlin noise");
-  keys.fixed(land.roughness, "terrain_roughness", 0.2, 0, 1, "",
-             "The relative amplitude of a second, finer octave");
-  keys.fixed(land.rocks, "rocks", 0.0, 0, 1, "",
-             "The chance of a rock in each square of 8 rock sizes");
-  keys.fixed(land.rock_size, "rock_size", 3.0, 0.1, 1000, "units", "The side of the largest rock");
-  keys.live(land.barrenness, "barrenness", 0.0, 0, 1, "",
-            "How much less food appears outside the oases; 0 for no oases");
-  keys.live(land.oasis_size, "oasis_size", 60.0, 0.1, kLarge, "units", "From oasis to desert");
-  keys.live(land.season_drift, "season_drift", 40.0, 0, kLarge, "units",
-            "The radius of the circle round which the oases drift");
-  keys.live(land.year, "year", 6000, 1, kMostRows, "steps", "How long one such circle takes");
+  parameters.bind(density, "density", 0.05, "Creatures an area, at the start",
+                  {.min = 1e-6, .max = 10, .unit = "1/units^2"});
+  parameters.bind(land.width, "width", std::max(std::round(std::sqrt(count / density)), 10.0),
+                  "The side of the square map",
+                  {.min = 1, .max = 1e5, .unit = "units", .follows = "count and density"});
+  parameters.bind(food_each, "food_per_creature", 4.0, "Food for each of the count",
+                  {.min = 0, .max = kLarge});
+  parameters.bind(settings.food, "food", std::round(count * food_each),
+                  "Food cubes; one that is eaten reappears elsewhere",
+                  {.min = 0, .max = kMostRows, .follows = "count and food_per_creature"});
+  parameters.bind(land.frequency, "terrain_frequency", 0.02, "Of the Perlin noise",
+                  {.min = 0, .max = 10, .unit = "1/units"});
+  parameters.bind(land.amplitude, "terrain_amplitude", 10.0, "Of the Perlin noise",
+                  {.min = 0, .max = 1000, .unit = "units"});
+  parameters.bind(land.roughness, "terrain_roughness", 0.2,
+                  "The relative amplitude of a second, finer octave", {.min = 0, .max = 1});
+  parameters.bind(land.rocks, "rocks", 0.0, "The chance of a rock in each square of 8 rock sizes",
+                  {.min = 0, .max = 1});
+  parameters.bind(land.rock_size, "rock_size", 3.0, "The side of the largest rock",
+                  {.min = 0.1, .max = 1000, .unit = "units"});
+  parameters.bind(land.barrenness, "barrenness", 0.0,
+                  "How much less food appears outside the oases; 0 for no oases",
+                  {.min = 0, .max = 1, .live = true});
+  parameters.bind(land.oasis_size, "oasis_size", 60.0, "From oasis to desert",
+                  {.min = 0.1, .max = kLarge, .unit = "units", .live = true});
+  parameters.bind(land.season_drift, "season_drift", 40.0,
+                  "The radius of the circle round which the oases drift",
+                  {.min = 0, .max = kLarge, .unit = "units", .live = true});
+  parameters.bind(land.year, "year", 6000, "How long one such circle takes",
+                  {.min = 1, .max = kMostRows, .unit = "steps", .live = true});
 }
 
-void declare_common(const Keys& keys, Settings& settings) {
-  Motion& motion = settings.motion;
-  keys.fixed(motion.dt, "dt", 0.016, 1e-6, 1, "s", "The length of a step");
-  keys.live(motion.gravity, "gravity", 30.0, 0, 1e4, "units/s^2", "Downward");
-  keys.live(motion.turn_rate, "turn_rate", 12.0, 0, kLarge, "1/s",
-            "How fast a body turns to face its motion");
-  keys.live(motion.climb_cost, "climb_cost", 0.0, 0, kLarge, "1/units", "Hunger a unit climbed");
+void declare_common(Parameters& parameters, Settings& settings) {
+  MotionSettings& motion = settings.motion;
+  parameters.bind(motion.dt, "dt", 0.016, "The length of a step",
+                  {.min = 1e-6, .max = 1, .unit = "s"});
+  parameters.bind(motion.gravity, "gravity", 30.0, "Downward",
+                  {.min = 0, .max = 1e4, .unit = "units/s^2", .live = true});
+  parameters.bind(motion.turn_rate, "turn_rate", 12.0, "How fast a body turns to face its motion",
+                  {.min = 0, .max = kLarge, .unit = "1/s", .live = true});
+  parameters.bind(motion.climb_cost, "climb_cost", 0.0, "Hunger a unit climbed",
+                  {.min = 0, .max = kLarge, .unit = "1/units", .live = true});
 
   Breeding& breeding = settings.breeding;
-  keys.choice(breeding.placement, "birthplace", {"beside", "random"},
-              "Whether a child appears beside its parent or anywhere", kLive);
-  keys.live(breeding.radius, "birth_radius", 2.0, 0, kLarge, "units",
-            "How far along each axis \"beside\" may be");
-  keys.live(breeding.hunger, "birth_hunger", 50.0, 0, kFull, "", "A newborn's hunger");
-  keys.choice(breeding.reproduction, "reproduction", {"asexual", "sexual"},
-              "If sexual, a child crosses its parent with the nearest neighbour in sight", kLive);
+  parameters.bind(breeding.placement, "birthplace", "beside",
+                  "Whether a child appears beside its parent or anywhere",
+                  {.choices = {"beside", "random"}, .live = true});
+  parameters.bind(breeding.radius, "birth_radius", 2.0, "How far along each axis \"beside\" may be",
+                  {.min = 0, .max = kLarge, .unit = "units", .live = true});
+  parameters.bind(breeding.hunger, "birth_hunger", 50.0, "A newborn's hunger",
+                  {.min = 0, .max = kFull, .live = true});
+  parameters.bind(breeding.reproduction, "reproduction", "asexual",
+                  "If sexual, a child crosses its parent with the nearest neighbour in sight",
+                  {.choices = {"asexual", "sexual"}, .live = true});
 
-  Society& society = settings.society;
-  keys.live(society.sight, "sight", 8.0, 1e-3, kLarge, "units",
-            "How far neighbours, mates and predators are seen");
-  keys.live(society.crowd_radius, "crowd_radius", 4.0, 0, 1000, "units",
-            "Within which neighbours count as a crowd");
-  society.commons = keys.flag("commons", false, "Creatures can signal, and give food away", kFixed);
-  society.mute = keys.flag("mute", false, "Signals are not heard: the control for commons", kLive);
-  keys.live(society.gift_reach, "gift_reach", 4.0, 0, kLarge, "units",
-            "How near the neighbour in sight must be to be given food");
+  SocialSettings& social = settings.social;
+  parameters.bind(social.sight, "sight", 8.0, "How far neighbours, mates and predators are seen",
+                  {.min = 1e-3, .max = kLarge, .unit = "units", .live = true});
+  parameters.bind(social.crowd_radius, "crowd_radius", 4.0,
+                  "Within which neighbours count as a crowd",
+                  {.min = 0, .max = 1000, .unit = "units", .live = true});
+  parameters.bind(social.commons, "commons", false, "Creatures can signal, and give food away");
+  parameters.bind(social.mute, "mute", false, "Signals are not heard: the control for commons",
+                  {.live = true});
+  parameters.bind(social.gift_reach, "gift_reach", 4.0,
+                  "How near the neighbour in sight must be to be given food",
+                  {.min = 0, .max = kLarge, .unit = "units", .live = true});
 
-  Schooling& learning = settings.learning;
-  keys.choice(learning.method, "learning", {"evolution", "reinforce"},
-              "With reinforce, each learns in its own life and nothing is inherited", kFixed);
-  keys.live(learning.rate, "learning_rate", 0.05, 0, 10, "", "The step of the policy gradient");
-  keys.live(learning.exploration, "exploration", 1.0, 0.01, 10, "",
-            "The standard deviation of the Gaussian policy");
-  keys.live(learning.trace_decay, "trace_decay", 0.85, 0, 0.9999, "",
-            "The share of an action's credit that is left a step later");
-  keys.live(learning.baseline_rate, "baseline_rate", 0.5, 0, 1, "",
-            "How much of the way to the reward the baseline moves in a step");
+  LearningSettings& learning = settings.learning;
+  parameters.bind(learning.method, "learning", "evolution",
+                  "With reinforce, each learns in its own life and nothing is inherited",
+                  {.choices = {"evolution", "reinforce"}});
+  parameters.bind(learning.rate, "learning_rate", 0.05, "The step of the policy gradient",
+                  {.min = 0, .max = 10, .live = true});
+  parameters.bind(learning.exploration, "exploration", 1.0,
+                  "The standard deviation of the Gaussian policy",
+                  {.min = 0.01, .max = 10, .live = true});
+  parameters.bind(learning.trace_decay, "trace_decay", 0.85,
+                  "The share of an action's credit that is left a step later",
+                  {.min = 0, .max = 0.9999, .live = true});
+  parameters.bind(learning.baseline_rate, "baseline_rate", 0.5,
+                  "How much of the way to the reward the baseline moves in a step",
+                  {.min = 0, .max = 1, .live = true});
 }
 
-void declare_wiring(const Keys& keys, Settings& settings) {
-  const bool neighbours = keys.flag(
-      "sense_neighbours", false, "Whether the nearest neighbour and the crowd are sensed", kFixed);
-  const bool slope =
-      keys.flag("sense_slope", false, "Whether the ground's slope is sensed", kFixed);
+void declare_layout(Parameters& parameters, Settings& settings) {
+  bool neighbours = false;
+  parameters.bind(neighbours, "sense_neighbours", false,
+                  "Whether the nearest neighbour and the crowd are sensed");
+  bool slope = false;
+  parameters.bind(slope, "sense_slope", false, "Whether the ground's slope is sensed");
   const auto wire = [&](bool predator, bool commons) {
-    uint32_t next = Wiring::kFood + 3;
+    uint32_t next = BrainLayout::kFood + 3;
     const auto group = [&](bool present, uint32_t size) {
       return present ? std::exchange(next, next + size) : 0;
     };
-    return Wiring{group(neighbours || commons, 3), group(neighbours, 1), group(predator, 3),
-                  group(slope, 2), group(commons, 1)};
+    return BrainLayout{group(neighbours || commons, 3), group(neighbours, 1), group(predator, 3),
+                       group(slope, 2), group(commons, 1)};
   };
-  settings.creatures.wiring = wire(settings.has_predators(), settings.society.commons);
-  settings.predators.wiring = wire(false, false);
+  settings.creatures.layout = wire(settings.has_predators(), settings.social.commons);
+  settings.predators.layout = wire(false, false);
 }
 
-void check_rocks(const Keys& keys, const Settings& settings) {
+void check_rocks(Parameters& parameters, const Settings& settings) {
   const Landscape& land = settings.land;
   if (land.rocks == 0) return;
   if (settings.creatures.body_size > 3 * land.rock_size) {
-    keys.refuse("rock_size", "must be at least a third of body_size");
+    parameters.refuse("rock_size", "must be at least a third of body_size");
   }
   if (settings.has_predators() && settings.predators.body_size > 3 * land.rock_size) {
-    keys.refuse("rock_size", "must be at least a third of predator.body_size");
+    parameters.refuse("rock_size", "must be at least a third of predator.body_size");
   }
   if (const double least = land.width / (8 * kMostPlots); land.rock_size < least) {
-    keys.refuse("rock_size", fmt::format("must be over {:.3g} on a map so wide", least));
+    parameters.refuse("rock_size", fmt::format("must be over {:.3g} on a map so wide", least));
   }
 }
 
 }  // namespace
 
-std::vector<std::string> Wiring::sense_names() const {
+std::vector<std::string> BrainLayout::sense_names() const {
   std::vector<std::string> names{"health", "hunger", "food x", "food y", "food distance"};
   const auto add = [&](uint32_t first, std::initializer_list<std::string> group) {
     if (first != 0) names.insert(names.end(), group);
@@ -183,32 +229,33 @@ std::vector<std::string> Wiring::sense_names() const {
   return names;
 }
 
-std::vector<std::string> Wiring::action_names() const {
+std::vector<std::string> BrainLayout::action_names() const {
   if (signal == 0) return {"move x", "move y"};
   return {"move x", "move y", "signal", "give"};
 }
 
 Settings Settings::declare(Parameters& parameters) {
   Settings settings;
-  const Keys keys(parameters);
-  const Keys predator(parameters, "predator.");
-  keys.fixed(settings.creatures.count, "count", 2000, 0, kMostRows, "", "Creatures at the start");
-  declare_numbers(keys, settings.creatures, 1);
-  declare_land(keys, settings);
-  declare_body(keys, settings.creatures);
-  declare_common(keys, settings);
+  parameters.bind(settings.creatures.count, "count", 2000, "Creatures at the start",
+                  {.min = 0, .max = kMostRows});
+  declare_numbers(parameters, "", settings.creatures, 1);
+  declare_land(parameters, settings);
+  declare_body(parameters, "", settings.creatures);
+  declare_common(parameters, settings);
 
   double share = 0;
-  predator.fixed(share, "share", 0.0, 0, 100, "", "Predators for each creature, at the start");
-  predator.fixed(settings.predators.count, "count", std::ceil(settings.creatures.count * share), 0,
-                 kMostRows, "", "Predators at the start", "count and predator.share");
-  declare_numbers(predator, settings.predators, 0);
-  declare_body(predator, settings.predators);
+  parameters.bind(share, "predator.share", 0.0, "Predators for each creature, at the start",
+                  {.min = 0, .max = 100});
+  parameters.bind(settings.predators.count, "predator.count",
+                  std::ceil(settings.creatures.count * share), "Predators at the start",
+                  {.min = 0, .max = kMostRows, .follows = "count and predator.share"});
+  declare_numbers(parameters, "predator.", settings.predators, 0);
+  declare_body(parameters, "predator.", settings.predators);
 
-  declare_wiring(keys, settings);
-  declare_mind(keys, settings.creatures, settings);
-  declare_mind(predator, settings.predators, settings);
-  check_rocks(keys, settings);
+  declare_layout(parameters, settings);
+  declare_mind(parameters, "", settings.creatures, settings);
+  declare_mind(parameters, "predator.", settings.predators, settings);
+  check_rocks(parameters, settings);
   return settings;
 }
 

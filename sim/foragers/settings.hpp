@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/brains.hpp"
+#include "sim/agents/brains.hpp"
+#include "sim/engine/world_type.hpp"
 
 namespace biotope::foragers {
 
@@ -15,7 +16,7 @@ enum class Reproduction : uint8_t { kAsexual, kSexual };
 enum class Learning : uint8_t { kEvolution, kReinforce };
 
 /// Where each group of senses starts among a brain's inputs. Zero stands for a group that it lacks.
-struct Wiring {
+struct BrainLayout {
   static constexpr uint32_t kHealth = 0;
   static constexpr uint32_t kHunger = 1;
   static constexpr uint32_t kFood = 2;
@@ -50,7 +51,7 @@ struct Traits {
   bool heredity = true;
   float mutation = 0;
   float newcomer_mutation = 0;
-  Wiring wiring;
+  BrainLayout layout;
   BrainShape brain;
 };
 
@@ -67,7 +68,7 @@ struct Landscape {
   uint32_t year = 0;
 };
 
-struct Motion {
+struct MotionSettings {
   float dt = 0;
   float gravity = 0;
   float turn_rate = 0;
@@ -81,7 +82,7 @@ struct Breeding {
   Reproduction reproduction = Reproduction::kAsexual;
 };
 
-struct Society {
+struct SocialSettings {
   float sight = 0;
   float crowd_radius = 0;
   bool commons = false;
@@ -89,7 +90,7 @@ struct Society {
   float gift_reach = 0;
 };
 
-struct Schooling {
+struct LearningSettings {
   Learning method = Learning::kEvolution;
   float rate = 0;
   float exploration = 0;
@@ -102,10 +103,10 @@ struct Settings {
   static constexpr Index kSpareFood = 4096;
 
   Landscape land;
-  Motion motion;
+  MotionSettings motion;
   Breeding breeding;
-  Society society;
-  Schooling learning;
+  SocialSettings social;
+  LearningSettings learning;
   Index food = 0;
   Traits creatures;
   Traits predators;  ///< The world has none if their capacity is 0.
@@ -116,5 +117,7 @@ struct Settings {
   [[nodiscard]] bool reinforced() const { return learning.method == Learning::kReinforce; }
   [[nodiscard]] bool sexual() const { return breeding.reproduction == Reproduction::kSexual; }
 };
+
+extern const WorldType kWorldType;
 
 }  // namespace biotope::foragers

@@ -27,7 +27,7 @@ BIOTOPE_HD F command(const Genomes& genomes, Index row, int wheel, const F (&see
   for (int sensor = 0; sensor < kNodes; ++sensor) {
     // Most weights need not be read, and they are most of a trial's memory.
     if (any(seen[sensor] > 0.0F)) {
-      sum = fused(load<F>(genomes.weight(wheel, sensor) + row), seen[sensor], sum);
+      sum = mul_add(load<F>(genomes.weight(wheel, sensor) + row), seen[sensor], sum);
     }
   }
   return within(sum, F(1.0F));

@@ -2,7 +2,7 @@
 // food.
 #pragma once
 
-#include "sim/machines/lanes.hpp"
+#include "sim/machines/math.hpp"
 
 namespace biotope::machines {
 
@@ -38,21 +38,21 @@ struct Course {
 
   template <class F>
   [[nodiscard]] BIOTOPE_HD F height(const F& x) const {
-    return fused(cosine<F>((x + edge) * waves[0].per_metre), F(waves[0].height),
-                 cosine<F>((x + edge) * waves[1].per_metre) * waves[1].height);
+    return mul_add(cosine<F>((x + edge) * waves[0].per_metre), F(waves[0].height),
+                   cosine<F>((x + edge) * waves[1].per_metre) * waves[1].height);
   }
 
   template <class F>
   [[nodiscard]] BIOTOPE_HD F slope(const F& x) const {
     const float steepest[] = {-2 * kPi * waves[0].per_metre * waves[0].height,
                               -2 * kPi * waves[1].per_metre * waves[1].height};
-    return fused(sine<F>((x + edge) * waves[0].per_metre), F(steepest[0]),
-                 sine<F>((x + edge) * waves[1].per_metre) * steepest[1]);
+    return mul_add(sine<F>((x + edge) * waves[0].per_metre), F(steepest[0]),
+                   sine<F>((x + edge) * waves[1].per_metre) * steepest[1]);
   }
 
   template <class F>
   [[nodiscard]] BIOTOPE_HD Pair<F> food_after(const F& meals) const {
-    const auto even = rounded(meals * 0.5F) * 2.0F == meals;
+    const auto even = round_nearest(meals * 0.5F) * 2.0F == meals;
     return {select(even, F(food[0].x), F(food[1].x)), select(even, F(food[0].y), F(food[1].y))};
   }
 
@@ -68,12 +68,12 @@ struct Course {
   [[nodiscard]] BIOTOPE_HD Clearance<F> clearance(const Pair<F>& centre, const F& radius) const {
     const Clearance<F> top = above_ground(centre, radius);
     const F beyond = magnitude(centre.x) - edge;
-    const auto off_edge = beyond > least(top.distance, F(0.0F));
+    const auto off_edge = beyond > min(top.distance, F(0.0F));
     if (!any(off_edge)) return top;
 
     const F outward = select(centre.x < 0.0F, F(-1.0F), F(1.0F));
     const auto over_corner = top.distance > 0.0F;
-    const F to_corner = most(Pair<F>{beyond, top.distance}.length(), F(1e-9F));
+    const F to_corner = max(Pair<F>{beyond, top.distance}.length(), F(1e-9F));
     const F per_length = 1.0F / to_corner;
     const F normal_x = select(over_corner, outward * beyond * per_length, outward);
     const F normal_y = select(over_corner, top.distance * per_length, F(0.0F));
@@ -86,7 +86,7 @@ struct Course {
   template <class F>
   [[nodiscard]] BIOTOPE_HD F bend(const F& x) const {
     const float rates[] = {2 * kPi * waves[0].per_metre, 2 * kPi * waves[1].per_metre};
-    return fused(
+    return mul_add(
         cosine<F>((x + edge) * waves[0].per_metre), F(-rates[0] * rates[0] * waves[0].height),
         cosine<F>((x + edge) * waves[1].per_metre) * (-rates[1] * rates[1] * waves[1].height));
   }
@@ -98,12 +98,12 @@ struct Course {
     // One Newton step finds that place. With less, the normal is off enough to feed in energy.
     const F below = within(centre.x, F(edge));
     const F tilt = slope(below);
-    const F level = 1.0F / root(fused(tilt, tilt, F(1.0F)));
+    const F level = 1.0F / square_root(mul_add(tilt, tilt, F(1.0F)));
     const F lean = radius * level;
     const F foot =
         within(below + lean * tilt / (1.0F - lean * level * level * bend(below)), F(edge));
     const F rise = slope(foot);
-    const F up = 1.0F / root(fused(rise, rise, F(1.0F)));
+    const F up = 1.0F / square_root(mul_add(rise, rise, F(1.0F)));
     const Pair<F> normal{-(rise * up), up};
     return {normal.dot(centre - Pair<F>{foot, height(foot)}), normal};
   }

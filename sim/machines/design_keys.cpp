@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/text.hpp"
 #include "sim/machines/tables.hpp"
 
 namespace biotope::machines {
@@ -40,44 +40,32 @@ int node_named(const Parameters& parameters, const std::string& name) {
 void declare_part(Parameters& parameters, const std::string& name, Design& design) {
   const int node = node_named(parameters, name);
   Part part{};
-  parameters.bind(part, {.key = key_of(name, "part"),
-                         .fallback = "empty",
-                         .choices = {"empty", "wheel", "sensor"},
-                         .help = "What the founder has on this node"});
-  const auto bind = [&](Part owner, float& field, Parameter parameter) {
-    parameter.key = key_of(name, parameter.key);
-    if (part == owner || parameters.is_listing()) return parameters.bind(field, parameter);
-    if (!parameters.is_set(parameter.key)) return;
-    parameters.refuse(parameter.key,
-                      owner == Part::kWheel ? "needs part = \"wheel\"" : "needs part = \"sensor\"");
+  parameters.bind(part, key_of(name, "part"), "empty", "What the founder has on this node",
+                  {.choices = {"empty", "wheel", "sensor"}});
+  // Whether the node has the part that these keys belong to. If not, none may be set.
+  const auto has = [&](Part owner, std::initializer_list<const char*> keys) {
+    if (part == owner || parameters.is_listing()) return true;
+    for (const char* key : keys) {
+      if (!parameters.is_set(key_of(name, key))) continue;
+      parameters.refuse(key_of(name, key), owner == Part::kWheel ? "needs part = \"wheel\""
+                                                                 : "needs part = \"sensor\"");
+    }
+    return false;
   };
-  bind(Part::kWheel, design.radius[node],
-       {.key = "radius",
-        .fallback = 0.35,
-        .min = shortest(kLeastRadius),
-        .max = kMostRadius,
-        .unit = "m",
-        .help = "Of a wheel"});
-  bind(Part::kWheel, design.bias[node],
-       {.key = "bias",
-        .fallback = 0,
-        .min = -kMostWeight,
-        .max = kMostWeight,
-        .help = "A wheel's command when nothing is seen; 1 is top speed to the right"});
-  bind(Part::kSensor, design.direction[node],
-       {.key = "direction",
-        .fallback = 0,
-        .min = -180,
-        .max = 180,
-        .unit = "degrees",
-        .help = "Where a sensor looks, anticlockwise from the right"});
-  bind(Part::kSensor, design.cone[node],
-       {.key = "cone",
-        .fallback = 30,
-        .min = kLeastCone,
-        .max = kMostCone,
-        .unit = "degrees",
-        .help = "How far a sensor sees to either side"});
+  if (has(Part::kWheel, {"radius", "bias"})) {
+    parameters.bind(design.radius[node], key_of(name, "radius"), 0.35, "Of a wheel",
+                    {.min = shortest(kLeastRadius), .max = kMostRadius, .unit = "m"});
+    parameters.bind(design.bias[node], key_of(name, "bias"), 0,
+                    "A wheel's command when nothing is seen; 1 is top speed to the right",
+                    {.min = -kMostWeight, .max = kMostWeight});
+  }
+  if (!has(Part::kSensor, {"direction", "cone"})) return;
+  parameters.bind(design.direction[node], key_of(name, "direction"), 0,
+                  "Where a sensor looks, anticlockwise from the right",
+                  {.min = -180, .max = 180, .unit = "degrees"});
+  parameters.bind(design.cone[node], key_of(name, "cone"), 30,
+                  "How far a sensor sees to either side",
+                  {.min = kLeastCone, .max = kMostCone, .unit = "degrees"});
 }
 
 void declare_weights(Parameters& parameters, const std::string& name, Design& design) {
@@ -89,12 +77,9 @@ void declare_weights(Parameters& parameters, const std::string& name, Design& de
   }
   const std::vector<int> sensors = sensors_of(design);
   Numbers weights;
-  parameters.bind(weights,
-                  {.key = key,
-                   .fallback = Numbers(sensors.size()),
-                   .min = -kMostWeight,
-                   .max = kMostWeight,
-                   .help = "What each sensor adds to a wheel's command when it sees food"});
+  parameters.bind(weights, key, Numbers(sensors.size()),
+                  "What each sensor adds to a wheel's command when it sees food",
+                  {.min = -kMostWeight, .max = kMostWeight});
   if (weights.size() != sensors.size()) {
     std::vector<std::string_view> names(sensors.size());
     std::ranges::transform(sensors, names.begin(), [](int node) { return kNodeNames[node]; });

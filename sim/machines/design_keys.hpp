@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "sim/core/parameters.hpp"
-#include "sim/core/snapshot.hpp"
+#include "sim/config/parameters.hpp"
+#include "sim/engine/snapshot.hpp"
 #include "sim/machines/genome.hpp"
 
 namespace biotope::machines {

@@ -1,8 +1,9 @@
 // The end of a generation: ranking, the record of its champion, and breeding.
 #pragma once
 
-#include "sim/core/reduction.hpp"
+#include "sim/engine/reduction.hpp"
 #include "sim/machines/heredity.hpp"
+#include "sim/machines/streams.hpp"
 #include "sim/machines/trials.hpp"
 
 namespace biotope::machines {
@@ -29,7 +30,7 @@ struct Score {
     constexpr auto kNearest = static_cast<float>((1 << kNearnessBits) - 1);
     const float meals = trials.meals[row];
     const float away = fabsf(course.food_after(meals).x - trials.position[0][row]);
-    const float nearness = trials.running[row] * most(1 - away / (2 * course.edge), 0.0F);
+    const float nearness = trials.running[row] * max(1 - away / (2 * course.edge), 0.0F);
     keys[row] = ~(static_cast<uint32_t>(meals) << kNearnessBits |
                   static_cast<uint32_t>(nearness * kNearest));
   }
@@ -57,7 +58,7 @@ struct Champions {
   Genomes genomes;
 };
 
-struct Crown {
+struct RecordChampion {
   Trials trials;
   Index count;
   const Index* order;
@@ -111,7 +112,7 @@ struct Breed {
     trials.genomes.copy(row, parents.genomes, parent);
     trials.lineage[row] = parents.lineage[parent];
     if (!is_elite(row)) {
-      Mutator(trials.genomes, row, {seed, generation, row, Purpose::kMachineMutation}).mutate();
+      Mutator(trials.genomes, row, {seed, generation, row, kMutationStream}).mutate();
     }
     trials.start(row, course);
   }
@@ -128,9 +129,9 @@ struct Breed {
  private:
   /// Its rank.
   [[nodiscard]] BIOTOPE_HD Index tournament_winner(Index row) const {
-    Random random(seed, generation, row, Purpose::kMachineTournament);
+    Random random(seed, generation, row, kTournamentStream);
     Index best = count - 1;
-    for (uint32_t i = 0; i < breeding.tournament; ++i) best = lesser(best, random.below(count));
+    for (uint32_t i = 0; i < breeding.tournament; ++i) best = min(best, random.below(count));
     return best;
   }
 };

@@ -1,8 +1,8 @@
 // What a machine is made of: the part on each of its nine nodes, and the network that links them.
 #pragma once
 
-#include "sim/core/table.hpp"
-#include "sim/machines/lanes.hpp"
+#include "sim/engine/table.hpp"
+#include "sim/machines/math.hpp"
 
 namespace biotope::machines {
 
@@ -104,7 +104,7 @@ BIOTOPE_HD Mass<F> mass_of(const Genomes& genomes, Index row) {
     const Pair<float> place = node_place(node);
     total = total + mass;
     moment = moment + Pair<F>{place.x, place.y} * mass;
-    inertia = fused(mass, F(place.x * place.x + place.y * place.y), inertia);
+    inertia = mul_add(mass, F(place.x * place.x + place.y * place.y), inertia);
   }
   const Pair<F> centre = moment * (1.0F / total);
   return {total, centre, inertia - centre.dot(moment)};

@@ -1,7 +1,7 @@
 // Random founders and mutations. Only sums and products are used, so both back ends agree exactly.
 #pragma once
 
-#include "sim/core/random.hpp"
+#include "sim/engine/random.hpp"
 #include "sim/machines/genome.hpp"
 
 namespace biotope::machines {
@@ -115,7 +115,8 @@ class Mutator {
 
   BIOTOPE_HD void change(int node) {
     if (holds(node, Part::kWheel)) {
-      const auto size = static_cast<int>(rounded(genomes_.radius[node][row_] * kSizesPerMetre));
+      const auto size =
+          static_cast<int>(round_nearest(genomes_.radius[node][row_] * kSizesPerMetre));
       const bool grow = size <= kLeastSize || (size < kMostSize && random_.below(2) == 0);
       return set_size(node, grow ? size + 1 : size - 1);
     }

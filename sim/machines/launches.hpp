@@ -1,7 +1,7 @@
 // How a GPU's work on trials is cut up, so that no launch is long enough to stall a display.
 #pragma once
 
-#include "sim/core/portable.hpp"
+#include "sim/engine/portable.hpp"
 
 namespace biotope::machines {
 
@@ -22,10 +22,10 @@ void for_each_launch(Index count, uint32_t steps, uint32_t substeps, const Visit
   constexpr Index kAlignment = 32;
   const Index most_rows = kMostSubstepsInAll / substeps / kAlignment * kAlignment;
   for (Index first = 0; first < count; first += most_rows) {
-    const Index rows = lesser(most_rows, count - first);
-    const uint32_t at_once = lesser(kMostSubstepsInTurn, kMostSubstepsInAll / rows) / substeps;
+    const Index rows = min(most_rows, count - first);
+    const uint32_t at_once = min(kMostSubstepsInTurn, kMostSubstepsInAll / rows) / substeps;
     for (uint32_t taken = 0; taken < steps; taken += at_once) {
-      visit(Launch{first, rows, lesser(at_once, steps - taken)});
+      visit(Launch{first, rows, min(at_once, steps - taken)});
     }
   }
 }

@@ -1,15 +1,13 @@
 #include <fmt/format.h>
 
-#include "sim/machines/kind.hpp"
 #include "sim/machines/settings.hpp"
+#include "sim/machines/streams.hpp"
 #include "sim/machines/tables.hpp"
 
 namespace biotope::machines {
 namespace {
 
 constexpr double kBytesPerTrial = 1200;
-
-void declare(Parameters& parameters) { Settings::declare(parameters); }
 
 /// Founders are random, unless the scene has a machine: then they are it and its mutants.
 Snapshot set_up(const Scene& scene, SetUp& context) {
@@ -21,7 +19,7 @@ Snapshot set_up(const Scene& scene, SetUp& context) {
   Snapshot snapshot{scene};
   const Trials trials = trials_in(snapshot.tables.emplace_back(blank_trials(settings.count)));
   for (Index row = 0; row < settings.count; ++row) {
-    Mutator mutator(trials.genomes, row, {scene.seed, 0, row, Purpose::kMachineFounder});
+    Mutator mutator(trials.genomes, row, {scene.seed, 0, row, kFounderStream});
     if (settings.founder) {
       trials.genomes.copy(row, settings.founder->view(), 0);
       if (row > 0) mutator.mutate();
@@ -38,10 +36,8 @@ Snapshot set_up(const Scene& scene, SetUp& context) {
 
 }  // namespace
 
-const WorldType& Kind::type() {
-  static const WorldType machines{"machines", "Random parts evolve into vehicles that chase food",
-                                  declare, set_up};
-  return machines;
-}
+constinit const WorldType kWorldType{"machines",
+                                     "Random parts evolve into vehicles that chase food",
+                                     declare_settings<Settings>, set_up};
 
 }  // namespace biotope::machines

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "sim/core/parameters.hpp"
+#include "sim/engine/world_type.hpp"
 #include "sim/machines/generation.hpp"
 
 namespace biotope::machines {
@@ -34,5 +34,7 @@ struct Settings {
   /// A course follows from its number alone, so a champion's file can name the one that it won on.
   [[nodiscard]] Course lay_out(uint32_t number) const;
 };
+
+extern const WorldType kWorldType;
 
 }  // namespace biotope::machines

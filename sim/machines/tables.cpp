@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/table_checks.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/table_checks.hpp"
 
 namespace biotope::machines {
 namespace {

@@ -36,7 +36,7 @@ struct Trials {
   }
 
   template <class F>
-  BIOTOPE_HD void read(Index row, Motion<F>& motion) const {
+  BIOTOPE_HD void read(Index row, RigidState<F>& motion) const {
     motion.position = pair<F>(position, row);
     motion.heading = pair<F>(heading, row);
     motion.velocity = pair<F>(velocity, row);
@@ -54,7 +54,7 @@ struct Trials {
   }
 
   template <class F>
-  BIOTOPE_HD void write(Index row, const Motion<F>& motion, const MaskOf<F>& mask) const {
+  BIOTOPE_HD void write(Index row, const RigidState<F>& motion, const MaskOf<F>& mask) const {
     store(mask, motion.position.x, position[0] + row);
     store(mask, motion.position.y, position[1] + row);
     store(mask, motion.heading.x, heading[0] + row);
@@ -82,10 +82,10 @@ struct Trials {
       const Pair<float> place = node_place(node);
       const float radius = genomes.radius[node][row];
       const Clearance<float> clear = course.clearance(place, radius);
-      middle = greater(middle, (radius + kDrop - clear.distance) / clear.normal.y);
+      middle = max(middle, (radius + kDrop - clear.distance) / clear.normal.y);
       wheel_turn[node][row] = 0;
     }
-    Motion<float> still{};
+    RigidState<float> still{};
     still.position = mass_of<float>(genomes, row).centre + Pair<float>{0, middle};
     still.heading = {1, 0};
     write(row, still, true);
@@ -126,7 +126,7 @@ struct Drive {
     }
 
     Solver<F> solver(physics, course, mass);
-    Motion<F>& motion = solver.motion();
+    RigidState<F>& motion = solver.motion();
     BIOTOPE_UNROLL
     for (int node = 0; node < kNodes; ++node) {
       const F radius = load<F>(genomes.radius[node] + row);
@@ -135,7 +135,8 @@ struct Drive {
     trials.read(row, motion);
     solver.step();
 #ifdef __CUDA_ARCH__
-    // Hides that the row is the same, or every address that was read would stay in two registers.
+    // An optimisation barrier on the row, or every address that was read would stay in two
+    // registers.
     asm volatile("" : "+r"(row));
 #endif
     trials.write(row, motion, running);
@@ -143,8 +144,8 @@ struct Drive {
     BIOTOPE_UNROLL
     for (int node = 0; node < kNodes; ++node) {
       float* const turn = trials.wheel_turn[node] + row;
-      const F turned = fused(motion.wheel_spin[node], F(physics.dt / (2 * kPi)), load<F>(turn));
-      store<F>(running, turned - rounded(turned), turn);
+      const F turned = mul_add(motion.wheel_spin[node], F(physics.dt / (2 * kPi)), load<F>(turn));
+      store<F>(running, turned - round_nearest(turned), turn);
     }
     const F meals = load<F>(trials.meals + row);
     const Pair<F> to_food = course.food_after(meals) - motion.position;
@@ -153,5 +154,9 @@ struct Drive {
              trials.running + row);
   }
 };
+
+/// Runs the rule on `count` trials: one a thread on a GPU, and one a lane on the CPU.
+void drive(CpuBackend& backend, Index count, const Drive& rule);
+void drive(CudaBackend& backend, Index count, const Drive& rule);
 
 }  // namespace biotope::machines

@@ -1,9 +1,9 @@
 // The organisms' columns, as rules see them.
 #pragma once
 
-#include "sim/core/columns.hpp"
-#include "sim/core/plane.hpp"
-#include "sim/core/population.hpp"
+#include "sim/agents/plane.hpp"
+#include "sim/agents/population.hpp"
+#include "sim/engine/columns.hpp"
 #include "sim/organisms/ledger.hpp"
 #include "sim/organisms/settings.hpp"
 

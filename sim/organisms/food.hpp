@@ -2,18 +2,19 @@
 // date. Which row an item gets is arbitrary, so chance and ties go by its id alone.
 #pragma once
 
-#include "sim/core/plane_hash.hpp"
+#include "sim/agents/plane_hash.hpp"
 #include "sim/organisms/bodies.hpp"
+#include "sim/organisms/streams.hpp"
 
 namespace biotope::organisms {
 
-enum Fare : uint8_t { kPlant, kMeat, kRotten, kFares };
-inline constexpr const char* kFareNames[kFares] = {"plant", "meat", "rotten"};
+enum FoodType : uint8_t { kPlant, kMeat, kRotten, kFoodTypes };
+inline constexpr const char* kFoodTypeNames[kFoodTypes] = {"plant", "meat", "rotten"};
 
 struct Food {
   uint64_t* id;
   Pairs position;
-  uint32_t* fare;
+  uint32_t* type;
   uint64_t* due;  ///< The step at which it may rot or, if rotten, disappears.
 
   template <class Column>
@@ -31,23 +32,24 @@ struct Food {
     return present(item) ? position.at(item) : Vec2(HUGE_VALF);
   }
 
-  BIOTOPE_HD void put(Index item, Vec2 at, Fare type, const Supply& supply, uint64_t step) const {
+  BIOTOPE_HD void put(Index item, Vec2 at, FoodType kind, const Supply& supply,
+                      uint64_t step) const {
     position.put(item, at);
-    fare[item] = type;
-    due[item] = step + (type == kRotten ? supply.rot_lasts : supply.rot_every);
+    type[item] = kind;
+    due[item] = step + (kind == kRotten ? supply.rot_lasts : supply.rot_every);
   }
 
   /// A plant or carrion, where the supply has it fall and perhaps blighted.
-  BIOTOPE_HD void sow(Index item, Fare type, const Settings& settings, uint64_t step,
+  BIOTOPE_HD void sow(Index item, FoodType kind, const Settings& settings, uint64_t step,
                       Random& random) const {
     const Supply& supply = settings.supply;
     Vec2 at = Bounds{settings.size}.point(random);
     if (supply.shores > 1 && random.uniform() < supply.purity) {
-      const uint32_t strip = 2 * random.below((supply.shores + 1 - type) / 2) + type;
+      const uint32_t strip = 2 * random.below((supply.shores + 1 - kind) / 2) + kind;
       at.x =
           (at.x + static_cast<float>(strip) * settings.size.x) / static_cast<float>(supply.shores);
     }
-    put(item, at, random.uniform() < supply.blight ? kRotten : type, supply, step);
+    put(item, at, random.uniform() < supply.blight ? kRotten : kind, supply, step);
   }
 
   BIOTOPE_HD void remove(const PlaneView& plane, Index place) const {
@@ -57,19 +59,19 @@ struct Food {
 };
 
 /// The pond's running totals, which are one row of a table.
-struct Books {
-  Ledger ledger;
+struct PondTotals {
+  EnergyLedger ledger;
   uint64_t* next_food_id;
   uint64_t* food_refused;
-  Planes<uint64_t> meals;  ///< By fare.
+  Planes<uint64_t> meals;  ///< By type.
   Planes<uint64_t> marks;  ///< All meals and rotten ones, at the last two ends of a meal window.
 
   template <class Column>
-  static Books of(const Column& column) {
+  static PondTotals of(const Column& column) {
     return {{column("energy_quanta", kAccounts, uint64_t{})},
             column("next_food_id", 1, uint64_t{})[0],
             column("food_refused", 1, uint64_t{})[0],
-            column("meals", kFares, uint64_t{}),
+            column("meals", kFoodTypes, uint64_t{}),
             column("meal_marks", 4, uint64_t{})};
   }
 };
@@ -84,10 +86,11 @@ struct Rot {
   BIOTOPE_HD void operator()(Index place) const {
     const Index item = plane.sites.item[place];
     if (food.due[item] > *step || !food.present(item)) return;
-    if (food.fare[item] == kRotten) return food.remove(plane, place);
-    Random random(seed, *step, food.id[item], Purpose::kRot);
-    const Fare fare = random.uniform() < supply.rot_chance ? kRotten : Fare(food.fare[item]);
-    food.put(item, food.position.at(item), fare, supply, *step);
+    if (food.type[item] == kRotten) return food.remove(plane, place);
+    Random random(seed, *step, food.id[item], kRotStream);
+    const FoodType type =
+        random.uniform() < supply.rot_chance ? kRotten : FoodType(food.type[item]);
+    food.put(item, food.position.at(item), type, supply, *step);
   }
 };
 
@@ -98,8 +101,8 @@ struct Delivery {
   Index items;
   uint64_t first_id;
 
-  BIOTOPE_HD void admit(uint64_t wanted, const PlaneView& plane, const Books& books) {
-    items = static_cast<Index>(lesser<uint64_t>(wanted, plane.capacity - plane.present()));
+  BIOTOPE_HD void admit(uint64_t wanted, const PlaneView& plane, const PondTotals& books) {
+    items = static_cast<Index>(min<uint64_t>(wanted, plane.capacity - plane.present()));
     first_id = *books.next_food_id;
     *books.next_food_id += items;
     *books.food_refused += wanted - items;
@@ -127,7 +130,7 @@ struct Rate {
 struct PlanDelivery {
   Delivery* delivery;
   PlaneView plane;
-  Books books;
+  PondTotals books;
   Rate plants;
   Rate carrion;
   uint32_t meal_window;
@@ -136,7 +139,7 @@ struct PlanDelivery {
   const uint64_t* step;
 
   BIOTOPE_HD void operator()(Index /*only*/) const {
-    Random random(seed, *step, 0, Purpose::kFoodSupply);
+    Random random(seed, *step, 0, kFoodSupplyStream);
     const auto rounded = [&](Rate rate) {
       return static_cast<Index>((rate.fixed + random.word()) >> 32);
     };
@@ -169,9 +172,9 @@ struct Deliver {
       if (nth < delivery->corpses) {
         return food.put(item, bodies.at(dead[nth]), kMeat, settings.supply, *step);
       }
-      Random random(seed, *step, food.id[item], Purpose::kFoodSown);
-      const Fare fare = nth - delivery->corpses < delivery->plants ? kPlant : kMeat;
-      food.sow(item, fare, settings, *step, random);
+      Random random(seed, *step, food.id[item], kFoodSownStream);
+      const FoodType type = nth - delivery->corpses < delivery->plants ? kPlant : kMeat;
+      food.sow(item, type, settings, *step, random);
     });
   }
 };

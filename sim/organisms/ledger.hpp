@@ -2,8 +2,8 @@
 // balance to the last bit.
 #pragma once
 
-#include "sim/core/atomics.hpp"
-#include "sim/core/table.hpp"
+#include "sim/engine/atomics.hpp"
+#include "sim/engine/table.hpp"
 
 namespace biotope::organisms {
 
@@ -15,7 +15,7 @@ inline constexpr Quanta kMostQuanta = Quanta{1} << 55;
 /// The nearest amount that the ledger can hold, for one that is not negative.
 BIOTOPE_HD Quanta quantised(float energy) {
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and this vectorises.
-  return static_cast<int32_t>(lesser(energy, 2000.0F) * kQuanta + 0.5F);
+  return static_cast<int32_t>(min(energy, 2000.0F) * kQuanta + 0.5F);
 }
 
 /// In two halves, since AVX2 cannot convert 64 bits.
@@ -42,7 +42,7 @@ inline constexpr const char* kAccountNames[kAccounts] = {
     "energy_from_births", "energy_from_plants", "energy_from_meat",     "energy_to_upkeep",
     "energy_to_walls",    "energy_to_rot",      "energy_to_overeating", "energy_to_deaths"};
 
-struct Ledger {
+struct EnergyLedger {
   Planes<uint64_t> quanta;
 
   BIOTOPE_HD void book(Account account, Quanta amount) const {

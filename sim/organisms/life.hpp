@@ -17,7 +17,7 @@ struct IfAlive {
 
 /// Returns what is left. Nobody pays more than they have, so energy is never negative.
 BIOTOPE_HD Quanta pay(Quanta held, Quanta& paid, float cost) {
-  const Quanta taken = lesser(quantised(cost), held);
+  const Quanta taken = min(quantised(cost), held);
   paid += taken;
   return held - taken;
 }
@@ -53,19 +53,19 @@ struct Live {
   uint8_t* dying;
 
   BIOTOPE_HD void operator()(size_t slot) const {
-    const uint32_t age = lesser(bodies.age[slot] + 1, metabolism.lifespan);
+    const uint32_t age = min(bodies.age[slot] + 1, metabolism.lifespan);
     const auto steps = static_cast<float>(static_cast<int32_t>(age));
-    const float grown = lesser(steps / static_cast<float>(anatomy.growth_steps), 1.0F);
+    const float grown = min(steps / static_cast<float>(anatomy.growth_steps), 1.0F);
     const bool young = age <= anatomy.growth_steps;
     const float size_gene = bodies.genes[kSize][slot];
-    const float regenerated = lesser(bodies.breedability[slot] + regeneration, 1.0F);
+    const float regenerated = min(bodies.breedability[slot] + regeneration, 1.0F);
     bodies.age[slot] = age;
     bodies.radius[slot] = Span{anatomy.birth_size, anatomy.size.at(size_gene)}.at(grown);
     bodies.breedability[slot] = young ? grown : regenerated;
 
     const uint32_t digesting = bodies.digesting[slot];
     bodies.stomach[slot] *= digesting == 1 ? 0 : 1;
-    bodies.digesting[slot] = greater(digesting, 1U) - 1;
+    bodies.digesting[slot] = max(digesting, 1U) - 1;
 
     const float upkeep = metabolism.base + metabolism.for_size * size_gene +
                          metabolism.for_speed * bodies.genes[kSpeed][slot] +
@@ -79,13 +79,13 @@ struct Live {
   }
 };
 
-/// Ends a life and closes its books.
-struct Undertaker {
+/// Removes an organism, and books its energy in the ledger.
+struct CloseAccounts {
   PopulationView population;
   Bodies bodies;
-  Ledger ledger;
+  EnergyLedger ledger;
 
-  BIOTOPE_HD void bury(Index slot, Death cause) const {
+  BIOTOPE_HD void kill(Index slot, Death cause) const {
     population.kill(slot, cause);
     ledger.book(kToUpkeep, bodies.upkeep_paid[slot]);
     ledger.book(kToWalls, bodies.walls_paid[slot]);
@@ -93,11 +93,11 @@ struct Undertaker {
   }
 };
 
-struct Die : Undertaker {
+struct Die : CloseAccounts {
   uint8_t* dying;
 
   BIOTOPE_HD void operator()(Index slot) const {
-    bury(slot, bodies.energy[slot] > 0 ? Death::kAged : Death::kStarved);
+    kill(slot, bodies.energy[slot] > 0 ? Death::kAged : Death::kStarved);
     dying[slot] = 0;
   }
 };

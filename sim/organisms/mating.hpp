@@ -2,8 +2,10 @@
 // have a child, so nobody has two partners in a step, and the closest pair of a crowd always mates.
 #pragma once
 
-#include "sim/core/plane_hash.hpp"
+#include "sim/agents/plane_hash.hpp"
 #include "sim/organisms/bodies.hpp"
+#include "sim/organisms/state.hpp"
+#include "sim/organisms/streams.hpp"
 
 namespace biotope::organisms {
 
@@ -41,7 +43,7 @@ struct PickPartner {
       const Index other = ready.sites.item[other_place];
       const float squared = length_squared(ready.sites.position(other_place) - centre);
       const float touching = own + radius[other];
-      if (other == slot || !(squared <= lesser(touching * touching, nearest))) return;
+      if (other == slot || !(squared <= min(touching * touching, nearest))) return;
       if (partner != kNoIndex && squared == nearest && id[partner] < id[other]) return;
       partner = other;
       nearest = squared;
@@ -69,15 +71,15 @@ struct ClaimBirth {
 };
 
 /// A child, or a newcomer from the brush.
-struct Arrive {
+struct Spawn {
   static constexpr Index kGrain = 64;
 
   PopulationView population;
   Bodies bodies;
   BrainView brains;
   Settings settings;
-  Ledger ledger;
-  Landing landing;
+  EnergyLedger ledger;
+  SpawnArea landing;
   const Index* partners;
   uint64_t seed;
   const uint64_t* step;
@@ -86,10 +88,10 @@ struct Arrive {
     const Index parent = population.claimant(nth);
     const bool child = parent != kNoIndex;
     const Index mate = child ? partners[parent] : kNoIndex;
-    const Index slot = population.enrol(nth, *step, parent, mate);
+    const Index slot = population.spawn(nth, *step, parent, mate);
     if (child) bodies.breedability[parent] = bodies.breedability[mate] = 0;
 
-    Random random(seed, *step, population.id[slot], Purpose::kOrganismBirth);
+    Random random(seed, *step, population.id[slot], kBirthStream);
     const Vec2 at = child ? (bodies.position.at(parent) + bodies.position.at(mate)) / 2.0F
                           : landing.point({settings.size}, random);
     bodies.start_life(slot, at, settings, random);
@@ -110,5 +112,15 @@ struct Arrive {
     inherit(brains.shape, brains.genomes[slot], brains.genomes[parent], breeding.synapses, random);
   }
 };
+
+/// Lets in the children that are claimed, and the newcomers.
+template <class Backend>
+void admit(Backend& backend, State& state, Newcomers newcomers = {}, SpawnArea landing = {}) {
+  state.population.plan_births(backend, newcomers);
+  state.population.for_each_arrival(
+      backend,
+      Spawn{state.view(), state.bodies, state.brains.view(), state.settings, state.books.ledger,
+            landing, state.partners.data(), state.seed, state.step.data()});
+}
 
 }  // namespace biotope::organisms

@@ -4,18 +4,18 @@
 
 namespace biotope::organisms {
 
-Display describe(const Pond& pond) {
+Display describe(const State& state) {
   const std::vector<std::string> genes(std::begin(kGeneNames), std::end(kGeneNames));
-  const std::string& table = pond.population.table().name();
-  Display display{.high = Vec3(pond.settings.size, 0),
+  const std::string& table = state.population.table().name();
+  Display display{.high = Vec3(state.settings.size, 0),
                   .colourings = {"body", "lineage"},
                   .can_erase = true,
                   .can_move = true};
-  Chart larder{Chart::Kind::kStacked, "food", {}};
-  for (uint32_t fare = 0; fare < kFares; ++fare) {
-    display.brushes.push_back({kFareNames[fare], "Scatters food", colour_of_fare(fare)});
-    larder.names.push_back(fmt::format("{}_food", kFareNames[fare]));
-    larder.colours.push_back(colour_of_fare(fare));
+  Chart food_chart{Chart::Kind::kStacked, "food", {}};
+  for (uint32_t type = 0; type < kFoodTypes; ++type) {
+    display.brushes.push_back({kFoodTypeNames[type], "Scatters food", colour_of_food(type)});
+    food_chart.names.push_back(fmt::format("{}_food", kFoodTypeNames[type]));
+    food_chart.colours.push_back(colour_of_food(type));
   }
   display.brushes.push_back({"organism", "With random genes and brain", colour_of_diet(0.5F)});
   display.charts = {{Chart::Kind::kLines,
@@ -24,27 +24,22 @@ Display describe(const Pond& pond) {
                      {colour_of_diet(0.5F), colour_of_diet(0), colour_of_diet(1)}},
                     {Chart::Kind::kHistograms, "genes", genes, {}, table},
                     {Chart::Kind::kScatter, "gene against gene", genes, {}, table},
-                    larder};
+                    food_chart};
   return display;
 }
 
-Inspection inspect_organism(Device& device, const Pond& pond, Index slot) {
-  const auto read = [&]<class T>(const T* column) {
-    T value;
-    device.download(&value, column + slot, sizeof value);
-    return value;
-  };
+Inspection inspect_organism(Device& device, const State& state, Index slot) {
   const auto expressed = [&](const Span& span, Gene gene) {
-    return fmt::format("{:.3g}", span.at(read(pond.bodies.genes[gene])));
+    return fmt::format("{:.3g}", span.at(device.read(state.bodies.genes[gene] + slot)));
   };
-  const Anatomy& anatomy = pond.settings.anatomy;
+  const Anatomy& anatomy = state.settings.anatomy;
   return {{{"adult radius", expressed(anatomy.size, kSize)},
            {"distance a step", expressed(anatomy.speed, kSpeed)},
            {"sees as far as", expressed(anatomy.sight, kSight)},
-           {"meals in stomach",
-            fmt::format("{} of {}", read(pond.bodies.stomach), pond.settings.digestion.stomach)}},
-          pond.brains.network(slot, {"left sensor", "right sensor", "food type", "fullness"},
-                              {"turn", "mouth"})};
+           {"meals in stomach", fmt::format("{} of {}", device.read(state.bodies.stomach + slot),
+                                            state.settings.digestion.stomach)}},
+          state.brains.network(slot, {"left sensor", "right sensor", "food type", "fullness"},
+                               {"turn", "mouth"})};
 }
 
 void draw_scenery(Canvas& canvas, const Settings& settings) {
@@ -66,8 +61,8 @@ void draw_scenery(Canvas& canvas, const Settings& settings) {
                        {"omnivore", colour_of_diet(0.5F)},
                        {"carnivore", colour_of_diet(1)}};
   }
-  for (uint32_t fare = 0; fare < kFares; ++fare) {
-    legend.swatches.push_back({kFareNames[fare], colour_of_fare(fare)});
+  for (uint32_t type = 0; type < kFoodTypes; ++type) {
+    legend.swatches.push_back({kFoodTypeNames[type], colour_of_food(type)});
   }
   canvas.explain(legend);
 }

@@ -1,14 +1,14 @@
 // What the viewer is given: shapes, tools and plots.
 #pragma once
 
-#include "sim/core/canvas.hpp"
-#include "sim/core/display.hpp"
-#include "sim/organisms/pond.hpp"
+#include "sim/organisms/state.hpp"
+#include "sim/view/display.hpp"
+#include "sim/view/paint.hpp"
 
 namespace biotope::organisms {
 
-BIOTOPE_HD Colour colour_of_fare(uint32_t fare) {
-  return rgb(fare == kPlant ? 0x7BE36A : fare == kMeat ? 0xFF6B5E : 0xB07BE8);
+BIOTOPE_HD Colour colour_of_food(uint32_t type) {
+  return rgb(type == kPlant ? 0x7BE36A : type == kMeat ? 0xFF6B5E : 0xB07BE8);
 }
 
 BIOTOPE_HD Colour colour_of_diet(float diet) { return along(Ramp::kDiverging, diet); }
@@ -19,7 +19,7 @@ struct DrawFood {
 
   BIOTOPE_HD Ball operator()(Index item) const {
     if (!food.present(item)) return {};
-    return {Vec3(food.position.at(item), 0), radius, colour_of_fare(food.fare[item])};
+    return {Vec3(food.position.at(item), 0), radius, colour_of_food(food.type[item])};
   }
 };
 
@@ -38,8 +38,8 @@ struct DrawSensor {
     const float sight = anatomy.sight.at(bodies.genes[kSight][slot]);
     Colour colour = colour_of_diet(bodies.genes[kDiet][slot]);
     colour.opacity = 40;
-    return {Vec3(centre + out * lesser(bodies.radius[slot], sight), 0),
-            Vec3(centre + out * sight, 0), 1, colour};
+    return {Vec3(centre + out * min(bodies.radius[slot], sight), 0), Vec3(centre + out * sight, 0),
+            1, colour};
   }
 };
 
@@ -61,10 +61,23 @@ struct DrawBody {
   }
 };
 
-Display describe(const Pond& pond);
-Inspection inspect_organism(Device& device, const Pond& pond, Index slot);
+Display describe(const State& state);
+Inspection inspect_organism(Device& device, const State& state, Index slot);
 
 /// The water, the walls and the legend.
 void draw_scenery(Canvas& canvas, const Settings& settings);
+
+template <class Backend>
+void draw(Backend& backend, Canvas& canvas, const State& state) {
+  draw_scenery(canvas, state.settings);
+  paint(backend, canvas, Batch{{nullptr, 2 * state.settings.capacity}, Material::kTranslucent},
+        DrawSensor{state.view(), state.bodies, state.settings.anatomy});
+  paint(backend, canvas, Batch{state.population.rows()},
+        DrawBody{state.view(), state.bodies, state.settings.digestion.mouth_threshold,
+                 canvas.colouring() == "lineage"});
+  paint(backend, canvas,
+        Batch{{&state.food_table, state.settings.food_capacity}, Material::kGlowing},
+        DrawFood{state.food, state.settings.anatomy.size.least / 3});
+}
 
 }  // namespace biotope::organisms

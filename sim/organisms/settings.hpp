@@ -1,6 +1,7 @@
 #pragma once
 
-#include "sim/core/heredity.hpp"
+#include "sim/agents/heredity.hpp"
+#include "sim/engine/world_type.hpp"
 
 namespace biotope::organisms {
 
@@ -86,14 +87,14 @@ struct Settings {
 
   static Settings declare(Parameters& parameters);
 
-  [[nodiscard]] float largest_radius() const {
-    return greater(anatomy.size.most, anatomy.birth_size);
-  }
+  [[nodiscard]] float largest_radius() const { return max(anatomy.size.most, anatomy.birth_size); }
 
   /// The furthest that any organism sees or eats.
   [[nodiscard]] float furthest_food() const {
-    return greater(anatomy.sight.most, largest_radius() + digestion.reach);
+    return max(anatomy.sight.most, largest_radius() + digestion.reach);
   }
 };
+
+extern const WorldType kWorldType;
 
 }  // namespace biotope::organisms

@@ -20,9 +20,9 @@ inline constexpr float kLeastFeneSlack = 0.1F;
 BIOTOPE_HD float tension_over_distance(const BondLaw& bond, float r2) {
   if (bond.style == BondStyle::kFene) {
     const float length2 = bond.length * bond.length;
-    return bond.stiffness * length2 / greater(length2 - r2, kLeastFeneSlack * length2);
+    return bond.stiffness * length2 / max(length2 - r2, kLeastFeneSlack * length2);
   }
-  return bond.stiffness * (1 - bond.length * inverse_root(greater(r2, 1e-20F)));
+  return bond.stiffness * (1 - bond.length * inverse_root(max(r2, 1e-20F)));
 }
 
 BIOTOPE_HD float stretch_energy(const BondLaw& bond, float r2) {
@@ -32,7 +32,7 @@ BIOTOPE_HD float stretch_energy(const BondLaw& bond, float r2) {
   }
   const float length2 = bond.length * bond.length;
   const float slack = 1 - r2 / length2;
-  const float held = greater(slack, kLeastFeneSlack);
+  const float held = max(slack, kLeastFeneSlack);
   return bond.stiffness / 2 * length2 * ((held - slack) / held - logf(held));
 }
 
@@ -59,7 +59,7 @@ struct Corner {
 
  private:
   [[nodiscard]] BIOTOPE_HD Vec3 push(const AngleLaw& law, Vec3 inward, Vec3 arm) const {
-    const float scale = greater(glm::length(normal) * glm::dot(arm, arm), 1e-20F);
+    const float scale = max(glm::length(normal) * glm::dot(arm, arm), 1e-20F);
     return inward * (law.stiffness * excess / scale);
   }
 };

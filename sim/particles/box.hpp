@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/portable.hpp"
+#include "sim/engine/portable.hpp"
 
 namespace biotope::particles {
 
@@ -11,6 +11,10 @@ struct Box {
   int dimensions = 3;
   float length[3] = {};
   Boundary boundary[3] = {Boundary::kOpen, Boundary::kOpen, Boundary::kOpen};
+
+  [[nodiscard]] double volume() const {
+    return double{length[0]} * length[1] * (dimensions == 3 ? length[2] : 1);
+  }
 
   [[nodiscard]] BIOTOPE_HD bool periodic(int axis) const {
     return boundary[axis] == Boundary::kPeriodic;
@@ -39,9 +43,9 @@ struct Box {
   /// The image count of a coordinate after `wrap`. It is bounded and then added unsigned, so that a
   /// run that has blown up overflows nothing.
   [[nodiscard]] BIOTOPE_HD int32_t image_once_wrapped(int axis, float x, int32_t image) const {
-    const float laps = fminf(fmaxf(rintf((x - wrap(axis, x)) / length[axis]), -2e9F), 2e9F);
+    const float periods = fminf(fmaxf(rintf((x - wrap(axis, x)) / length[axis]), -2e9F), 2e9F);
     return static_cast<int32_t>(static_cast<uint32_t>(image) +
-                                static_cast<uint32_t>(static_cast<int32_t>(laps)));
+                                static_cast<uint32_t>(static_cast<int32_t>(periods)));
   }
 
   /// The shorter way between two coordinates that are in or near the box. Across an edge the high

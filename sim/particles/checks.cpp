@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/table_checks.hpp"
-#include "sim/core/text.hpp"
-#include "sim/core/world_type.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/table_checks.hpp"
+#include "sim/engine/text.hpp"
+#include "sim/engine/world_type.hpp"
 #include "sim/particles/rows.hpp"
 #include "sim/particles/structure.hpp"
 
@@ -88,17 +88,17 @@ const TableData& checked(const TableData& particles, const Settings& settings) {
   return particles;
 }
 
-void check_box(const Box& box, const Census& census) {
-  const float reach = census.longest_reach();
+void check_box(const Box& box, const ReachSummary& reaches) {
+  const float reach = reaches.longest_reach();
   for (int axis = 0; axis < box.dimensions; ++axis) {
-    if (census.laws.ewald && reach > 1.001F * kMostImages * box.length[axis]) {
+    if (reaches.laws.ewald && reach > 1.001F * kMostImages * box.length[axis]) {
       throw InputError(fmt::format(
           "the box's {} is {:g}, and pair forces reach {:g}, over {:g} times as far; enlarge the "
           "box, or lower the diameters or lj_cutoff",
           kSideKeys[axis], box.length[axis], reach, kMostImages));
     }
-    if (census.laws.ewald || census.fits_minimum_image(box, axis)) continue;
-    const bool has_cutoffs = census.laws.lennard_jones || census.laws.tabulated;
+    if (reaches.laws.ewald || reaches.fits_minimum_image(box, axis)) continue;
+    const bool has_cutoffs = reaches.laws.lennard_jones || reaches.laws.tabulated;
     throw InputError(
         fmt::format("the periodic box's {} is {:g}, and needs to be {:g}, twice the longest reach; "
                     "{}enlarge the "
@@ -142,7 +142,7 @@ std::optional<std::string> net_charge_notice(const Settings& settings, const Cha
       charges.net);
 }
 
-void check_finite(const Motion& motion, uint64_t first_step, uint64_t last_step) {
+void check_finite(const MotionBounds& motion, uint64_t first_step, uint64_t last_step) {
   if (std::isfinite(std::bit_cast<float>(std::max(motion.speed2, motion.coordinate)))) return;
   const std::string when = last_step - first_step > 1
                                ? fmt::format("between steps {} and {}", first_step, last_step)
@@ -170,10 +170,11 @@ void refuse_runaway(const Settings& settings, uint64_t step, double temperature)
                   step, temperature, settings.dt));
 }
 
-std::optional<std::string> precision_warning(const Motion& motion, const Census& census) {
+std::optional<std::string> precision_warning(const MotionBounds& motion,
+                                             const ReachSummary& reaches) {
   const auto furthest = std::bit_cast<float>(motion.coordinate);
   const float spacing = std::nextafter(furthest, INFINITY) - furthest;
-  const float size = std::max(census.all.least.diameter, census.levels.law.min_distance);
+  const float size = std::max(reaches.all.least.diameter, reaches.levels.law.min_distance);
   if (spacing <= 1e-3F * size) return std::nullopt;
   return fmt::format(
       "warning: coordinates reach {:.6g}, where float32 values are {:.2g} apart, over 1e-3 of a "

@@ -1,13 +1,14 @@
-// What a scene with bonds adds to the particles world: their columns, reactions and a census.
+// What a scene with bonds adds to the particles world: their columns, reactions and a reach
+// summary.
 #pragma once
 
-#include "sim/core/display.hpp"
 #include "sim/particles/components.hpp"
 #include "sim/particles/formulas.hpp"
 #include "sim/particles/grids.hpp"
 #include "sim/particles/links.hpp"
 #include "sim/particles/reactions.hpp"
 #include "sim/particles/structure.hpp"
+#include "sim/view/display.hpp"
 
 namespace biotope::particles {
 
@@ -15,11 +16,12 @@ template <class Backend>
 class Chemistry {
  public:
   /// Adds its columns to the world's state.
-  Chemistry(Backend& backend, Table& table, State& state, const Settings& settings, Ledger ledger)
+  Chemistry(Backend& backend, Table& table, State& state, const Settings& settings,
+            ReactionTotals reaction_totals)
       : backend_(backend),
         state_(state),
         settings_(settings),
-        ledger_(ledger),
+        reaction_totals_(reaction_totals),
         molecule_(table.column<uint32_t>("molecule")),
         bond_laws_(backend, laws_of(settings.bonds)),
         angle_laws_(backend, laws_of(settings.angles)),
@@ -40,7 +42,7 @@ class Chemistry {
       state.topology.angle_types = table.planes<uint32_t>("angle_types", planes);
     }
     state.formal_charge = table.column<float>("formal_charge");
-    for (const BondType& bond : settings.bonds) reach_ = greater(reach_, bond.law.forms_at);
+    for (const BondType& bond : settings.bonds) reach_ = max(reach_, bond.law.forms_at);
     if (reach_ > 0) {
       const auto grid = HashGrid::over(extents_of(state.box, reach_, 2 * reach_), table.capacity());
       hash_.emplace(backend, table.capacity(), std::vector{grid});
@@ -60,7 +62,7 @@ class Chemistry {
   /// released.
   template <class PotentialEnergy, class Refresh>
   bool react(const PotentialEnergy& potential_energy, const Refresh& refresh) {
-    const Device::Stage stage(backend_, "reactions");
+    const Device::ProfileScope stage(backend_, "reactions");
     const Reactants reactants{state_, joins_.data(),
                               static_cast<uint32_t>(settings_.species.size()), rows_.data()};
     if (hash_) {
@@ -78,19 +80,19 @@ class Chemistry {
     backend_.for_each("reactions", state_.count, ShareCharge{state_});
     backend_.for_each("reactions", state_.count, Prepare{state_});
     refresh();
-    ledger_.released += before - potential_energy();
-    ledger_.formed += ends.of[0] / 2;
-    ledger_.broken += ends.of[1] / 2;
+    reaction_totals_.released += before - potential_energy();
+    reaction_totals_.formed += ends.of[0] / 2;
+    reaction_totals_.broken += ends.of[1] / 2;
     return true;
   }
 
   /// Brings the "molecule" column up to date.
-  MoleculeTotals take_census() { return components_.find(state_, molecule_); }
+  MoleculeTotals find_molecules() { return components_.find(state_, molecule_); }
 
   /// The formula of an atom's molecule, and a mark on each of its first few hundred atoms.
   Inspection inspect(Index row) {
     constexpr Index kMostMarks = 512;
-    take_census();
+    find_molecules();
     const Buffer<uint32_t> atoms(backend_, settings_.species.size() + 1);
     const Buffer<uint8_t> flags(backend_, state_.count);
     uint32_t* total = atoms.data() + settings_.species.size();
@@ -107,7 +109,7 @@ class Chemistry {
     return {{{"formula", formula_of(counts, names)}}, {}, marks.download()};
   }
 
-  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const ReactionTotals& reaction_totals() const { return reaction_totals_; }
 
  private:
   template <class Type>
@@ -120,7 +122,7 @@ class Chemistry {
   Backend& backend_;
   const State& state_;
   const Settings& settings_;
-  Ledger ledger_;
+  ReactionTotals reaction_totals_;
   uint32_t* molecule_;
   Buffer<BondLaw> bond_laws_;
   Buffer<AngleLaw> angle_laws_;

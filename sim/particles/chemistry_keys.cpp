@@ -14,12 +14,8 @@ void declare_contact(Parameters& parameters, const std::string& table, uint32_t 
   const auto number = [&](const char* key, double fallback, double least, const char* unit,
                           const char* help) {
     float value = 0;
-    parameters.bind(value, {.key = table + key,
-                            .fallback = fallback,
-                            .min = least,
-                            .max = kMostDiameter,
-                            .unit = unit,
-                            .help = help});
+    parameters.bind(value, table + key, fallback, help,
+                    {.min = least, .max = kMostDiameter, .unit = unit});
     return value;
   };
   const float diameter = number("diameter", 1, 0, "length", "Of the WCA core");
@@ -65,26 +61,16 @@ void sort_into_kinds(const Parameters& parameters, const std::string& last_key,
 }
 
 void declare_bond(Parameters& parameters, const std::string& table, bool forms, BondLaw& law) {
-  parameters.bind(law.style, {.key = table + "style",
-                              .fallback = "harmonic",
-                              .choices = {"harmonic", "fene"},
-                              .help = "A spring, or one that cannot pass its length"});
-  parameters.bind(law.stiffness, {.key = table + "stiffness",
-                                  .fallback = 100,
-                                  .min = 0,
-                                  .max = 1e9,
-                                  .unit = "energy / area",
-                                  .help = "The k of k/2 (r - length)^2"});
+  parameters.bind(law.style, table + "style", "harmonic",
+                  "A spring, or one that cannot pass its length",
+                  {.choices = {"harmonic", "fene"}});
+  parameters.bind(law.stiffness, table + "stiffness", 100, "The k of k/2 (r - length)^2",
+                  {.min = 0, .max = 1e9, .unit = "energy / area"});
   const bool fene = law.style == BondStyle::kFene;
   const auto distance = [&](float& field, const char* key, double fallback, const char* help,
                             const char* follows) {
-    parameters.bind(field, {.key = table + key,
-                            .fallback = fallback,
-                            .min = 0,
-                            .max = 10 * kMostDiameter,
-                            .unit = "length",
-                            .help = help,
-                            .follows = follows});
+    parameters.bind(field, table + key, fallback, help,
+                    {.min = 0, .max = 10 * kMostDiameter, .unit = "length", .follows = follows});
   };
   distance(law.length, "length", fene ? 1.5 : 1, "At rest, or the longest for FENE",
            "style: 1, or 1.5 for FENE");
@@ -95,25 +81,18 @@ void declare_bond(Parameters& parameters, const std::string& table, bool forms, 
   if (law.breaks_at > 0 && law.breaks_at <= law.forms_at) {
     parameters.refuse(table + "breaks_at", "must be above forms_at");
   }
-  parameters.bind(law.is_axis, {.key = table + "axis",
-                                .fallback = false,
-                                .help = "Whether nematic_order measures these bonds' directions"});
+  parameters.bind(law.is_axis, table + "axis", false,
+                  "Whether nematic_order measures these bonds' directions");
 }
 
 void declare_angles(Parameters& parameters, Settings& settings) {
   for (const std::string& name : parameters.entries("angle")) {
     AngleLaw& law = settings.angles.emplace_back(AngleType{name}).law;
     const std::string table = "angle." + name + '.';
-    parameters.bind(law.stiffness, {.key = table + "stiffness",
-                                    .fallback = 20,
-                                    .min = 0,
-                                    .max = 1e9,
-                                    .unit = "energy / radian^2",
-                                    .help = "The k of k/2 (theta - rest)^2"});
+    parameters.bind(law.stiffness, table + "stiffness", 20, "The k of k/2 (theta - rest)^2",
+                    {.min = 0, .max = 1e9, .unit = "energy / radian^2"});
     double degrees = 0;
-    parameters.bind(
-        degrees,
-        {.key = table + "degrees", .fallback = 180, .min = 0, .max = 180, .help = "At rest"});
+    parameters.bind(degrees, table + "degrees", 180, "At rest", {.min = 0, .max = 180});
     settings.angles.back().types = declare_type_numbers(parameters, table);
     law.radians = static_cast<float>(degrees * std::numbers::pi / 180);
     if (settings.angles.size() <= kMostAngleTypes) continue;
@@ -123,32 +102,23 @@ void declare_angles(Parameters& parameters, Settings& settings) {
 
 void declare_elements(Parameters& parameters, Settings& settings) {
   double polarity = 0;
-  parameters.bind(polarity, {.key = "polarity",
-                             .fallback = 0.25,
-                             .min = 0,
-                             .max = 10,
-                             .unit = "charge",
-                             .help = "That a bond moves, for each unit of electronegativity"});
+  parameters.bind(polarity, "polarity", 0.25,
+                  "That a bond moves, for each unit of electronegativity",
+                  {.min = 0, .max = 10, .unit = "charge"});
   for (Species& species : settings.species) {
     const std::string table = "species." + species.name + '.';
     Element& element = species.element;
-    parameters.bind(element.valence, {.key = table + "valence",
-                                      .fallback = 0,
-                                      .max = kMostValence,
-                                      .help = "The most bonds that an atom can have"});
+    parameters.bind(element.valence, table + "valence", 0, "The most bonds that an atom can have",
+                    {.max = kMostValence});
     double electronegativity = 0;
-    parameters.bind(electronegativity, {.key = table + "electronegativity",
-                                        .fallback = 0,
-                                        .min = -10,
-                                        .max = 10,
-                                        .help = "A bond's higher end turns negative"});
+    parameters.bind(electronegativity, table + "electronegativity", 0,
+                    "A bond's higher end turns negative", {.min = -10, .max = 10});
     constexpr double kChargeUnit = 0x1p-12;
     element.pull =
         static_cast<float>(std::round(polarity * electronegativity / kChargeUnit) * kChargeUnit);
     std::string angle;
-    parameters.bind(angle, {.key = table + "angle",
-                            .fallback = "",
-                            .help = "The angle type between the bonds that such an atom gains"});
+    parameters.bind(angle, table + "angle", "",
+                    "The angle type between the bonds that such an atom gains");
     if (angle.empty()) continue;
     element.angle = 1 + index_of(settings.angles, angle, "angle", parameters, table + "angle");
   }
@@ -158,11 +128,9 @@ void declare_elements(Parameters& parameters, Settings& settings) {
 
 Numbers declare_type_numbers(Parameters& parameters, const std::string& table) {
   Numbers types;
-  parameters.bind(types, {.key = table + "lammps_type",
-                          .fallback = Numbers{},
-                          .min = 1,
-                          .max = kMostTypeNumber,
-                          .help = "Its number in data files, as the one that it came from had it"});
+  parameters.bind(types, table + "lammps_type", Numbers{},
+                  "Its number in data files, as the one that it came from had it",
+                  {.min = 1, .max = kMostTypeNumber});
   if (std::ranges::all_of(types, [](double type) { return type == std::floor(type); }))
     return types;
   parameters.refuse(table + "lammps_type", "must be whole");
@@ -178,9 +146,7 @@ void declare_contacts(Parameters& parameters, Settings& settings) {
     const std::string table = "contact." + name + '.';
     std::string between;
     key = table + "between";
-    parameters.bind(
-        between,
-        {.key = key, .fallback = "*:*", .help = "Pairs of species, as \"head:* tail:tail\""});
+    parameters.bind(between, key, "*:*", "Pairs of species, as \"head:* tail:tail\"");
     if (++index == kMostContacts) {
       parameters.refuse(key, fmt::format("is beyond the {} contacts a scene may have", index - 1));
     }
@@ -200,9 +166,8 @@ void declare_bonds(Parameters& parameters, Settings& settings) {
     const std::string table = "bond." + name + '.';
     BondLaw& law = settings.bonds.emplace_back(BondType{name}).law;
     std::string joins;
-    parameters.bind(joins, {.key = table + "joins",
-                            .fallback = "",
-                            .help = "Pairs of species that react to form it, as \"O:H C:*\""});
+    parameters.bind(joins, table + "joins", "",
+                    "Pairs of species that react to form it, as \"O:H C:*\"");
     if (settings.bonds.size() > kMostBondTypes) {
       parameters.refuse(table + "joins", fmt::format("is beyond {} bond types", kMostBondTypes));
     }
@@ -213,20 +178,15 @@ void declare_bonds(Parameters& parameters, Settings& settings) {
     if (!forms) law.forms_at = 0;
   }
   settings.joins = pairs.owners();
-  parameters.bind(settings.exclusion,
-                  {.key = "exclude",
-                   .fallback = "none",
-                   .choices = {"none", "bonds", "angles"},
-                   .help = "Who feels no pair force: bonded atoms, or also those two bonds apart"});
+  parameters.bind(settings.exclusion, "exclude", "none",
+                  "Who feels no pair force: bonded atoms, or also those two bonds apart",
+                  {.choices = {"none", "bonds", "angles"}});
   if (settings.exclusion != Exclusion::kNone && settings.law.cutoff == Cutoff::kNone) {
     parameters.refuse("exclude", "works through neighbour lists, so needs a cutoff");
   }
-  parameters.bind(settings.reaction_every, {.key = "reaction_every",
-                                            .fallback = 20,
-                                            .max = 1e9,
-                                            .unit = "steps",
-                                            .help = "Between rounds of reactions; 0 for none",
-                                            .live = true});
+  parameters.bind(settings.reaction_every, "reaction_every", 20,
+                  "Between rounds of reactions; 0 for none",
+                  {.max = 1e9, .unit = "steps", .live = true});
 }
 
 }  // namespace biotope::particles

@@ -1,14 +1,15 @@
-// Molecules are the connected components of the bonds. Every atom points to one of lower row in its
-// molecule; each round hooks trees on to their neighbours' and halves their depth, so a chain of n
-// atoms takes about log n rounds.
+// Molecules are the connected components of the bonds, found by hooking and pointer jumping
+// (Shiloach and Vishkin, 1982). Every atom points to one of lower row in its molecule; each round
+// hooks trees on to their neighbours' and halves their depth, so a chain of n atoms takes about log
+// n rounds.
 #pragma once
 
 #include <glm/geometric.hpp>
 
-#include "sim/core/atomics.hpp"
-#include "sim/core/reduction.hpp"
-#include "sim/core/shapes.hpp"
+#include "sim/engine/atomics.hpp"
+#include "sim/engine/reduction.hpp"
 #include "sim/particles/state.hpp"
+#include "sim/view/shapes.hpp"
 
 namespace biotope::particles {
 
@@ -27,7 +28,7 @@ struct HookTrees {
   BIOTOPE_HD void operator()(Index i) const {
     Index least = parent[parent[i]];
     topology.for_each_within(Exclusion::kBonds, i,
-                             [&](Index j) { least = lesser(least, parent[parent[j]]); });
+                             [&](Index j) { least = min(least, parent[parent[j]]); });
     if (least == parent[i]) return;
     atomic_min(next + i, least);
     atomic_min(next + parent[i], least);
@@ -74,7 +75,7 @@ struct MoleculeTotals {
 
   BIOTOPE_HD void merge(const MoleculeTotals& other) {
     molecules += other.molecules;
-    largest = greater(largest, other.largest);
+    largest = max(largest, other.largest);
     bond_ends += other.bond_ends;
     axes.merge(other.axes);
   }
@@ -92,7 +93,7 @@ struct MoleculeTotalsOf {
       if (j == kNoAtom || j < i || !topology.bond_laws[topology.bond_type[slot][i]].is_axis)
         continue;
       const Vec3 arm = state.between(i, j);
-      const Vec3 u = arm / greater(glm::length(arm), 1e-20F);
+      const Vec3 u = arm / max(glm::length(arm), 1e-20F);
       totals.axes.merge({{1, u.x * u.x, u.y * u.y, u.z * u.z, u.x * u.y, u.x * u.z, u.y * u.z}});
     }
     return totals;
@@ -135,7 +136,7 @@ class Components {
 
   /// Also gives each atom, in `molecule`, the least id in its molecule.
   MoleculeTotals find(const State& state, uint32_t* molecule) {
-    const Device::Stage stage(backend_, "molecules");
+    const Device::ProfileScope stage(backend_, "molecules");
     const Index count = state.count;
     backend_.for_each("molecules", count, StandAlone{parent_.data()});
     do {

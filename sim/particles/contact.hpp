@@ -4,7 +4,7 @@
 //
 //   U(r) = 4 e ((s/r)^6 - 1/2)^2 - d                  for r < c
 //   U(r) = -d cos^2(pi (r - c) / (2 w))               for c < r < c + w
-//
+// This is the potential of Cooke, Kremer and Deserno's lipid model (Physical Review E 72, 2005).
 // Coulomb's term and the floor under r are as in pair_law.hpp, with c + w in place of 2 s.
 #pragma once
 
@@ -30,7 +30,6 @@ BIOTOPE_HD uint32_t contact_between(const SmallTable<uint32_t>& rows, float a, f
   return rows[static_cast<int>(a)] >> 4 * static_cast<int>(b) & 15;
 }
 BIOTOPE_HD float look_up(const SmallTable<float>& table, uint32_t index) { return table[index]; }
-BIOTOPE_HD float at_most(float value, float most) { return fminf(value, most); }
 
 template <class V>
 struct ContactTerms : PairTerms<V> {
@@ -75,7 +74,7 @@ struct ContactPairs {
 /// From -1/2 where the well starts to 1/2 where it ends.
 template <class V>
 BIOTOPE_HD V place_in_well(const ContactTerms<V>& pair, const V& r) {
-  return at_most(at_least(mul_add(r, pair.per_width, pair.middle), V(-0.5F)), V(0.5F));
+  return min(max(mul_add(r, pair.per_width, pair.middle), V(-0.5F)), V(0.5F));
 }
 
 /// pi/2 cos(pi t) to 2e-7, for t from -1/2 to 1/2, and exactly 0 at both ends.
@@ -102,21 +101,21 @@ BIOTOPE_HD V slope_at(const ContactTerms<V>& pair, const V& held2) {
   const V core = pair.core * inverse3 * (inverse3 * inverse);
   const V pull =
       pair.depth * pair.per_width * inverse * well_slope(place_in_well(pair, held2 * inverse));
-  return mul_add(core, at_least(core - pair.hollow * inverse, V(0.0F)),
+  return mul_add(core, max(core - pair.hollow * inverse, V(0.0F)),
                  plus_coulomb(V(0.0F) - pull, pair, inverse3));
 }
 
 template <class V>
 BIOTOPE_HD V force_over_distance(const ContactTerms<V>& pair, const V& r2) {
-  return only_below(r2, pair.reach2, slope_at(pair, at_least(r2, pair.floor2)));
+  return only_below(r2, pair.reach2, slope_at(pair, max(r2, pair.floor2)));
 }
 
 template <class V>
 BIOTOPE_HD V unshifted_potential(const ContactTerms<V>& pair, const V& r2) {
-  const V held2 = at_least(r2, pair.floor2);
+  const V held2 = max(r2, pair.floor2);
   const V inverse = inverse_root(held2);
   const V inverse3 = inverse * inverse * inverse;
-  const V core = at_least(pair.core * inverse3 * inverse3 - pair.hollow, V(0.0F));
+  const V core = max(pair.core * inverse3 * inverse3 - pair.hollow, V(0.0F));
   return coulomb_potential(pair, held2, inverse) + V(1.0F / 12) * core * core +
          pair.depth * well_rise(place_in_well(pair, held2 * inverse)) +
          V(0.5F) * slope_at(pair, held2) * (held2 - r2);

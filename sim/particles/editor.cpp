@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/random.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/random.hpp"
 #include "sim/particles/checks.hpp"
 #include "sim/particles/layouts.hpp"
 #include "sim/particles/rows.hpp"
@@ -13,20 +13,20 @@
 
 namespace biotope::particles {
 
-Dab::Dab(const Settings& settings, uint32_t brush)
+BrushStroke::BrushStroke(const Settings& settings, uint32_t brush)
     : settings_(settings),
       stamp_(brush < settings.species.size()
                  ? Atoms{{brush}, {Vec3(0)}, {}}
                  : settings.molecules.at(brush - settings.species.size()).atoms) {}
 
-void Dab::check(const Census& census) const {
-  if (census.all.count + stamp_.count() > settings_.capacity) {
+void BrushStroke::check(const ReachSummary& reaches) const {
+  if (reaches.all.count + stamp_.count() > settings_.capacity) {
     throw InputError(
         fmt::format("there is no room for more than {} particles; erase some, or restart with a "
                     "larger capacity",
                     settings_.capacity));
   }
-  Census with_it = census;
+  ReachSummary with_it = reaches;
   for (const uint32_t code : stamp_.species) {
     const Species& kind = settings_.species[code];
     const float charge = std::abs(kind.charge) + settings_.most_charge_moved().value_or(0);
@@ -35,7 +35,7 @@ void Dab::check(const Census& census) const {
   check_box(settings_.box, with_it);
 }
 
-void Dab::scatter(const Edit& edit, uint64_t seed, uint64_t step) {
+void BrushStroke::scatter(const Edit& edit, uint64_t seed, uint64_t step) {
   const Box& box = settings_.box;
   const auto is_clear = [&](const Point& place) {
     return is_in_box(box, place.position()) &&
@@ -45,7 +45,7 @@ void Dab::scatter(const Edit& edit, uint64_t seed, uint64_t step) {
            });
   };
   for (uint32_t k = 0; k < edit.amount; ++k) {
-    Random random(seed, step, edit.serial << 20 | k, Purpose::kBrush);
+    Random random(seed, step, edit.serial << 20 | k, kBrushStream);
     const Vec3 centre = edit.at + edit.radius * point_in_ball(box.dimensions, random);
     std::vector<Point> copy;
     for (const Vec3 at : turned_at_random(stamp_, centre, box.dimensions, random)) {
@@ -56,7 +56,7 @@ void Dab::scatter(const Edit& edit, uint64_t seed, uint64_t step) {
   }
 }
 
-TableData Dab::rows(std::span<const uint32_t> taken, Index most, uint32_t first_id) const {
+TableData BrushStroke::rows(std::span<const uint32_t> taken, Index most, uint32_t first_id) const {
   const Index size = stamp_.count();
   Atoms atoms;
   std::vector<Vec3> positions(size);

@@ -1,14 +1,15 @@
-// Adding, moving, bonding and taking away particles. Only a dab's few new rows cross from the host.
+// Adding, moving, bonding and taking away particles. Only a stroke's few new rows cross from the
+// host.
 #pragma once
 
 #include <glm/geometric.hpp>
 
-#include "sim/core/atomics.hpp"
-#include "sim/core/display.hpp"
-#include "sim/core/reduction.hpp"
-#include "sim/core/spatial_hash.hpp"
-#include "sim/particles/census.hpp"
+#include "sim/engine/atomics.hpp"
+#include "sim/engine/reduction.hpp"
+#include "sim/engine/spatial_hash.hpp"
+#include "sim/particles/reach.hpp"
 #include "sim/particles/settings.hpp"
+#include "sim/view/display.hpp"
 
 namespace biotope::particles {
 
@@ -30,14 +31,14 @@ BIOTOPE_HD bool is_in_box(const Box& box, Vec3 point) {
   return true;
 }
 
-/// The particles of one dab, before they are in the table: copies of a molecule, or of one atom.
-class Dab {
+/// The particles of one stroke, before they are in the table: copies of a molecule, or of one atom.
+class BrushStroke {
  public:
   /// The brushes are the species, and then the molecules.
-  Dab(const Settings& settings, uint32_t brush);
+  BrushStroke(const Settings& settings, uint32_t brush);
 
-  /// Refuses a dab that there is no capacity for, or that would reach round a periodic box.
-  void check(const Census& census) const;
+  /// Refuses a stroke that there is no capacity for, or that would reach round a periodic box.
+  void check(const ReachSummary& reaches) const;
 
   /// At random under the brush and in the box, none touching another.
   void scatter(const Edit& edit, uint64_t seed, uint64_t step);
@@ -68,7 +69,7 @@ struct FindTakenPlaces {
     const Vec3 at = state.at(state.position, i);
     if (distance_in(state.box, at, centre) > radius + state.diameter[i] + least_gap) return;
     for (Index k = 0; k < count; ++k) {
-      const float contact = greater((places[k].w + state.diameter[i]) / 2, least_gap);
+      const float contact = max((places[k].w + state.diameter[i]) / 2, least_gap);
       if (distance_in(state.box, at, places[k].position()) < contact) atomic_max(taken + k, 1U);
     }
   }
@@ -87,7 +88,7 @@ struct Chosen {
 struct NextId {
   uint32_t id = 0;
 
-  BIOTOPE_HD void merge(const NextId& other) { id = greater(id, other.id); }
+  BIOTOPE_HD void merge(const NextId& other) { id = max(id, other.id); }
 };
 
 struct IdAfter {
@@ -125,7 +126,7 @@ struct Overstretched {
     if (other == kNoAtom) return {};
     const BondLaw& law = state.topology.bond_laws[state.topology.bond_type[slot][row]];
     const float longest =
-        law.style == BondStyle::kFene ? law.length : greater(2 * law.length, 1.5F * law.breaks_at);
+        law.style == BondStyle::kFene ? law.length : max(2 * law.length, 1.5F * law.breaks_at);
     return {{distance_in(state.box, state.at(state.position, other), to) > longest ? 1U : 0U}};
   }
 };
@@ -137,8 +138,8 @@ struct PutAtRest {
 
   BIOTOPE_HD void operator()(Index i) const {
     if (!chosen.has(i)) return;
-    // From the anchors' copy of the positions, since the chosen row's own is changing.
-    const Vec3 at = to + (state.at(state.anchor, i) - state.at(state.anchor, chosen.row));
+    // From the reference positions' copy of the positions, since the chosen row's own is changing.
+    const Vec3 at = to + (state.at(state.reference, i) - state.at(state.reference, chosen.row));
     for (int axis = 0; axis < state.box.dimensions; ++axis) {
       const bool walled = state.box.boundary[axis] == Boundary::kWalls;
       const float put =
@@ -177,7 +178,7 @@ struct ToggleBond {
     if (!state.has_free_valence(row) || !state.has_free_valence(other)) return Bonding::kNoValence;
     const uint32_t join =
         joins != nullptr ? joins[state.species[row] * species + state.species[other]] : 0;
-    const uint32_t type = greater(join, 1U) - 1;
+    const uint32_t type = max(join, 1U) - 1;
     const BondLaw& law = topology.bond_laws[type];
     const float most = law.style == BondStyle::kFene ? law.length : 2 * law.length + 1;
     if (glm::length(state.between(row, other)) >= most) return Bonding::kTooFar;
@@ -194,8 +195,8 @@ template <class Backend>
 class Editor {
  public:
   Editor(Backend& backend, Table& table, State& state, const Settings& settings,
-         const Census& census)
-      : backend_(backend), table_(table), state_(state), settings_(settings), census_(census) {}
+         const ReachSummary& reaches)
+      : backend_(backend), table_(table), state_(state), settings_(settings), reaches_(reaches) {}
 
   /// Returns whether anything changed. If so, the lists and forces must be made afresh.
   bool apply(const Edit& edit, Index row, uint64_t seed, uint64_t step) {
@@ -213,21 +214,26 @@ class Editor {
 
  private:
   bool add(const Edit& edit, uint64_t seed, uint64_t step) {
-    Dab dab(settings_, edit.brush);
-    dab.check(census_);
-    dab.scatter(edit, seed, step);
-    const auto tried = static_cast<Index>(dab.places().size());
+    BrushStroke stroke(settings_, edit.brush);
+    stroke.check(reaches_);
+    stroke.scatter(edit, seed, step);
+    const auto tried = static_cast<Index>(stroke.places().size());
     float radius = 0;
-    for (const Point& place : dab.places()) {
-      radius = greater(radius, distance_in(state_.box, place.position(), edit.at) + place.w);
+    for (const Point& place : stroke.places()) {
+      radius = max(radius, distance_in(state_.box, place.position(), edit.at) + place.w);
     }
-    const Buffer<Point> places(backend_, dab.places());
+    const Buffer<Point> places(backend_, stroke.places());
     const Buffer<uint32_t> taken(backend_, tried);
     backend_.for_each("edit", state_.count,
-                      FindTakenPlaces{state_, edit.at, radius, settings_.law.min_distance,
-                                      places.data(), tried, taken.data()});
+                      FindTakenPlaces{.state = state_,
+                                      .centre = edit.at,
+                                      .radius = radius,
+                                      .least_gap = settings_.law.min_distance,
+                                      .places = places.data(),
+                                      .count = tried,
+                                      .taken = taken.data()});
     const NextId next = Totals(backend_)(backend_, state_.count, IdAfter{state_.id});
-    const TableData rows = dab.rows(taken.download(), table_.capacity() - state_.count, next.id);
+    const TableData rows = stroke.rows(taken.download(), table_.capacity() - state_.count, next.id);
     table_.upload(rows, state_.count);
     state_.count += rows.rows;
     return rows.rows > 0;
@@ -235,7 +241,7 @@ class Editor {
 
   void move(Chosen chosen, Vec3 to) {
     for (int axis = 0; axis < state_.box.dimensions; ++axis) {
-      backend_.copy(state_.anchor[axis], state_.position[axis], state_.count * sizeof(float));
+      backend_.copy(state_.reference[axis], state_.position[axis], state_.count * sizeof(float));
     }
     backend_.for_each("edit", state_.count, PutAtRest{state_, chosen, to});
   }
@@ -269,7 +275,7 @@ class Editor {
   Table& table_;
   State& state_;
   const Settings& settings_;
-  const Census& census_;
+  const ReachSummary& reaches_;
 };
 
 }  // namespace biotope::particles

@@ -6,7 +6,7 @@
 #include "sim/particles/ewald/exclusions.hpp"
 #include "sim/particles/ewald/mesh.hpp"
 #include "sim/particles/fields.hpp"
-#include "sim/particles/measures.hpp"
+#include "sim/particles/metrics.hpp"
 #include "sim/particles/pair_coefficients.hpp"
 
 namespace biotope::particles {
@@ -33,8 +33,8 @@ class ForceField {
   [[nodiscard]] bool has_ewald() const { return settings_.law.cutoff == Cutoff::kEwald; }
 
   /// Before the first step: a stored choice stands, so that the run goes on as it would have.
-  const Census& start() {
-    if (has_ewald() && ewald_) notices_.push_back(ewald_->report(settings_.ewald, survey_system()));
+  const ReachSummary& start() {
+    if (has_ewald() && ewald_) notices_.push_back(ewald_->report(settings_.ewald, measure_system()));
     if (has_ewald() && !ewald_) review();
     const ChargeSums charges = charge_sums();
     if (auto notice = net_charge_notice(settings_, charges)) notices_.push_back(*notice);
@@ -45,7 +45,7 @@ class ForceField {
   /// whether they changed, in which case `assemble` must follow.
   bool review(bool anew = false) {
     if (!has_ewald()) return false;
-    const EwaldSystem system = survey_system();
+    const EwaldSystem system = measure_system();
     if (ewald_ && !anew && !ewald_->is_outdated(system)) return false;
     const EwaldChoice chosen{choose_parameters(settings_.ewald, system),
                              EwaldChoice::strictness_of(system)};
@@ -56,18 +56,18 @@ class ForceField {
   }
 
   /// After the laws or the particles themselves have changed.
-  const Census& assemble() {
+  const ReachSummary& assemble() {
     state_.least_extent = ewald_ ? ewald_->parameters.cutoff / 2 : 0;
-    Census census = take_census();
-    check_box(state_.box, census);
+    ReachSummary reaches = measure_reaches();
+    check_box(state_.box, reaches);
     if (ewald_)
       check_mesh_fits(static_cast<size_t>(ewald_->parameters.points()), backend_.free_bytes());
-    census_ = census;
+    reaches_ = reaches;
     list_terms();
-    return census_;
+    return reaches_;
   }
 
-  [[nodiscard]] const Census& census() const { return census_; }
+  [[nodiscard]] const ReachSummary& reaches() const { return reaches_; }
   [[nodiscard]] const ForceTerms& terms() const { return terms_; }
   [[nodiscard]] const std::optional<EwaldChoice>& ewald() const { return ewald_; }
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
@@ -75,58 +75,59 @@ class ForceField {
  private:
   ChargeSums charge_sums() { return totals_(backend_, state_.count, ChargeSumsOf{state_.charge}); }
 
-  EwaldSystem survey_system() {
+  EwaldSystem measure_system() {
     const float extent = std::exchange(state_.least_extent, 0.0F);
-    const double short_reach = take_census().typical_reach();
+    const double short_reach = measure_reaches().typical_reach();
     state_.least_extent = extent;
     backend_.for_each("prepare", state_.count, Prepare{state_});
-    return survey(backend_, state_, charge_sums(), settings_.law.min_distance, short_reach,
+    return measure_charges(backend_, state_, charge_sums(), settings_.law.min_distance, short_reach,
                   samples_);
   }
 
-  Census take_census() {
+  ReachSummary measure_reaches() {
     backend_.for_each("prepare", state_.count, Prepare{state_});
     // Ewald's cutoff is in the extents, and does not grow with charge.
-    Census census{{has_ewald() ? settings_.law.without_coulomb() : settings_.law}};
-    const auto spread_of = [&](const State& state, uint32_t level) {
-      return totals_(backend_, state.count, SpreadOfLevel{state, census.levels, level});
+    ReachSummary reaches{{has_ewald() ? settings_.law.without_coulomb() : settings_.law}};
+    const auto range_of = [&](const State& state, uint32_t level) {
+      return totals_(backend_, state.count, TraitRangeOfLevel{state, reaches.levels, level});
     };
-    census.all = spread_of(state_, SpreadOfLevel::kAll);
-    if (state_.count > 0) census.levels.shortest = census.all.least_reach;
-    for (uint32_t level = 0; level <= census.levels.level_of(census.all.most); ++level) {
-      census.of_level[level] = spread_of(state_, level);
+    reaches.all = range_of(state_, TraitRangeOfLevel::kAll);
+    if (state_.count > 0) reaches.levels.shortest = reaches.all.least_reach;
+    for (uint32_t level = 0; level <= reaches.levels.level_of(reaches.all.most); ++level) {
+      reaches.of_level[level] = range_of(state_, level);
     }
     if (const auto moved = settings_.most_charge_moved()) {
-      census.allow_for_charge(totals_(backend_, state_.count, FormalChargeOf{state_}).size +
-                              *moved);
+      reaches.allow_for_charge(totals_(backend_, state_.count, FormalChargeOf{state_}).size +
+                               *moved);
     }
 
     State by_diameter = state_;
     by_diameter.extent = state_.diameter;
-    const Spread cores =
-        state_.extent == state_.diameter ? census.all : spread_of(by_diameter, SpreadOfLevel::kAll);
-    PairLaws& laws = census.laws;
+    const TraitRange cores = state_.extent == state_.diameter
+                                 ? reaches.all
+                                 : range_of(by_diameter, TraitRangeOfLevel::kAll);
+    PairLaws& laws = reaches.laws;
     laws = PairLaws{settings_.law, settings_.contacts, coefficients_.lennard_jones(settings_),
                     coefficients_.tabulated(settings_)};
     if (cores.least.diameter == cores.most.diameter) laws.common_diameter = cores.most.diameter;
-    if (census.all.least.root == census.all.most.root) laws.common_root = census.all.most.root;
+    if (reaches.all.least.root == reaches.all.most.root) laws.common_root = reaches.all.most.root;
     if (ewald_) {
       laws.ewald = ScreenedCoulomb{settings_.law.coulomb_constant, ewald_->parameters.splitting,
                                    ewald_->parameters.cutoff};
     }
-    return census;
+    return reaches;
   }
 
   void list_terms() {
     terms_.clear();
     if (state_.topology.slots > 0) add_gathered("bonds", BondsAndAngles{});
     if (ewald_) {
-      const float root = census_.all.most.root;
+      const float root = reaches_.all.most.root;
       const MeshPlan plan(ewald_->parameters, state_.box, settings_.law.coulomb_constant,
                           state_.count, root * root);
       terms_.push_back(make_mesh_term(backend_, plan));
       if (state_.topology.exclusion != Exclusion::kNone) {
-        add_gathered("exclusions", ExcludedPairs{*census_.laws.ewald});
+        add_gathered("exclusions", ExcludedPairs{*reaches_.laws.ewald});
       }
     }
     const Fields& fields = settings_.fields;
@@ -149,7 +150,7 @@ class ForceField {
   const Settings& settings_;
   PairCoefficients coefficients_;
   std::optional<EwaldChoice> ewald_;
-  Census census_;
+  ReachSummary reaches_;
   ForceTerms terms_;
   Buffer<float> term_force_;
   Buffer<FieldSample> samples_;

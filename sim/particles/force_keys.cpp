@@ -7,37 +7,21 @@ namespace {
 
 void declare_coefficients(Parameters& parameters, const std::string& table, double sigma,
                           const char* sigma_follows, LennardJonesCoefficients& coefficients) {
-  parameters.bind(coefficients.sigma, {.key = table + "sigma",
-                                       .fallback = sigma,
-                                       .min = 0,
-                                       .max = kMostDiameter,
-                                       .unit = "length",
-                                       .help = "Where the Lennard-Jones energy is 0",
-                                       .follows = sigma_follows});
-  parameters.bind(coefficients.epsilon, {.key = table + "epsilon",
-                                         .fallback = 1,
-                                         .min = 0,
-                                         .max = 1e6,
-                                         .unit = "energy",
-                                         .help = "The depth of the Lennard-Jones well"});
+  parameters.bind(coefficients.sigma, table + "sigma", sigma, "Where the Lennard-Jones energy is 0",
+                  {.min = 0, .max = kMostDiameter, .unit = "length", .follows = sigma_follows});
+  parameters.bind(coefficients.epsilon, table + "epsilon", 1, "The depth of the Lennard-Jones well",
+                  {.min = 0, .max = 1e6, .unit = "energy"});
 }
 
 void declare_lennard_jones(Parameters& parameters, Settings& settings) {
-  parameters.bind(settings.lj_cutoff,
-                  {.key = "lj_cutoff",
-                   .fallback = 0,
-                   .min = 0,
-                   .max = kMostDiameter,
-                   .unit = "length",
-                   .help = "Above 0, Lennard-Jones replaces the core, and reaches this far"});
-  parameters.bind(settings.lj_shift, {.key = "lj_shift",
-                                      .fallback = false,
-                                      .help = "Whether its energy is shifted to 0 at lj_cutoff"});
-  parameters.bind(settings.mixing,
-                  {.key = "mixing",
-                   .fallback = "geometric",
-                   .choices = {"geometric", "arithmetic", "sixthpower", "lorentz-berthelot"},
-                   .help = "How two species' sigma and epsilon combine, as in LAMMPS"});
+  parameters.bind(settings.lj_cutoff, "lj_cutoff", 0,
+                  "Above 0, Lennard-Jones replaces the core, and reaches this far",
+                  {.min = 0, .max = kMostDiameter, .unit = "length"});
+  parameters.bind(settings.lj_shift, "lj_shift", false,
+                  "Whether its energy is shifted to 0 at lj_cutoff");
+  parameters.bind(settings.mixing, "mixing", "geometric",
+                  "How two species' sigma and epsilon combine, as in LAMMPS",
+                  {.choices = {"geometric", "arithmetic", "sixthpower", "lorentz-berthelot"}});
   for (Species& species : settings.species) {
     declare_coefficients(parameters, "species." + species.name + '.', species.diameter,
                          "its diameter", species.lennard_jones);
@@ -46,21 +30,15 @@ void declare_lennard_jones(Parameters& parameters, Settings& settings) {
 
 void declare_table(Parameters& parameters, const std::string& table, PairType& pair) {
   std::string file;
-  parameters.bind(file, {.key = table + "table",
-                         .fallback = "",
-                         .help = "A LAMMPS table or a CSV file, read into r, energy and force"});
+  parameters.bind(file, table + "table", "",
+                  "A LAMMPS table or a CSV file, read into r, energy and force");
   std::string keyword;
-  parameters.bind(keyword, {.key = table + "keyword",
-                            .fallback = "",
-                            .help = "Which section of a LAMMPS table, if it has several"});
+  parameters.bind(keyword, table + "keyword", "",
+                  "Which section of a LAMMPS table, if it has several");
   const auto column = [&](Numbers& values, const char* name, double least, double most,
                           const char* unit, const char* help) {
-    parameters.bind(values, {.key = table + name,
-                             .fallback = Numbers{},
-                             .min = least,
-                             .max = most,
-                             .unit = unit,
-                             .help = help});
+    parameters.bind(values, table + name, Numbers{}, help,
+                    {.min = least, .max = most, .unit = unit});
     if (values.size() == pair.r.size()) return;
     parameters.refuse(table + name, fmt::format("must have {} values, as r has", pair.r.size()));
   };
@@ -86,8 +64,7 @@ void declare_pairs(Parameters& parameters, Settings& settings) {
     const std::string table = "pair." + name + '.';
     const std::string key = table + "between";
     std::string between;
-    parameters.bind(between,
-                    {.key = key, .fallback = "*:*", .help = "Pairs of species, as \"Na:Cl O:*\""});
+    parameters.bind(between, key, "*:*", "Pairs of species, as \"Na:Cl O:*\"");
     owners.claim(key, between, static_cast<uint32_t>(settings.pairs.size()));
     declare_table(parameters, table, pair);
     const bool has_sigma = parameters.is_set(table + "sigma");
@@ -121,13 +98,11 @@ void measure_extents(Settings& settings) {
 }
 
 /// Three numbers, or two in a plane.
-Vec3 declare_vector(Parameters& parameters, int dimensions, Parameter parameter) {
-  const std::string key = parameter.key;
-  parameter.fallback = Numbers{0, 0, 0};
-  parameter.max = 1e12;
-  parameter.live = true;
+Vec3 declare_vector(Parameters& parameters, int dimensions, const char* key, const char* help,
+                    const char* unit) {
   Numbers numbers;
-  parameters.bind(numbers, std::move(parameter));
+  parameters.bind(numbers, key, Numbers{0, 0, 0}, help,
+                  {.min = -1e12, .max = 1e12, .unit = unit, .live = true});
   if (std::ssize(numbers) < dimensions || numbers.size() > 3) {
     parameters.refuse(key, "must have a number for each axis, such as [0, 0, 1]");
   }
@@ -139,43 +114,22 @@ Vec3 declare_vector(Parameters& parameters, int dimensions, Parameter parameter)
 
 void declare_law(Parameters& parameters, Settings& settings) {
   PairLaw& law = settings.law;
-  parameters.bind(law.cutoff,
-                  {.key = "cutoff",
-                   .fallback = "smooth",
-                   .choices = {"smooth", "sharp", "none", "ewald"},
-                   .help = "Whether Coulomb's force tapers to the reach, stops there, "
-                           "acts between all pairs, or between all periodic images too"});
-  parameters.bind(law.range, {.key = "range",
-                              .fallback = 3,
-                              .min = 0,
-                              .max = 1e6,
-                              .unit = "length",
-                              .help = "The reach between two unit charges",
-                              .live = true});
-  parameters.bind(law.coulomb_constant, {.key = "coulomb_constant",
-                                         .fallback = settings.units.coulomb,
-                                         .min = -1e6,
-                                         .max = 1e6,
-                                         .unit = "energy x length",
-                                         .help = "Strength of the force between charges",
-                                         .follows = "units",
-                                         .live = true});
+  parameters.bind(law.cutoff, "cutoff", "smooth",
+                  "Whether Coulomb's force tapers to the reach, stops there, "
+                  "acts between all pairs, or between all periodic images too",
+                  {.choices = {"smooth", "sharp", "none", "ewald"}});
+  parameters.bind(law.range, "range", 3, "The reach between two unit charges",
+                  {.min = 0, .max = 1e6, .unit = "length", .live = true});
+  parameters.bind(
+      law.coulomb_constant, "coulomb_constant", settings.units.coulomb,
+      "Strength of the force between charges",
+      {.min = -1e6, .max = 1e6, .unit = "energy x length", .follows = "units", .live = true});
   double core_strength = 0;
-  parameters.bind(core_strength, {.key = "core_strength",
-                                  .fallback = 1,
-                                  .min = 0,
-                                  .max = 1e6,
-                                  .unit = "energy",
-                                  .help = "The repulsive core's energy at contact",
-                                  .live = true});
+  parameters.bind(core_strength, "core_strength", 1, "The repulsive core's energy at contact",
+                  {.min = 0, .max = 1e6, .unit = "energy", .live = true});
   law.core_root = static_cast<float>(std::sqrt(12 * core_strength));
-  parameters.bind(law.min_distance, {.key = "min_distance",
-                                     .fallback = 0.1,
-                                     .min = 1e-6,
-                                     .max = 1e4,
-                                     .unit = "length",
-                                     .help = "Closer than this, forces stop growing",
-                                     .live = true});
+  parameters.bind(law.min_distance, "min_distance", 0.1, "Closer than this, forces stop growing",
+                  {.min = 1e-6, .max = 1e4, .unit = "length", .live = true});
 }
 
 void declare_short_range(Parameters& parameters, Settings& settings) {
@@ -191,34 +145,18 @@ void declare_short_range(Parameters& parameters, Settings& settings) {
 
 void declare_ewald(Parameters& parameters, Settings& settings) {
   EwaldRequest& ewald = settings.ewald;
-  parameters.bind(ewald.accuracy, {.key = "accuracy",
-                                   .fallback = 5e-4,
-                                   .min = 1e-6,
-                                   .max = 0.1,
-                                   .help = "The RMS error of Ewald's Coulomb force, over its RMS",
-                                   .live = true});
-  parameters.bind(ewald.splitting, {.key = "ewald_splitting",
-                                    .fallback = 0,
-                                    .min = 0,
-                                    .max = 1e6,
-                                    .unit = "1 / length",
-                                    .help = "The a of erfc(a r) / r; 0 to have it chosen",
-                                    .live = true});
-  parameters.bind(ewald.cutoff, {.key = "ewald_cutoff",
-                                 .fallback = 0,
-                                 .min = 0,
-                                 .max = 1e12,
-                                 .unit = "length",
-                                 .help = "Of the sum in real space; 0 to have it chosen",
-                                 .live = true});
+  parameters.bind(ewald.accuracy, "accuracy", 5e-4,
+                  "The RMS error of Ewald's Coulomb force, over its RMS",
+                  {.min = 1e-6, .max = 0.1, .live = true});
+  parameters.bind(ewald.splitting, "ewald_splitting", 0,
+                  "The a of erfc(a r) / r; 0 to have it chosen",
+                  {.min = 0, .max = 1e6, .unit = "1 / length", .live = true});
+  parameters.bind(ewald.cutoff, "ewald_cutoff", 0, "Of the sum in real space; 0 to have it chosen",
+                  {.min = 0, .max = 1e12, .unit = "length", .live = true});
   Numbers mesh;
-  parameters.bind(mesh,
-                  {.key = "ewald_mesh",
-                   .fallback = Numbers{},
-                   .min = kLeastMeshSide,
-                   .max = kMostMeshSide,
-                   .help = "Points along each axis, or one number for all; [] to have it chosen",
-                   .live = true});
+  parameters.bind(mesh, "ewald_mesh", Numbers{},
+                  "Points along each axis, or one number for all; [] to have it chosen",
+                  {.min = kLeastMeshSide, .max = kMostMeshSide, .live = true});
   if (mesh.size() == 1) mesh = Numbers(3, mesh[0]);
   const auto is_whole = [](double side) { return side == std::floor(side); };
   if (!mesh.empty() && (mesh.size() != 3 || !std::ranges::all_of(mesh, is_whole) ||
@@ -227,12 +165,8 @@ void declare_ewald(Parameters& parameters, Settings& settings) {
   }
   std::ranges::transform(mesh, ewald.mesh.begin(),
                          [](double side) { return static_cast<int>(side); });
-  parameters.bind(ewald.order, {.key = "ewald_order",
-                                .fallback = 0,
-                                .min = 0,
-                                .max = kMostSplineOrder,
-                                .help = "Of the B-splines, from 4; 0 to have it chosen",
-                                .live = true});
+  parameters.bind(ewald.order, "ewald_order", 0, "Of the B-splines, from 4; 0 to have it chosen",
+                  {.min = 0, .max = kMostSplineOrder, .live = true});
   if (ewald.order > 0 && ewald.order < kLeastSplineOrder) {
     parameters.refuse("ewald_order", fmt::format("must be 0, or at least {}", kLeastSplineOrder));
   }
@@ -251,21 +185,14 @@ void declare_ewald(Parameters& parameters, Settings& settings) {
 
 void declare_fields(Parameters& parameters, Settings& settings) {
   const int dimensions = settings.box.dimensions;
-  const Vec3 electric = declare_vector(parameters, dimensions,
-                                       {.key = "electric_field",
-                                        .min = -1e12,
-                                        .unit = "force / charge, or V/angstrom",
-                                        .help = "Uniform"});
-  const Vec3 magnetic = declare_vector(parameters, 3,
-                                       {.key = "magnetic_field",
-                                        .min = -1e12,
-                                        .unit = "mass / (charge x time), or T",
-                                        .help = "Uniform; along z in a plane"});
-  Vec3 trap = declare_vector(parameters, dimensions,
-                             {.key = "trap",
-                              .min = -1e12,
-                              .unit = "energy / area",
-                              .help = "A spring constant for each axis, about the box's middle"});
+  const Vec3 electric = declare_vector(parameters, dimensions, "electric_field", "Uniform",
+                                       "force / charge, or V/angstrom");
+  const Vec3 magnetic =
+      declare_vector(parameters, 3, "magnetic_field", "Uniform; along z in a plane",
+                     "mass / (charge x time), or T");
+  Vec3 trap =
+      declare_vector(parameters, dimensions, "trap",
+                     "A spring constant for each axis, about the box's middle", "energy / area");
   if (dimensions == 2) {
     if (electric.z != 0) parameters.refuse("electric_field", "must lie in the plane, with z at 0");
     if (magnetic.x != 0 || magnetic.y != 0) {

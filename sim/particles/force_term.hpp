@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "sim/core/reduction.hpp"
-#include "sim/particles/gate.hpp"
+#include "sim/engine/reduction.hpp"
+#include "sim/particles/halting.hpp"
 #include "sim/particles/state.hpp"
 
 namespace biotope::particles {
@@ -49,8 +49,8 @@ class ForceTerm {
   ForceTerm& operator=(const ForceTerm&) = delete;
   virtual ~ForceTerm() = default;
 
-  /// Queues the forces at the probes, unless the gate is closed.
-  virtual void add_forces(const State& state, const Gate& gate, ForceColumn column) = 0;
+  /// Queues the forces at the probes, unless the halt is closed.
+  virtual void add_forces(const State& state, const HaltCheck& halt_check, ForceColumn column) = 0;
 
   /// Between steps.
   virtual ForceTotals measure(const State& state) = 0;
@@ -85,8 +85,9 @@ class GatheredTerm final : public ForceTerm {
   GatheredTerm(Backend& backend, const char* stage_name, Law law)
       : backend_(backend), stage_name_(stage_name), law_(law), totals_(backend) {}
 
-  void add_forces(const State& state, const Gate& gate, ForceColumn column) override {
-    unless_halted(backend_, stage_name_, gate, state.count, AddForceOf<Law>{state, law_, column});
+  void add_forces(const State& state, const HaltCheck& halt_check, ForceColumn column) override {
+    unless_halted(backend_, stage_name_, halt_check, state.count,
+                  AddForceOf<Law>{state, law_, column});
   }
 
   ForceTotals measure(const State& state) override {

@@ -6,17 +6,17 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 
 namespace biotope::particles {
 
-Ledger Ledger::from(const TableData& table) {
+ReactionTotals ReactionTotals::from(const TableData& table) {
   if (table.rows != 1) throw InputError("the stored table 'reactions' must have one row");
   return {table.column("released").plane<double>()[0], table.column("formed").plane<uint64_t>()[0],
           table.column("broken").plane<uint64_t>()[0]};
 }
 
-TableData Ledger::table() const {
+TableData ReactionTotals::table() const {
   TableData table{"reactions", 1};
   table.add<double>("released").plane<double>()[0] = released;
   table.add<uint64_t>("formed").plane<uint64_t>()[0] = formed;

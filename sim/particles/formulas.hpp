@@ -1,17 +1,17 @@
 // The books of a world with bonds.
 #pragma once
 
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 
 namespace biotope::particles {
 
 /// What reactions have done since the start.
-struct Ledger {
+struct ReactionTotals {
   double released = 0;  ///< Energy that left the particles; negative if they took it in.
   uint64_t formed = 0;
   uint64_t broken = 0;
 
-  static Ledger from(const TableData& table);
+  static ReactionTotals from(const TableData& table);
   [[nodiscard]] TableData table() const;
 };
 

@@ -9,7 +9,7 @@
 // A step's last pass is at x'. It gives the next step its a1, and may open that step too.
 #pragma once
 
-#include "sim/particles/gate.hpp"
+#include "sim/particles/halting.hpp"
 #include "sim/particles/state.hpp"
 
 namespace biotope::particles {
@@ -51,32 +51,32 @@ constexpr Phase phase_of_pass(Integrator integrator, uint32_t pass, bool opens_n
 
 struct Moved {
   float probe[3];
-  bool strayed;  ///< So far from its anchor that the lists may lack one of its pairs.
+  bool displaced;  ///< So far from its reference position that the lists may lack one of its pairs.
 };
 
-struct Stage {
+struct IntegratorStage {
   State state;
-  Gate gate;
+  HaltCheck halt_check;
   Phase phase;
   uint32_t
       parity;  ///< Alternates from one force pass to the next; an opening has that of the next.
   float dt;
-  float leash2;        ///< The square of how far a particle may stray.
-  float acceleration;  ///< Of a unit of mass under a unit of force: 1 in reduced units.
+  float max_displacement2;  ///< The square of how far a particle may move.
+  float acceleration;       ///< Of a unit of mass under a unit of force: 1 in reduced units.
 
   /// `as` is `phase`, passed apart so that a caller can make it a constant.
   template <int kDimensions>
   [[nodiscard]] BIOTOPE_HD Moved move(Phase as, Index i, const float (&force)[3]) const {
     const float per_mass = acceleration / state.mass[i];
     Moved moved{};
-    float strayed2 = 0;
+    float displacement2 = 0;
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
       moved.probe[axis] = move_along(axis, as, i, force[axis], per_mass);
-      const float strayed = moved.probe[axis] - state.anchor[axis][i];
-      strayed2 = mul_add(strayed, strayed, strayed2);
+      const float displaced = moved.probe[axis] - state.reference[axis][i];
+      displacement2 = displaced * displaced + displacement2;
     }
-    moved.strayed = strayed2 > leash2;
+    moved.displaced = displacement2 > max_displacement2;
     return moved;
   }
 
@@ -89,35 +89,35 @@ struct Stage {
     float& first = state.force[axis][i];
     const float kick = dt * per_mass;
     switch (as) {
-      case Phase::kVerletOpen: return drift(axis, x, v, mul_add(kick / 2, first, v));
+      case Phase::kVerletOpen: return drift(axis, x, v, kick / 2 * first + v);
       case Phase::kVerletEnd:
         first = fresh;
-        v = mul_add(kick / 2, fresh, v);
+        v = kick / 2 * fresh + v;
         return x;
       case Phase::kVerletEndAndOpen:
-        return drift(axis, x, v, mul_add(kick / 2, fresh, mul_add(kick / 2, fresh, v)));
+        return drift(axis, x, v, kick / 2 * fresh + (kick / 2 * fresh + v));
       case Phase::kRk4EndAndOpen: first = fresh; [[fallthrough]];
-      case Phase::kRk4Open: return state.probe[axis][i] = mul_add(dt / 2, v, x);
+      case Phase::kRk4Open: return state.probe[axis][i] = dt / 2 * v + x;
       case Phase::kRk4Second:
         state.second[axis][i] = fresh;
-        return state.probe[axis][i] = mul_add(dt / 2, mul_add(kick / 2, first, v), x);
+        return state.probe[axis][i] = dt / 2 * (kick / 2 * first + v) + x;
       case Phase::kRk4Third: {
         const float second = state.second[axis][i];
-        const float probe = mul_add(dt, mul_add(kick / 2, second, v), x);
+        const float probe = dt * (kick / 2 * second + v) + x;
         const float sixth = kick * (1.0F / 6);
-        x = mul_add(dt, mul_add(sixth, first + second + fresh, v), x);
-        v = mul_add(sixth, mul_add(2.0F, second + fresh, first), v);
+        x = dt * (sixth * (first + second + fresh) + v) + x;
+        v = sixth * (2.0F * (second + fresh) + first) + v;
         return state.probe[axis][i] = probe;
       }
       case Phase::kRk4Fourth:
-        return state.probe[axis][i] = bounce(axis, x, v, x, mul_add(kick * (1.0F / 6), fresh, v));
+        return state.probe[axis][i] = bounce(axis, x, v, x, kick * (1.0F / 6) * fresh + v);
       case Phase::kStoreForce: first = fresh; return x;
     }
     return x;
   }
 
   BIOTOPE_HD float drift(int axis, float& x, float& v, float speed) const {
-    return bounce(axis, x, v, mul_add(dt, speed, x), speed);
+    return bounce(axis, x, v, dt * speed + x, speed);
   }
 
   /// Stores `to` and `speed`, mirrored in any wall that was passed. It has no branch, so that loops
@@ -135,25 +135,25 @@ struct Stage {
 /// The move of an engine that keeps its pair forces in a buffer.
 template <int kDimensions>
 struct MoveBy {
-  Stage stage;
+  IntegratorStage stage;
   const Vec3* forces;
 
   BIOTOPE_HD void operator()(Index i) const {
     float force[3] = {forces[i].x, forces[i].y, forces[i].z};
     add_term_force<kDimensions>(stage.state, i, force);
-    if (stage.move<kDimensions>(stage.phase, i, force).strayed) stage.gate.halt_next_pass();
+    if (stage.move<kDimensions>(stage.phase, i, force).displaced) stage.halt_check.halt_next_pass();
   }
 };
 
-/// Starts a rebuild: brings the probe into the box, and makes it the anchor.
-struct DropAnchor {
+/// Starts a rebuild: brings the probe into the box, and makes it the reference position.
+struct SetReference {
   State state;
 
   BIOTOPE_HD void operator()(Index i) const {
     for (int axis = 0; axis < state.box.dimensions; ++axis) {
       const float probe = state.probe[axis][i];
       const float inside = state.box.wrap(axis, probe);
-      state.anchor[axis][i] = inside;
+      state.reference[axis][i] = inside;
       if (inside == probe) continue;
       state.position[axis][i] = inside + (state.position[axis][i] - probe);
       state.probe[axis][i] = inside;

@@ -5,8 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 #include "sim/particles/packing.hpp"
+#include "sim/particles/streams.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -35,7 +36,7 @@ std::vector<Vec3> scatter(const Settings& settings, std::span<const float> diame
   std::vector<Vec3> places(diameters.size());
   for (size_t placed = 0; placed < order.size(); ++placed) {
     const Index i = order[placed];
-    Random random(seed, 0, i, Purpose::kParticlePlace);
+    Random random(seed, 0, i, kPlaceStream);
     for (int tries = 0; !packing.is_clear(places[i] = region.draw_place(random), diameters[i]);) {
       if (++tries < kMostTries) continue;
       throw InputError(fmt::format(

@@ -47,14 +47,14 @@ class MoleculeKeys {
   uint32_t named(const std::string& key, const std::vector<Named>& among, const char* what,
                  const char* help) {
     std::string name;
-    parameters_.bind(name, {.key = key, .fallback = "", .help = help});
+    parameters_.bind(name, key, "", help);
     return index_of(among, name, what, parameters_, key);
   }
 
   /// Empty in a listing.
   std::vector<Index> members(const std::string& key, size_t count, const char* help) {
     Numbers numbers;
-    parameters_.bind(numbers, {.key = key, .fallback = Numbers{}, .help = help});
+    parameters_.bind(numbers, key, Numbers{}, help);
     if (parameters_.is_listing()) return {};
     if (numbers.size() != count) parameters_.refuse(key, fmt::format("must list {} atoms", count));
     std::vector<Index> atoms;
@@ -76,12 +76,8 @@ class MoleculeKeys {
   void declare_atom(const std::string& entry) {
     atoms_.species.push_back(named(entry + "element", settings_.species, "element", "A species"));
     Numbers at;
-    parameters_.bind(at, {.key = entry + "at",
-                          .fallback = Numbers{0, 0, 0},
-                          .min = -1e6,
-                          .max = 1e6,
-                          .unit = "length",
-                          .help = "Where it is in the molecule"});
+    parameters_.bind(at, entry + "at", Numbers{0, 0, 0}, "Where it is in the molecule",
+                     {.min = -1e6, .max = 1e6, .unit = "length"});
     if (at.size() == 2) at.push_back(0);
     if (at.size() != 3) parameters_.refuse(entry + "at", "must be [x, y] or [x, y, z]");
     if (settings_.box.dimensions == 2 && at[2] != 0) {
@@ -113,8 +109,7 @@ class MoleculeKeys {
     if (!bonded(three[1], three[0]) || !bonded(three[1], three[2])) {
       parameters_.refuse(entry + "atoms", "must have a middle atom that is bonded to both others");
     }
-    if (!corners_.insert({lesser(three[0], three[2]), three[1], greater(three[0], three[2])})
-             .second) {
+    if (!corners_.insert({min(three[0], three[2]), three[1], max(three[0], three[2])}).second) {
       parameters_.refuse(entry + "atoms", "repeats an angle");
     }
     atoms_.structure.angles.push_back({three[0], three[1], three[2], type});
@@ -171,21 +166,14 @@ Atoms make_chain(const Parameters& parameters, const Settings& settings, const s
 }
 
 void declare_amount(Parameters& parameters, const std::string& table, Molecule& molecule) {
-  parameters.bind(molecule.count,
-                  {.key = table + "count",
-                   .fallback = 0,
-                   .max = kMostParticles,
-                   .help = "A fixed number of such molecules, taken before shares"});
-  parameters.bind(molecule.share, {.key = table + "share",
-                                   .fallback = molecule.count > 0 ? 0 : 1,
-                                   .min = 0,
-                                   .max = 1e12,
-                                   .help = "Its weight in sharing out the other atoms",
-                                   .follows = "its count: 1 if that is 0, else 0"});
-  parameters.bind(molecule.place, {.key = table + "place",
-                                   .fallback = "scattered",
-                                   .choices = {"shell", "inside", "scattered"},
-                                   .help = "In a closed bilayer, inside that, or anywhere"});
+  parameters.bind(molecule.count, table + "count", 0,
+                  "A fixed number of such molecules, taken before shares", {.max = kMostParticles});
+  parameters.bind(molecule.share, table + "share", molecule.count > 0 ? 0 : 1,
+                  "Its weight in sharing out the other atoms",
+                  {.min = 0, .max = 1e12, .follows = "its count: 1 if that is 0, else 0"});
+  parameters.bind(molecule.place, table + "place", "scattered",
+                  "In a closed bilayer, inside that, or anywhere",
+                  {.choices = {"shell", "inside", "scattered"}});
 }
 
 }  // namespace
@@ -196,19 +184,15 @@ void declare_molecules(Parameters& parameters, Settings& settings) {
     const std::string table = "molecule." + name + '.';
     Molecule molecule{name};
     std::string file;
-    parameters.bind(file, {.key = table + "file",
-                           .fallback = "",
-                           .help = "A built-in molecule or a file, which gives the keys below"});
+    parameters.bind(file, table + "file", "",
+                    "A built-in molecule or a file, which gives the keys below");
     declare_amount(parameters, table, molecule);
-    parameters.bind(sequences.emplace_back(), {.key = table + "sequence",
-                                               .fallback = "",
-                                               .help = "Other molecules, to be linked in a chain"});
+    parameters.bind(sequences.emplace_back(), table + "sequence", "",
+                    "Other molecules, to be linked in a chain");
     MoleculeKeys(parameters, settings, molecule).declare();
-    parameters.bind(molecule.link, {.key = table + "link",
-                                    .fallback = 0,
-                                    .max = static_cast<double>(molecule.atoms.count()),
-                                    .help = "The atom by which it joins a chain; 0 for none",
-                                    .max_follows = "its atoms"});
+    parameters.bind(
+        molecule.link, table + "link", 0, "The atom by which it joins a chain; 0 for none",
+        {.max = static_cast<double>(molecule.atoms.count()), .max_follows = "its atoms"});
     if (words_of(sequences.back()).empty() == (molecule.atoms.count() == 0)) {
       parameters.refuse(table + "sequence",
                         "must be given if the molecule has no file or atoms, "
@@ -224,12 +208,9 @@ void declare_molecules(Parameters& parameters, Settings& settings) {
     molecule.atoms = make_chain(parameters, settings, key, sequences[k], room);
     room -= molecule.atoms.count();
   }
-  parameters.bind(settings.shell_area, {.key = "shell_area",
-                                        .fallback = 1.2,
-                                        .min = 1e-3,
-                                        .max = 1e8,
-                                        .unit = "area",
-                                        .help = "For each molecule in a layer of the shell"});
+  parameters.bind(settings.shell_area, "shell_area", 1.2,
+                  "For each molecule in a layer of the shell",
+                  {.min = 1e-3, .max = 1e8, .unit = "area"});
 }
 
 }  // namespace biotope::particles

@@ -5,9 +5,10 @@
 #include <fmt/format.h>
 #include <glm/gtc/quaternion.hpp>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 #include "sim/particles/layouts.hpp"
 #include "sim/particles/packing.hpp"
+#include "sim/particles/streams.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -58,9 +59,9 @@ size_t packing_cells(const Settings& settings, std::span<const Molecule> kinds) 
                              std::max(bulk / kUsualBulk, 1.0));
 }
 
-class Filling {
+class MoleculePlacer {
  public:
-  Filling(const Settings& settings, size_t cells, uint64_t seed)
+  MoleculePlacer(const Settings& settings, size_t cells, uint64_t seed)
       : settings_(settings),
         seed_(seed),
         middle_(settings.box, settings.fill, 1),
@@ -77,7 +78,7 @@ class Filling {
     }
     if (members.empty()) return;
     for (auto k = static_cast<Index>(members.size()); k > 1; --k) {
-      std::swap(members[k - 1], members[Random(seed_, 0, k, Purpose::kParticleSpecies).below(k)]);
+      std::swap(members[k - 1], members[Random(seed_, 0, k, kSpeciesStream).below(k)]);
     }
     // Each layer has `shell_area` halfway up its molecules.
     const bool flat = settings_.box.dimensions == 2;
@@ -99,7 +100,7 @@ class Filling {
       throw InputError(fmt::format("molecule.{}.place is inside, but none is shell", kind.name));
     }
     for (uint64_t placed = 0; placed < kind.count; ++placed) {
-      Random random(seed_, 0, atoms_.count(), Purpose::kParticlePlace);
+      Random random(seed_, 0, atoms_.count(), kPlaceStream);
       for (int tries = 0; !fits(kind, turned_at_random(kind.atoms, place_for(kind, random),
                                                        settings_.box.dimensions, random));) {
         if (++tries < kMostTries) continue;
@@ -210,7 +211,7 @@ std::vector<Vec3> turned_at_random(const Atoms& atoms, Vec3 centre, int dimensio
 Atoms lay_out_molecules(const Settings& settings, uint64_t seed) {
   const std::vector<Molecule> kinds = deal(settings);
   const auto loose = std::ranges::upper_bound(kinds, Place::kShell, {}, &Molecule::place);
-  Filling filling(settings, packing_cells(settings, kinds), seed);
+  MoleculePlacer filling(settings, packing_cells(settings, kinds), seed);
   filling.add_shell({kinds.begin(), loose});
   std::for_each(loose, kinds.end(), [&](const Molecule& kind) { filling.scatter(kind); });
   return filling.take();

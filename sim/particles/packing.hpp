@@ -8,7 +8,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "sim/core/random.hpp"
+#include "sim/engine/random.hpp"
 #include "sim/particles/box.hpp"
 
 namespace biotope::particles {

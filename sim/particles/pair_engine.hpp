@@ -3,10 +3,10 @@
 
 #include <memory>
 
-#include "sim/particles/census.hpp"
 #include "sim/particles/force_term.hpp"
 #include "sim/particles/integrators.hpp"
-#include "sim/particles/schedule.hpp"
+#include "sim/particles/reach.hpp"
+#include "sim/particles/rebuild_plan.hpp"
 
 namespace biotope::particles {
 
@@ -40,32 +40,34 @@ class PairEngine {
   /// Null if the engine keeps no lists, and so needs no `order`, `build` or `make_room`.
   [[nodiscard]] virtual const ListCosts* list_costs() const { return nullptr; }
 
-  /// How to sort the particles, by their anchors alone. Sorting them again must change nothing.
+  /// How to sort the particles, by their reference positions alone. Sorting them again must change
+  /// nothing.
   virtual const Index* order(const State& /*state*/) { return nullptr; }
 
-  /// Lists each pair of the sorted particles whose anchors are within `skin` of their reach, unless
-  /// it is excluded, and gets ready for `next`. If it lacks room, it halts that stage.
-  virtual void build(const Stage& /*next*/, float /*skin*/) {}
+  /// Lists each pair of the sorted particles whose reference positions are within `skin` of their
+  /// reach, unless it is excluded, and gets ready for `next`. If it lacks room, it halts that
+  /// stage.
+  virtual void build(const IntegratorStage& /*next*/, float /*skin*/) {}
 
   /// After a halt: grows to the `list_room` that was needed.
   virtual void make_room(uint64_t /*list_room*/) {}
 
   /// Once lists exist: tries out whatever changes the speed and never the result.
-  virtual void tune(const Stage& /*next*/) {}
+  virtual void tune(const IntegratorStage& /*next*/) {}
 
   /// Moves every particle by a phase that needs no new forces.
-  virtual void open(const Stage& stage) = 0;
+  virtual void open(const IntegratorStage& stage) = 0;
 
   /// Evaluates the pair forces at the probes, adds those of the terms, and moves every particle.
-  virtual void evaluate(const Stage& stage) = 0;
+  virtual void evaluate(const IntegratorStage& stage) = 0;
 
   /// At the positions that `next` would open from.
-  virtual ForceTotals measure(const Stage& next) = 0;
+  virtual ForceTotals measure(const IntegratorStage& next) = 0;
 };
 
-/// Each back end specialises this.
-template <class Backend>
-std::unique_ptr<PairEngine> make_pair_engine(Backend& backend, const State& state,
-                                             const Census& census);
+std::unique_ptr<PairEngine> make_pair_engine(CpuBackend& backend, const State& state,
+                                             const ReachSummary& reaches);
+std::unique_ptr<PairEngine> make_pair_engine(CudaBackend& backend, const State& state,
+                                             const ReachSummary& reaches);
 
 }  // namespace biotope::particles

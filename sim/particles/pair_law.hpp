@@ -7,33 +7,14 @@
 // Below r0 = max(0.7 s, min_distance), F/r keeps its value at r0. A sharp cutoff leaves out the
 // terms in R^3, and without a cutoff R is infinite.
 //
-// It is written once, for a lane type V: a float in a CUDA thread, a SIMD vector on the CPU.
+// V is a lane type: see lanes.hpp.
 #pragma once
 
-#include "sim/core/portable.hpp"
+#include "sim/engine/lanes.hpp"
 
 namespace biotope::particles {
 
 enum class Cutoff : uint8_t { kSmooth, kSharp, kNone, kEwald };
-
-// What the law needs of a lane type, besides arithmetic and mul_add.
-
-BIOTOPE_HD float at_least(float value, float least) { return fmaxf(value, least); }
-BIOTOPE_HD float magnitude(float value) { return fabsf(value); }
-BIOTOPE_HD float only_below(float test, float limit, float value) {
-  return test < limit ? value : 0;
-}
-
-// The GPU's own instructions are good to 2 units in the last place. CUDA's functions would add a
-// detour for subnormal numbers, which a clamped distance never is.
-BIOTOPE_HD float inverse_root(float value) {
-#ifdef __CUDA_ARCH__
-  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
-  return value;
-#else
-  return 1 / sqrtf(value);
-#endif
-}
 
 /// What the law needs of a particle. `root` is the square root of |q|, with the sign of q.
 template <class V>
@@ -75,7 +56,7 @@ struct PairLaw {
   /// pairs.
   template <class V>
   [[nodiscard]] BIOTOPE_HD V reach(const Traits<V>& a, const Traits<V>& b) const {
-    return at_least(magnitude(V(range) * a.root * b.root), a.diameter + b.diameter);
+    return max(magnitude(V(range) * a.root * b.root), a.diameter + b.diameter);
   }
 
   /// `both` is 2 s, `core_end` the least that R may be, and `core` the square root of 12 e,
@@ -85,14 +66,14 @@ struct PairLaw {
                                               const V& core_end, const V& core) const {
     const V both2 = both * both;
     const V least = V(cutoff == Cutoff::kNone ? kEndless : 1e-9F);
-    const V far = at_least(at_least(magnitude(V(range) * root_a * root_b), core_end), least);
+    const V far = max(max(magnitude(V(range) * root_a * root_b), core_end), least);
     const V far2 = far * far;
     const V per_far = inverse_root(far2);
     return {V(coulomb_constant) * root_a * magnitude(root_a),
             root_b * magnitude(root_b),
             core * both2 * (both2 * both2),
             far2,
-            at_least(V(0.35F * 0.35F) * both2, V(min_distance * min_distance)),
+            max(V(0.35F * 0.35F) * both2, V(min_distance * min_distance)),
             V(cutoff == Cutoff::kSmooth ? -1.0F : 0.0F) * per_far * (per_far * per_far)};
   }
 
@@ -161,7 +142,7 @@ BIOTOPE_HD V coulomb_potential(const PairTerms<V>& pair, const V& r2, const V& i
 /// F/r at a squared distance: times the separation, it is the force.
 template <class V>
 BIOTOPE_HD V force_over_distance(const PairTerms<V>& pair, const V& r2) {
-  const V inverse = inverse_root(at_least(r2, pair.floor2));
+  const V inverse = inverse_root(max(r2, pair.floor2));
   const V inverse3 = inverse * inverse * inverse;
   // The square root of the core's term, multiplied in an order that cannot overflow.
   const V core = pair.core * inverse3 * (inverse3 * inverse);
@@ -171,7 +152,7 @@ BIOTOPE_HD V force_over_distance(const PairTerms<V>& pair, const V& r2) {
 /// U at a squared distance, but for a constant, in range or not.
 template <class V>
 BIOTOPE_HD V unshifted_potential(const PairTerms<V>& pair, const V& r2) {
-  const V held2 = at_least(r2, pair.floor2);
+  const V held2 = max(r2, pair.floor2);
   const V inverse = inverse_root(held2);
   const V inverse3 = inverse * inverse * inverse;
   const V core = pair.core * inverse3 * inverse3;
@@ -183,7 +164,7 @@ BIOTOPE_HD V unshifted_potential(const PairTerms<V>& pair, const V& r2) {
 
 template <class V>
 BIOTOPE_HD V unshifted_coulomb_energy(const PairTerms<V>& pair, const V& r2) {
-  const V held2 = at_least(r2, pair.floor2);
+  const V held2 = max(r2, pair.floor2);
   const V inverse = inverse_root(held2);
   const V slope = plus_coulomb(V(0.0F), pair, inverse * inverse * inverse);
   return coulomb_potential(pair, held2, inverse) + V(0.5F) * slope * (held2 - r2);

@@ -4,20 +4,20 @@
 #include <algorithm>
 #include <optional>
 
-#include "sim/core/display.hpp"
-#include "sim/core/paint.hpp"
 #include "sim/particles/grids.hpp"
 #include "sim/particles/settings.hpp"
+#include "sim/view/display.hpp"
+#include "sim/view/paint.hpp"
 
 namespace biotope::particles {
 
-/// Where a particle is seen: inside a periodic box, though its position may have strayed out.
+/// Where a particle is seen: inside a periodic box, though its position may have moved out.
 BIOTOPE_HD Vec3 seen_at(const State& state, Index i) {
   return state.box.wrap(state.at(state.position, i));
 }
 
 /// What is shown of each particle, and in which colour.
-struct Showing {
+struct ParticleView {
   State state;
   int cut_axis;  ///< -1 for no cutting plane.
   float cut_at;
@@ -33,7 +33,7 @@ struct Showing {
 };
 
 struct DrawParticle {
-  Showing showing;
+  ParticleView showing;
   float radius_of_a_point;
 
   BIOTOPE_HD Ball operator()(Index i) const {
@@ -48,7 +48,7 @@ struct DrawParticle {
 
 /// Each end draws its half of a bond, so one across a periodic edge shows at both edges.
 struct DrawHalfBond {
-  Showing showing;
+  ParticleView showing;
 
   BIOTOPE_HD Line operator()(Index k) const {
     const State& state = showing.state;
@@ -58,7 +58,7 @@ struct DrawHalfBond {
     const Vec3 at = seen_at(state, i);
     if (j == kNoAtom || showing.is_cut_away(at)) return {};
     if (state.topology.bond_laws[state.topology.bond_type[slot][i]].is_axis) return {};
-    const float width = 0.25F * lesser(state.diameter[i], state.diameter[j]);
+    const float width = 0.25F * min(state.diameter[i], state.diameter[j]);
     return {at, at + state.between(i, j) / 2.0F, width, showing.colour(i)};
   }
 };
@@ -73,7 +73,7 @@ struct DrawHalo {
   BIOTOPE_HD Ball operator()(Index i) const {
     const float ratio = fabsf(state.root[i]) / usual_root;
     if (ratio < kLeastRatio) return {};
-    return {seen_at(state, i), 0.2F * lesser(ratio, 20.0F) * greater(state.diameter[i], 1.0F),
+    return {seen_at(state, i), 0.2F * min(ratio, 20.0F) * max(state.diameter[i], 1.0F),
             palette(state.species[i])};
   }
 };
@@ -93,7 +93,7 @@ struct MomentsOf {
 /// The tools and plots, and the box as the bounds.
 Display describe(const Settings& settings);
 
-/// Along an open axis the bounds follow the bulk of the particles, and let strays go.
+/// Along an open axis the bounds follow the bulk of the particles, and let displacements go.
 void follow_bulk(const Box& box, const Moments& moments, Index count, Display& display);
 
 template <class Backend>
@@ -111,7 +111,8 @@ class Picture {
     return display;
   }
 
-  void draw(Canvas& canvas, const Table& table, const Settings& settings, const Census& census) {
+  void draw(Canvas& canvas, const Table& table, const Settings& settings,
+            const ReachSummary& reaches) {
     const Box& box = state_.box;
     const bool flat = box.dimensions == 2;
     if (!is_open()) canvas.add_frame({}, {box.length[0], box.length[1], flat ? 0 : box.length[2]});
@@ -119,20 +120,21 @@ class Picture {
     const Rows rows{&table, state_.count};
     const bool by_molecule = canvas.colouring() == "molecule";
     const int cut_axis = flat ? -1 : static_cast<int>(canvas.look().cut_axis) - 1;
-    const Showing showing{state_, cut_axis, canvas.look().cut * box.length[std::max(cut_axis, 0)],
-                          by_molecule ? table.column<uint32_t>("molecule") : nullptr};
+    const ParticleView showing{state_, cut_axis,
+                               canvas.look().cut * box.length[std::max(cut_axis, 0)],
+                               by_molecule ? table.column<uint32_t>("molecule") : nullptr};
     if (const uint32_t slots = state_.topology.slots; slots > 0) {
       paint(backend_, canvas, Batch{{nullptr, slots * state_.count}}, DrawHalfBond{showing});
     }
-    paint(backend_, canvas, Batch{rows, flat ? Finish::kGlowing : Finish::kSolid},
-          DrawParticle{showing, greater(settings.law.min_distance, 0.25F)});
-    const float usual = census.typical().root;
-    if (flat && usual > 0 && census.all.most.root >= DrawHalo::kLeastRatio * usual) {
-      paint(backend_, canvas, Batch{rows, Finish::kGlowing, true}, DrawHalo{state_, usual});
+    paint(backend_, canvas, Batch{rows, flat ? Material::kGlowing : Material::kSolid},
+          DrawParticle{showing, max(settings.law.min_distance, 0.25F)});
+    const float usual = reaches.typical().root;
+    if (flat && usual > 0 && reaches.all.most.root >= DrawHalo::kLeastRatio * usual) {
+      paint(backend_, canvas, Batch{rows, Material::kGlowing, true}, DrawHalo{state_, usual});
     }
     if (canvas.look().hash && state_.count > 0 && settings.law.cutoff != Cutoff::kNone) {
-      if (!hash_) hash_.emplace(backend_, state_.count, grids_for(box, census));
-      hash_->build(backend_, state_.count, LocateAnchor{state_, census.levels});
+      if (!hash_) hash_.emplace(backend_, state_.count, grids_for(box, reaches));
+      hash_->build(backend_, state_.count, LocateReference{state_, reaches.levels});
       paint_hash(backend_, canvas, *hash_, state_.count, box.dimensions);
     }
 

@@ -1,12 +1,12 @@
 // A round of reactions. Each atom with free valence picks the nearest that it could bond to, and
 // two that pick each other bond, so no atom gains more than one bond. Overstretched bonds break.
-// Both ends of a bond work out the same distance, and so agree without talking.
+// Both ends of a bond work out the same distance, and so agree with no synchronisation.
 #pragma once
 
 #include <glm/geometric.hpp>
 
-#include "sim/core/reduction.hpp"
-#include "sim/core/spatial_hash.hpp"
+#include "sim/engine/reduction.hpp"
+#include "sim/engine/spatial_hash.hpp"
 #include "sim/particles/state.hpp"
 
 namespace biotope::particles {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/particles/kinetics.hpp"
+#include "sim/particles/streams.hpp"
 #include "sim/particles/thermostat.hpp"
 
 namespace biotope::particles {
@@ -39,7 +40,7 @@ BIOTOPE_HD double chi_squared(double count, Random& random) {
 struct PlanRescaling {
   const Kinetics* kinetics;
   Rescaling* rescaling;
-  Gate gate;
+  HaltCheck halt_check;
   uint64_t seed;
   Bath bath;
   double lost;        ///< 1 - c; 0 without the thermostat.
@@ -58,12 +59,12 @@ struct PlanRescaling {
     rescaling->scale = 1;
     // Particles at rest have no direction to be scaled along.
     if (lost == 0 || freedom < 1 || !(energy > 1e-12 * kinetics->energy)) return;
-    const uint64_t step = gate.now() / Gate::kPerStep;
-    Random random(seed, step, 0, Purpose::kVelocityRescaling);
+    const uint64_t step = halt_check.now() / HaltCheck::kPerStep;
+    Random random(seed, step, 0, kVelocityRescalingStream);
     const double share = lost * bath.at(step) / 2;
     const double along = sqrt((1 - lost) * energy) + random.normal_pair().x * sqrt(share);
     const double next = along * along + share * chi_squared(freedom - 1, random);
-    rescaling->scale = static_cast<float>(lesser(sqrt(next / energy), 1e30));
+    rescaling->scale = static_cast<float>(min(sqrt(next / energy), 1e30));
   }
 };
 

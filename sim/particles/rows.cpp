@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "sim/particles/formulas.hpp"
-#include "sim/particles/schedule.hpp"
+#include "sim/particles/rebuild_plan.hpp"
 #include "sim/particles/structure.hpp"
 
 namespace biotope::particles {
@@ -109,7 +109,7 @@ Snapshot carried_over(const Snapshot& world, Scene wider) {
   for (uint32_t& code : table.column("species").plane<uint32_t>()) {
     code = code_among(now.species, before.species[code]);
   }
-  carried.tables.push_back(Schedule{}.table());
+  carried.tables.push_back(RebuildPlan{}.table());
   if (const TableData* ewald = world.find("ewald")) carried.tables.push_back(*ewald);
   if (now.bond_slots() == 0) return carried;
 
@@ -120,7 +120,7 @@ Snapshot carried_over(const Snapshot& world, Scene wider) {
     angle.type = code_among(now.angles, before.angles[angle.type]);
   add_structure(structure, now, table);
   if (had_bonds) copy_rows(old.column("formal_charge"), rows, table.column("formal_charge"));
-  carried.tables.push_back(had_bonds ? world.table("reactions") : Ledger{}.table());
+  carried.tables.push_back(had_bonds ? world.table("reactions") : ReactionTotals{}.table());
   return carried;
 }
 

@@ -1,7 +1,7 @@
 // Making and reading rows of the particle table on the host.
 #pragma once
 
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 #include "sim/particles/settings.hpp"
 
 namespace biotope::particles {

@@ -12,7 +12,7 @@ bool RunawayDetector::is_due(double speed2, double thermal) {
   return !measured_ || cooled_ || speed2 > 1.5 * speed2_;
 }
 
-bool RunawayDetector::judge(const Energies& now, double speed2, bool fast) {
+bool RunawayDetector::has_run_away(const Energies& now, double speed2, bool fast) {
   speed2_ = speed2;
   if (!measured_ || cooled_) baseline_ = {std::max(now.kinetic, thermal_), now.total};
   measured_ = true;
@@ -21,7 +21,7 @@ bool RunawayDetector::judge(const Energies& now, double speed2, bool fast) {
          now.total - baseline_.total > now.kinetic / 2;
 }
 
-void RunawayDetector::excuse(const Energies& before, const Energies& after) {
+void RunawayDetector::allow_for(const Energies& before, const Energies& after) {
   const double given = after.total - before.total;
   baseline_.total += given;
   baseline_.kinetic = std::max({baseline_.kinetic, after.kinetic - before.kinetic, given});

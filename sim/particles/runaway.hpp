@@ -13,16 +13,16 @@ struct Energies {
 class RunawayDetector {
  public:
   /// `speed2` is the largest squared speed, and `thermal` the kinetic energy that the thermostat
-  /// aims at, or 0. Returns whether `judge` should be called, which costs a measurement.
+  /// aims at, or 0. Returns whether `has_run_away` should be called, which costs a measurement.
   bool is_due(double speed2, double thermal);
 
   /// Whether the kinetic energy is ten times what there was reason for, and mostly from nowhere.
   /// Rounding and a law's jump at its cutoff can do that to particles that are nearly at rest, so
   /// it must also be `fast`: some step is a fair share of the length over which forces change.
-  bool judge(const Energies& now, double speed2, bool fast);
+  bool has_run_away(const Energies& now, double speed2, bool fast);
 
   /// An edit, or a change of the forces or the thermostat, is a reason.
-  void excuse(const Energies& before, const Energies& after);
+  void allow_for(const Energies& before, const Energies& after);
 
   [[nodiscard]] bool has_baseline() const { return measured_; }
 

@@ -4,15 +4,14 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/random.hpp"
-#include "sim/core/text.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/text.hpp"
 #include "sim/particles/checks.hpp"
 #include "sim/particles/formulas.hpp"
-#include "sim/particles/kind.hpp"
 #include "sim/particles/layouts.hpp"
+#include "sim/particles/rebuild_plan.hpp"
 #include "sim/particles/rows.hpp"
-#include "sim/particles/schedule.hpp"
+#include "sim/particles/streams.hpp"
 #include "sim/particles/structure.hpp"
 
 namespace biotope::particles {
@@ -66,7 +65,7 @@ void deal_species(const Settings& settings, uint64_t seed, std::span<uint32_t> s
     deal(code, static_cast<uint64_t>(std::round(rest * shared / shares) - before));
   }
   for (auto i = static_cast<Index>(species.size()); i > 1; --i) {
-    std::swap(species[i - 1], species[Random(seed, 0, i, Purpose::kParticleSpecies).below(i)]);
+    std::swap(species[i - 1], species[Random(seed, 0, i, kSpeciesStream).below(i)]);
   }
 }
 
@@ -81,8 +80,7 @@ void give_velocities(const Settings& settings, uint64_t seed, TableData& table) 
     const auto along = velocity.plane<float>(axis);
     double momentum = 0;
     for (Index i = 0; i < table.rows; ++i) {
-      along[i] =
-          Random(seed, axis, i, Purpose::kParticleVelocity).normal_pair().x / sqrtf(masses[i]);
+      along[i] = Random(seed, axis, i, kVelocityStream).normal_pair().x / sqrtf(masses[i]);
       momentum += double{masses[i]} * along[i];
     }
     for (Index i = 0; i < table.rows; ++i) {
@@ -262,24 +260,20 @@ Snapshot set_up(const Scene& given, SetUp& context) {
     give_velocities(settings, given.seed, snapshot.tables.front());
   }
   TableData& table = snapshot.tables.front();
-  snapshot.tables.push_back(Schedule{}.table());
+  snapshot.tables.push_back(RebuildPlan{}.table());
   if (settings.bond_slots() > 0) {
     add_structure(atoms.structure, settings, table);
     if (imported != nullptr && imported->find("charge") != nullptr) {
       take_back_shared_charge(settings, atoms.structure, table);
     }
-    snapshot.tables.push_back(Ledger{}.table());
+    snapshot.tables.push_back(ReactionTotals{}.table());
   }
   return snapshot;
 }
 
 }  // namespace
 
-const WorldType& Kind::type() {
-  static constexpr WorldType kType{"particles", "charged particles under Coulomb's force",
-                                   [](Parameters& parameters) { Settings::declare(parameters); },
-                                   set_up, add_image_counts};
-  return kType;
-}
+constinit const WorldType kWorldType{"particles", "charged particles under Coulomb's force",
+                                     declare_settings<Settings>, set_up, add_image_counts};
 
 }  // namespace biotope::particles

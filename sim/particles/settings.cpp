@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 #include "sim/particles/chemistry_keys.hpp"
 #include "sim/particles/force_keys.hpp"
 
@@ -11,11 +11,9 @@ namespace biotope::particles {
 namespace {
 
 void declare_units(Parameters& parameters, Units& units) {
-  parameters.bind(units.system,
-                  {.key = "units",
-                   .fallback = "reduced",
-                   .choices = {std::begin(kUnitSystemNames), std::end(kUnitSystemNames)},
-                   .help = "LAMMPS's systems, for keys, files and metrics alike"});
+  parameters.bind(units.system, "units", "reduced",
+                  "LAMMPS's systems, for keys, files and metrics alike",
+                  {.choices = {std::begin(kUnitSystemNames), std::end(kUnitSystemNames)}});
   units = Units::of(units.system);
 }
 
@@ -28,35 +26,20 @@ void declare_species(Parameters& parameters, Settings& settings) {
   for (const std::string& name : parameters.entries("species")) {
     Species& species = settings.species.emplace_back(Species{name});
     const std::string table = "species." + name + '.';
-    parameters.bind(species.charge, {.key = table + "charge",
-                                     .fallback = 0,
-                                     .min = -kMostCharge,
-                                     .max = kMostCharge,
-                                     .unit = "charge",
-                                     .help = "Without any species, there are plus and minus"});
-    parameters.bind(species.mass, {.key = table + "mass",
-                                   .fallback = 1,
-                                   .min = kLeastMass,
-                                   .max = kMostMass,
-                                   .unit = "mass",
-                                   .help = "Of one particle"});
-    parameters.bind(species.diameter, {.key = table + "diameter",
-                                       .fallback = 1,
-                                       .min = 0,
-                                       .max = kMostDiameter,
-                                       .unit = "length",
-                                       .help = "Of the repulsive core; 0 for a point"});
-    parameters.bind(species.count,
-                    {.key = table + "count",
-                     .fallback = 0,
-                     .max = kMostParticles,
-                     .help = "A fixed number of the particles, taken before shares"});
-    parameters.bind(species.share,
-                    {.key = table + "share",
-                     .fallback = species.count == 0 && free_atoms ? 1 : 0,
-                     .min = 0,
+    parameters.bind(species.charge, table + "charge", 0,
+                    "Without any species, there are plus and minus",
+                    {.min = -kMostCharge, .max = kMostCharge, .unit = "charge"});
+    parameters.bind(species.mass, table + "mass", 1, "Of one particle",
+                    {.min = kLeastMass, .max = kMostMass, .unit = "mass"});
+    parameters.bind(species.diameter, table + "diameter", 1, "Of the repulsive core; 0 for a point",
+                    {.min = 0, .max = kMostDiameter, .unit = "length"});
+    parameters.bind(species.count, table + "count", 0,
+                    "A fixed number of the particles, taken before shares",
+                    {.max = kMostParticles});
+    parameters.bind(species.share, table + "share", species.count == 0 && free_atoms ? 1 : 0,
+                    "Its weight in sharing out the other particles",
+                    {.min = 0,
                      .max = 1e12,
-                     .help = "Its weight in sharing out the other particles",
                      .follows = "its count: 1 if that is 0 and there are no molecules, else 0"});
     species.types = declare_type_numbers(parameters, table);
     if (settings.species.size() <= kMostSpecies) continue;
@@ -65,46 +48,28 @@ void declare_species(Parameters& parameters, Settings& settings) {
 }
 
 void declare_layout(Parameters& parameters, Settings& settings) {
-  parameters.bind(settings.layout, {.key = "layout",
-                                    .fallback = "lattice",
-                                    .choices = {"lattice", "random", "ball", "clouds"},
-                                    .help = "How the particles are placed at the start"});
-  parameters.bind(settings.density,
-                  {.key = "density",
-                   .fallback = 0.5,
-                   .min = 1e-12,
-                   .max = 1e9,
-                   .unit = "particles a unit of volume",
-                   .help = "Of the layout; it sizes the box, unless that is set"});
+  parameters.bind(settings.layout, "layout", "lattice", "How the particles are placed at the start",
+                  {.choices = {"lattice", "random", "ball", "clouds"}});
+  parameters.bind(settings.density, "density", 0.5,
+                  "Of the layout; it sizes the box, unless that is set",
+                  {.min = 1e-12, .max = 1e9, .unit = "particles a unit of volume"});
   const bool round = settings.layout == Layout::kBall || settings.layout == Layout::kClouds;
-  parameters.bind(settings.fill, {.key = "fill",
-                                  .fallback = round ? 0.5 : 1,
-                                  .min = 1e-6,
-                                  .max = 1,
-                                  .help = "The middle share of each side that the layout takes",
-                                  .follows = "layout: 0.5 for ball and clouds, else 1"});
-  parameters.bind(settings.separation, {.key = "separation",
-                                        .fallback = 1.5 * settings.cloud_size(),
-                                        .min = 0,
-                                        .max = 1e9,
-                                        .unit = "length",
-                                        .help = "Between the centres of the two clouds",
-                                        .follows = "count and density"});
-  parameters.bind(settings.closing_speed, {.key = "closing_speed",
-                                           .fallback = 4,
-                                           .min = -1e9,
-                                           .max = 1e9,
-                                           .unit = "length / time",
-                                           .help = "At which the two clouds approach each other"});
+  parameters.bind(settings.fill, "fill", round ? 0.5 : 1,
+                  "The middle share of each side that the layout takes",
+                  {.min = 1e-6, .max = 1, .follows = "layout: 0.5 for ball and clouds, else 1"});
+  parameters.bind(settings.separation, "separation", 1.5 * settings.cloud_size(),
+                  "Between the centres of the two clouds",
+                  {.min = 0, .max = 1e9, .unit = "length", .follows = "count and density"});
+  parameters.bind(settings.closing_speed, "closing_speed", 4,
+                  "At which the two clouds approach each other",
+                  {.min = -1e9, .max = 1e9, .unit = "length / time"});
 }
 
 void declare_box(Parameters& parameters, Settings& settings) {
   const std::vector<std::string> names{"periodic", "walls", "open"};
   Boundary all = Boundary::kPeriodic;
-  parameters.bind(all, {.key = "boundary",
-                        .fallback = "periodic",
-                        .choices = names,
-                        .help = "For every axis; walls are elastic"});
+  parameters.bind(all, "boundary", "periodic", "For every axis; walls are elastic",
+                  {.choices = names});
 
   // One particle, or none, has no density to keep, so its box may as well be large enough.
   double reach = settings.law.min_distance;
@@ -114,21 +79,15 @@ void declare_box(Parameters& parameters, Settings& settings) {
   }
   Box& box = settings.box;
   for (int axis = 0; axis < 3; ++axis) {
-    parameters.bind(box.boundary[axis], {.key = kBoundaryKeys[axis],
-                                         .fallback = names[static_cast<size_t>(all)],
-                                         .choices = names,
-                                         .help = "For this axis alone",
-                                         .follows = "boundary"});
+    parameters.bind(box.boundary[axis], kBoundaryKeys[axis], names[static_cast<size_t>(all)],
+                    "For this axis alone", {.choices = names, .follows = "boundary"});
     const bool has_gap = axis == 0 && settings.layout == Layout::kClouds;
     const double side = settings.cloud_size() / settings.fill + (has_gap ? settings.separation : 0);
     const bool tiny = settings.count < 2 && box.periodic(axis);
-    parameters.bind(box.length[axis], {.key = kSideKeys[axis],
-                                       .fallback = tiny ? std::max(side, 2 * reach) : side,
-                                       .min = 1e-6,
-                                       .max = 1e12,
-                                       .unit = "length",
-                                       .help = "The box runs from 0 to this",
-                                       .follows = "count, density and fill"});
+    parameters.bind(
+        box.length[axis], kSideKeys[axis], tiny ? std::max(side, 2 * reach) : side,
+        "The box runs from 0 to this",
+        {.min = 1e-6, .max = 1e12, .unit = "length", .follows = "count, density and fill"});
     if (axis >= box.dimensions) box.boundary[axis] = Boundary::kOpen;
     if (box.periodic(axis) && settings.law.cutoff == Cutoff::kNone) {
       parameters.refuse("cutoff",
@@ -142,68 +101,47 @@ void declare_motion(Parameters& parameters, Settings& settings) {
   const auto to_bath = [&](double temperature) {
     return static_cast<float>(temperature * units.boltzmann / units.kinetic);
   };
-  parameters.bind(settings.integrator, {.key = "integrator",
-                                        .fallback = "rk4",
-                                        .choices = {"rk4", "verlet"},
-                                        .help = "Four evaluations of the forces a step, or one",
-                                        .live = true});
-  parameters.bind(settings.dt, {.key = "dt",
-                                .fallback = units.reduced() ? 0.005 : units.picosecond / 1000,
-                                .min = 1e-12,
-                                .max = 1e6,
-                                .unit = "time",
-                                .help = "The length of a step",
-                                .follows = "units: 0.005, or a femtosecond",
-                                .live = true});
-  parameters.bind(settings.detects_runaway,
-                  {.key = "detect_runaway",
-                   .fallback = true,
-                   .help = "Whether a run ends when the integrator's error has heated it tenfold",
+  parameters.bind(settings.integrator, "integrator", "rk4",
+                  "Four evaluations of the forces a step, or one",
+                  {.choices = {"rk4", "verlet"}, .live = true});
+  parameters.bind(settings.dt, "dt", units.reduced() ? 0.005 : units.picosecond / 1000,
+                  "The length of a step",
+                  {.min = 1e-12,
+                   .max = 1e6,
+                   .unit = "time",
+                   .follows = "units: 0.005, or a femtosecond",
                    .live = true});
+  parameters.bind(settings.detects_runaway, "detect_runaway", true,
+                  "Whether a run ends when the integrator's error has heated it tenfold",
+                  {.live = true});
   double temperature = 0;
-  parameters.bind(temperature, {.key = "temperature",
-                                .fallback = units.reduced() ? 1 : 300,
-                                .min = 0,
-                                .max = 1e12,
-                                .unit = "energy, or K",
-                                .help = "At the start, and the thermostat's aim",
-                                .follows = "units: 1, or 300 K",
-                                .live = true});
-  settings.bath.first = to_bath(temperature);
-  parameters.bind(settings.thermostat, {.key = "thermostat",
-                                        .fallback = "none",
-                                        .choices = {"none", "langevin", "bussi"},
-                                        .help = "Without one, energy is conserved",
-                                        .live = true});
-  parameters.bind(settings.friction, {.key = "friction",
-                                      .fallback = units.reduced() ? 1 : 10 / units.picosecond,
-                                      .min = 0,
-                                      .max = 1e9,
-                                      .unit = "1 / time",
-                                      .help = "How quickly the thermostat acts",
-                                      .follows = "units: 1, or 10 a picosecond",
-                                      .live = true});
-  double last = 0;
-  parameters.bind(last, {.key = "final_temperature",
-                         .fallback = temperature,
-                         .min = 0,
-                         .max = 1e12,
-                         .unit = "energy, or K",
-                         .help = "The thermostat's aim after cooling_steps",
-                         .follows = "temperature",
-                         .live = true});
-  settings.bath.last = to_bath(last);
-  parameters.bind(settings.bath.steps, {.key = "cooling_steps",
-                                        .fallback = 0,
-                                        .max = kLastStep,
-                                        .unit = "steps",
-                                        .help = "To reach final_temperature; 0 to stay as it is",
-                                        .live = true});
-  parameters.bind(settings.remove_drift,
-                  {.key = "remove_drift",
-                   .fallback = false,
-                   .help = "Whether each step ends by stopping the centre of mass",
+  parameters.bind(temperature, "temperature", units.reduced() ? 1 : 300,
+                  "At the start, and the thermostat's aim",
+                  {.min = 0,
+                   .max = 1e12,
+                   .unit = "energy, or K",
+                   .follows = "units: 1, or 300 K",
                    .live = true});
+  settings.bath.first = to_bath(temperature);
+  parameters.bind(settings.thermostat, "thermostat", "none", "Without one, energy is conserved",
+                  {.choices = {"none", "langevin", "bussi"}, .live = true});
+  parameters.bind(settings.friction, "friction", units.reduced() ? 1 : 10 / units.picosecond,
+                  "How quickly the thermostat acts",
+                  {.min = 0,
+                   .max = 1e9,
+                   .unit = "1 / time",
+                   .follows = "units: 1, or 10 a picosecond",
+                   .live = true});
+  double last = 0;
+  parameters.bind(
+      last, "final_temperature", temperature, "The thermostat's aim after cooling_steps",
+      {.min = 0, .max = 1e12, .unit = "energy, or K", .follows = "temperature", .live = true});
+  settings.bath.last = to_bath(last);
+  parameters.bind(settings.bath.steps, "cooling_steps", 0,
+                  "To reach final_temperature; 0 to stay as it is",
+                  {.max = kLastStep, .unit = "steps", .live = true});
+  parameters.bind(settings.remove_drift, "remove_drift", false,
+                  "Whether each step ends by stopping the centre of mass", {.live = true});
 }
 
 }  // namespace
@@ -277,25 +215,18 @@ std::optional<float> Settings::most_charge_moved() const {
 
 Settings Settings::declare(Parameters& parameters) {
   Settings settings;
-  parameters.bind(settings.box.dimensions,
-                  {.key = "dimensions", .fallback = 3, .min = 2, .max = 3, .help = "Of space"});
+  parameters.bind(settings.box.dimensions, "dimensions", 3, "Of space", {.min = 2, .max = 3});
   // Beyond the limit, so that set-up can say how much memory such a count would need.
-  parameters.bind(
-      settings.count,
-      {.key = "count", .fallback = 4096, .max = 1e15, .help = "Particles at the start"});
+  parameters.bind(settings.count, "count", 4096, "Particles at the start", {.max = 1e15});
   const uint64_t spare = std::clamp<uint64_t>(settings.count / 16, 16384, 1 << 20);
-  parameters.bind(settings.capacity, {.key = "capacity",
-                                      .fallback = static_cast<int64_t>(settings.count + spare),
-                                      .max = 2e15,
-                                      .help = "The most particles that editing can make",
-                                      .follows = "count"});
+  parameters.bind(settings.capacity, "capacity", static_cast<int64_t>(settings.count + spare),
+                  "The most particles that editing can make", {.max = 2e15, .follows = "count"});
   if (settings.capacity < settings.count) parameters.refuse("capacity", "must be at least count");
   declare_units(parameters, settings.units);
   declare_species(parameters, settings);
-  parameters.bind(settings.from_overrides, {.key = "from_overrides",
-                                            .fallback = "",
-                                            .help = "Keys of species that win over each particle's "
-                                                    "own value in `from`, as --set makes them"});
+  parameters.bind(settings.from_overrides, "from_overrides", "",
+                  "Keys of species that win over each particle's "
+                  "own value in `from`, as --set makes them");
   declare_law(parameters, settings);
   declare_contacts(parameters, settings);
   declare_short_range(parameters, settings);

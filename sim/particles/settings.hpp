@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/parameters.hpp"
+#include "sim/engine/world_type.hpp"
 #include "sim/particles/contact.hpp"
 #include "sim/particles/ewald/parameters.hpp"
 #include "sim/particles/integrators.hpp"
@@ -145,5 +145,7 @@ struct Settings {
   /// The side of the cube, or the diameter of each ball, that the layout fills at this density.
   [[nodiscard]] double cloud_size() const;
 };
+
+extern const WorldType kWorldType;
 
 }  // namespace biotope::particles

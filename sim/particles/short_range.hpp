@@ -35,7 +35,6 @@ BIOTOPE_HD float gather(const PairMatrix& matrix, float a, float b) {
 BIOTOPE_HD Cubic<float> gather(const Cubic<float>* cubics, float index) {
   return cubics[static_cast<uint32_t>(index)];
 }
-BIOTOPE_HD float rounded_down(float value) { return floorf(value); }
 
 /// The r^-12 core of pair_law.hpp, or the contacts of contact.hpp, without Coulomb's term: so the
 /// core ends at 2 s. `Pairs` must have a law that `PairLaw::without_coulomb` gave.
@@ -116,7 +115,7 @@ struct LennardJones {
   [[nodiscard]] BIOTOPE_HD Terms<V> terms(const Traits<V>& a, const Traits<V>& b) const {
     const V s2 = gather(sigma2, a.kind, b.kind);
     return {s2, gather(strength, a.kind, b.kind), V(cutoff2),
-            at_least(V(1.0F / 16) * s2, V(least_floor2)), V(shifted)};
+            max(V(1.0F / 16) * s2, V(least_floor2)), V(shifted)};
   }
 };
 
@@ -163,8 +162,8 @@ struct Tabulated {
     [[nodiscard]] BIOTOPE_HD V value(const Cubic<float>* cubics, const Distance<V>& r) const {
       // A NaN, and any place past the table, reads its first piece.
       const V place = (r.held2 * r.inverse - start) * pieces_in_a_length;
-      const V inside = at_least(only_below(place, V(law.pieces + 1), place), V(0.0F));
-      const V piece = at_most(rounded_down(inside), V(law.pieces - 1));
+      const V inside = max(only_below(place, V(law.pieces + 1), place), V(0.0F));
+      const V piece = min(round_down(inside), V(law.pieces - 1));
       return gather(cubics, first_piece + piece).at(inside - piece);
     }
   };
@@ -177,7 +176,7 @@ struct Tabulated {
     const auto smooth = lennard_jones.terms(a, b);
     const auto hard =
         core.terms(Traits<V>{a.root, cored * a.diameter}, Traits<V>{b.root, cored * b.diameter});
-    const V other_reach2 = only_below(last, V(1e-30F), at_least(smooth.reach2, hard.reach2));
+    const V other_reach2 = only_below(last, V(1e-30F), max(smooth.reach2, hard.reach2));
     return {*this,
             smooth,
             hard,
@@ -185,8 +184,8 @@ struct Tabulated {
             first,
             last * last,
             gather(pieces_in_a_length, a.kind, b.kind),
-            at_least(last * last, other_reach2),
-            at_least(first * first, at_least(smooth.floor2, hard.floor2))};
+            max(last * last, other_reach2),
+            max(first * first, max(smooth.floor2, hard.floor2))};
   }
 };
 

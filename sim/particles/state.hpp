@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/table.hpp"
+#include "sim/engine/table.hpp"
 #include "sim/particles/box.hpp"
 #include "sim/particles/pair_law.hpp"
 #include "sim/particles/topology.hpp"
@@ -15,10 +15,10 @@ struct State {
   /// Wrapped into a periodic box only when lists are built, so that list entries stay true.
   Planes<float> position{};
   Planes<float> velocity{};
-  Planes<float> force{};   ///< At `position`, whenever a step has ended.
-  Planes<float> anchor{};  ///< Where the particle was when the lists were built.
-  Planes<float> probe{};   ///< Where forces are evaluated next. For Verlet, `position` itself.
-  Planes<float> second{};  ///< RK4's second force.
+  Planes<float> force{};      ///< At `position`, whenever a step has ended.
+  Planes<float> reference{};  ///< Where the particle was when the lists were built.
+  Planes<float> probe{};      ///< Where forces are evaluated next. For Verlet, `position` itself.
+  Planes<float> second{};     ///< RK4's second force.
 
   Planes<int32_t> image{};  ///< Box lengths to add to `position` to undo its wrapping.
   Planes<float> origin{};   ///< The unwrapped position that displacements are measured from.
@@ -91,8 +91,8 @@ struct Prepare {
     if (state.extent == state.diameter) return;
     const Element& element = state.element(i);
     if (state.kind != nullptr) state.kind[i] = element.kind;
-    state.extent[i] = greater(greater(element.extent, state.least_extent),
-                              element.has_usual_core ? state.diameter[i] : 0);
+    state.extent[i] = max(max(element.extent, state.least_extent),
+                          element.has_usual_core ? state.diameter[i] : 0);
   }
 };
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -121,8 +121,9 @@ Whole make_whole(const Structure& structure, std::span<const Vec3> positions, co
         waiting.push_back(next);
         for (int axis = 0; axis < 3; ++axis) {
           if (!box.periodic(axis)) continue;
-          const float laps = (positions[atom][axis] - positions[next][axis]) / box.length[axis];
-          whole.images[next][axis] = whole.images[atom][axis] + static_cast<int>(std::lround(laps));
+          const float periods = (positions[atom][axis] - positions[next][axis]) / box.length[axis];
+          whole.images[next][axis] =
+              whole.images[atom][axis] + static_cast<int>(std::lround(periods));
         }
       }
     }

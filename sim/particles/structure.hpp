@@ -1,7 +1,7 @@
 // Bonds and angles as plain lists, for set-up and for files, and their way into a table's columns.
 #pragma once
 
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 #include "sim/particles/settings.hpp"
 
 namespace biotope::particles {

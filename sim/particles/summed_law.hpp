@@ -15,7 +15,7 @@ struct Distance {
   V inverse;  ///< Of the held distance.
 
   BIOTOPE_HD Distance(const V& r2, const V& floor2)
-      : squared(r2), held2(at_least(r2, floor2)), inverse(inverse_root(held2)) {}
+      : squared(r2), held2(max(r2, floor2)), inverse(inverse_root(held2)) {}
 
   [[nodiscard]] BIOTOPE_HD V inverse3() const { return inverse * inverse * inverse; }
 
@@ -43,7 +43,7 @@ struct SummedPairs {
   /// A bound, from the particles' extents.
   template <class V>
   [[nodiscard]] BIOTOPE_HD V reach(const Traits<V>& a, const Traits<V>& b) const {
-    return at_least(coulomb.reach(a, b), a.diameter + b.diameter);
+    return max(coulomb.reach(a, b), a.diameter + b.diameter);
   }
 
   template <class V>
@@ -51,7 +51,7 @@ struct SummedPairs {
     auto first = coulomb.terms(a, b);
     auto second = short_range.terms(a, b);
     return SummedTerms<V, decltype(first), decltype(second)>{first, second,
-                                                             at_least(first.reach2, second.reach2)};
+                                                             max(first.reach2, second.reach2)};
   }
 };
 

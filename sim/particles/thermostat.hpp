@@ -1,8 +1,8 @@
 #pragma once
 
-#include "sim/core/random.hpp"
-#include "sim/particles/gate.hpp"
+#include "sim/particles/halting.hpp"
 #include "sim/particles/state.hpp"
+#include "sim/particles/streams.hpp"
 
 namespace biotope::particles {
 
@@ -17,8 +17,8 @@ struct Bath {
 
   [[nodiscard]] BIOTOPE_HD float at(uint64_t step) const {
     if (steps == 0) return first;
-    const float done = static_cast<float>(lesser(step, steps)) / static_cast<float>(steps);
-    return greater(first + (last - first) * done, 0.0F);
+    const float done = static_cast<float>(min(step, steps)) / static_cast<float>(steps);
+    return max(first + (last - first) * done, 0.0F);
   }
 };
 
@@ -28,15 +28,15 @@ struct Bath {
 template <int kDimensions>
 struct Langevin {
   State state;
-  Gate gate;
+  HaltCheck halt_check;
   uint64_t seed;
   Bath bath;
   float kept;  ///< c
   float lost;  ///< 1 - c^2
 
   BIOTOPE_HD void operator()(Index i) const {
-    const uint64_t step = gate.now() / Gate::kPerStep;
-    Random random(seed, step, state.id[i], Purpose::kThermostat);
+    const uint64_t step = halt_check.now() / HaltCheck::kPerStep;
+    Random random(seed, step, state.id[i], kThermostatStream);
     constexpr float kToUnitVariance = 2.4494897F / 65536;  // sqrt(6) / 2^16
     const float scale = sqrtf(lost * bath.at(step) / state.mass[i]) * kToUnitVariance;
     BIOTOPE_UNROLL

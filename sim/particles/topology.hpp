@@ -2,7 +2,7 @@
 // end. An angle belongs to the atom at its corner, and is named by the two slots of its arms.
 #pragma once
 
-#include "sim/core/table.hpp"
+#include "sim/engine/table.hpp"
 
 namespace biotope::particles {
 
@@ -138,7 +138,7 @@ struct Topology {
 
  private:
   BIOTOPE_HD static uint32_t corner(uint32_t a, uint32_t b) {
-    return greater(a, b) * (greater(a, b) - 1) / 2 + lesser(a, b);
+    return max(a, b) * (max(a, b) - 1) / 2 + min(a, b);
   }
 };
 

@@ -17,7 +17,7 @@ struct Gyrate {
 
   BIOTOPE_HD void operator()(Index i) const {
     const Vec3 x = half_angle * (state.charge[i] / state.mass[i]);
-    const float x2 = lesser(glm::dot(x, x), 1.0F);
+    const float x2 = min(glm::dot(x, x), 1.0F);
     const Vec3 tangent = x * (1 + x2 * (1.0F / 3 + x2 * (2.0F / 15)));
     const Vec3 v = state.at(state.velocity, i);
     const Vec3 turned = v + glm::cross(v + glm::cross(v, tangent), tangent) *
@@ -43,13 +43,13 @@ class VelocityUpdates {
     return settings_.thermostat != ThermostatKind::kNone || settings_.remove_drift || magnetic();
   }
 
-  void before_step(const Gate& gate) { gyrate(gate); }
+  void before_step(const HaltCheck& halt_check) { gyrate(halt_check); }
 
-  void after_step(const Gate& gate, uint64_t seed) {
-    gyrate(gate);
-    if (settings_.thermostat == ThermostatKind::kLangevin) apply_langevin(gate, seed);
+  void after_step(const HaltCheck& halt_check, uint64_t seed) {
+    gyrate(halt_check);
+    if (settings_.thermostat == ThermostatKind::kLangevin) apply_langevin(halt_check, seed);
     if (settings_.thermostat == ThermostatKind::kBussi || settings_.remove_drift)
-      rescale(gate, seed);
+      rescale(halt_check, seed);
   }
 
  private:
@@ -58,32 +58,33 @@ class VelocityUpdates {
     return double{settings_.friction} * settings_.dt;
   }
 
-  void gyrate(const Gate& gate) {
+  void gyrate(const HaltCheck& halt_check) {
     if (!magnetic()) return;
-    unless_halted(backend_, "fields", gate, state_.count,
+    unless_halted(backend_, "fields", halt_check, state_.count,
                   Gyrate{state_, settings_.fields.magnetic * (settings_.dt / 4)});
   }
 
-  void apply_langevin(const Gate& gate, uint64_t seed) {
+  void apply_langevin(const HaltCheck& halt_check, uint64_t seed) {
     const auto kept = static_cast<float>(std::exp(-friction_in_step()));
     const auto lost = static_cast<float>(-std::expm1(-2 * friction_in_step()));
     with_dimensions(state_.box, [&]<int kDimensions>() {
-      unless_halted(backend_, "thermostat", gate, state_.count,
-                    Langevin<kDimensions>{state_, gate, seed, settings_.bath, kept, lost});
+      unless_halted(backend_, "thermostat", halt_check, state_.count,
+                    Langevin<kDimensions>{state_, halt_check, seed, settings_.bath, kept, lost});
     });
   }
 
-  void rescale(const Gate& gate, uint64_t seed) {
+  void rescale(const HaltCheck& halt_check, uint64_t seed) {
     if (state_.count == 0) return;
     const bool bussi = settings_.thermostat == ThermostatKind::kBussi;
     const bool about_centre = settings_.remove_drift || settings_.conserves_momentum();
     const double freedom = state_.box.dimensions * (state_.count - (about_centre ? 1.0 : 0.0));
     backend_.reduce("thermostat", state_.count, KineticsOf{state_}, kinetics_.data());
-    unless_halted(backend_, "thermostat", gate, 1,
-                  PlanRescaling{kinetics_.data(), rescaling_.data(), gate, seed, settings_.bath,
-                                bussi ? -std::expm1(-friction_in_step()) : 0, freedom, about_centre,
-                                settings_.remove_drift});
-    unless_halted(backend_, "thermostat", gate, state_.count, Rescale{state_, rescaling_.data()});
+    unless_halted(backend_, "thermostat", halt_check, 1,
+                  PlanRescaling{kinetics_.data(), rescaling_.data(), halt_check, seed,
+                                settings_.bath, bussi ? -std::expm1(-friction_in_step()) : 0,
+                                freedom, about_centre, settings_.remove_drift});
+    unless_halted(backend_, "thermostat", halt_check, state_.count,
+                  Rescale{state_, rescaling_.data()});
   }
 
   Backend& backend_;

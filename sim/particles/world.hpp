@@ -1,9 +1,9 @@
 #pragma once
 
+#include "sim/engine/registry.hpp"
 #include "sim/particles/chemistry.hpp"
 #include "sim/particles/editor.hpp"
 #include "sim/particles/force_field.hpp"
-#include "sim/particles/kind.hpp"
 #include "sim/particles/picture.hpp"
 #include "sim/particles/runaway.hpp"
 #include "sim/particles/stepper.hpp"
@@ -25,11 +25,11 @@ class Particles final : public World {
         totals_(backend),
         forces_(backend, state_, settings_, start.find("ewald")),
         stepper_(backend, table_, state_, settings_, forces_.terms(),
-                 Schedule::from(start.table("lists"))) {
+                 RebuildPlan::from(start.table("lists"))) {
     bind_columns(start.table("particles").rows);
     if (settings_.bond_slots() > 0) {
       chemistry_.emplace(backend, table_, state_, settings_,
-                         Ledger::from(start.table("reactions")));
+                         ReactionTotals::from(start.table("reactions")));
       chemistry_->find_partners();
     }
     stepper_.resume(step(), forces_.start());
@@ -41,36 +41,30 @@ class Particles final : public World {
         settings_,
         {state_.count, totals_(backend_, state_.count, KineticsOf{state_}),
          stepper_.measure_forces(), totals_(backend_, state_.count, DisplacementOf{state_}),
-         chemistry_ ? chemistry_->ledger() : Ledger{},
-         chemistry_ ? std::optional(chemistry_->take_census()) : std::nullopt});
+         chemistry_ ? chemistry_->reaction_totals() : ReactionTotals{},
+         chemistry_ ? std::optional(chemistry_->find_molecules()) : std::nullopt});
   }
 
   Display display() override { return picture_.display(settings_); }
   std::vector<Rows> shown_tables() override { return {{&table_, state_.count}}; }
 
   void draw(Canvas& canvas) override {
-    if (canvas.colouring() == "molecule") chemistry_->take_census();
-    picture_.draw(canvas, table_, settings_, forces_.census());
+    if (chemistry_ && canvas.colouring() == "molecule") chemistry_->find_molecules();
+    picture_.draw(canvas, table_, settings_, forces_.reaches());
   }
 
   Inspection inspect(const Table& /*table*/, Index row) override {
     return chemistry_ ? chemistry_->inspect(row) : Inspection{};
   }
 
-  void edit(const Edit& asked, Index row) override {
-    Edit edit = asked;
-    if (edit.kind == Edit::Kind::kMove && chemistry_) {
-      edit.whole |=
-          totals_(backend_, state_.topology.slots, Overstretched{state_, row, edit.at}).of[0] > 0;
-    }
-    if (edit.whole) chemistry_->take_census();
-    Editor<Backend> editor(backend_, table_, state_, settings_, forces_.census());
-    const Energies before = runaway_.has_baseline() ? energies() : Energies{};
-    if (!editor.apply(edit, row, scene().seed, step())) return;
-    if (chemistry_) chemistry_->find_partners();
+  void list_columns(std::vector<LiveColumn>& columns) override {
+    if (chemistry_) chemistry_->find_molecules();
+    World::list_columns(columns);
+  }
+
+  void refresh() override {
     forces_.review();
     restart(step());
-    if (runaway_.has_baseline()) runaway_.excuse(before, energies());
   }
 
  private:
@@ -80,7 +74,7 @@ class Particles final : public World {
     const uint64_t review_every = forces_.has_ewald() ? ForceField<Backend>::kReviewEvery : 0;
     if (!runaway_.has_baseline()) check_for_runaway(step());
     for (uint64_t now = step(), end = now + steps; now < end;) {
-      uint64_t stop = std::min(end, round_up(now + 1, Schedule::kReviewEvery));
+      uint64_t stop = std::min(end, round_up(now + 1, RebuildPlan::kReviewEvery));
       for (const uint64_t every : {react_every, review_every}) {
         if (every > 0) stop = std::min(stop, round_up(now + 1, every));
       }
@@ -98,15 +92,30 @@ class Particles final : public World {
 
   std::deque<TableData> save() override {
     std::deque<TableData> tables;
-    if (chemistry_) chemistry_->take_census();
+    if (chemistry_) chemistry_->find_molecules();
     tables.push_back(table_.download(0, state_.count));
-    tables.push_back(stepper_.schedule().table());
+    tables.push_back(stepper_.rebuild_plan().table());
     if (forces_.ewald()) tables.push_back(forces_.ewald()->table());
     if (chemistry_) {
-      tables.push_back(chemistry_->ledger().table());
+      tables.push_back(chemistry_->reaction_totals().table());
       tables.push_back(commonest_formulas(tables.front()));
     }
     return tables;
+  }
+
+  void apply(const Edit& asked, Index row) override {
+    Edit edit = asked;
+    if (edit.kind == Edit::Kind::kMove && chemistry_) {
+      edit.whole |=
+          totals_(backend_, state_.topology.slots, Overstretched{state_, row, edit.at}).of[0] > 0;
+    }
+    if (edit.whole) chemistry_->find_molecules();
+    Editor<Backend> editor(backend_, table_, state_, settings_, forces_.reaches());
+    const Energies before = runaway_.has_baseline() ? energies() : Energies{};
+    if (!editor.apply(edit, row, scene().seed, step())) return;
+    if (chemistry_) chemistry_->find_partners();
+    refresh();
+    if (runaway_.has_baseline()) runaway_.allow_for(before, energies());
   }
 
   void reread_scene() override {
@@ -119,13 +128,13 @@ class Particles final : public World {
     // Until the restart, the engine and the terms have the old forces.
     const Energies old = runaway_.has_baseline() ? energies() : Energies{};
     restart(step());
-    if (runaway_.has_baseline()) runaway_.excuse(old, energies());
+    if (runaway_.has_baseline()) runaway_.allow_for(old, energies());
   }
 
   Energies energies() {
     const double kinetic =
         totals_(backend_, state_.count, KineticsOf{state_}).energy * settings_.units.kinetic;
-    const double released = chemistry_ ? chemistry_->ledger().released : 0;
+    const double released = chemistry_ ? chemistry_->reaction_totals().released : 0;
     return {kinetic, kinetic + stepper_.measure_forces().energy + released};
   }
 
@@ -138,7 +147,7 @@ class Particles final : public World {
     if (!settings_.detects_runaway || !runaway_.is_due(speed2, thermal)) return;
     const Energies measured = energies();
     const bool fast = std::sqrt(speed2) * settings_.dt > 0.05 * shortest_length(settings_);
-    if (runaway_.judge(measured, speed2, fast)) {
+    if (runaway_.has_run_away(measured, speed2, fast)) {
       refuse_runaway(settings_, now, 2 * measured.kinetic / freedom / settings_.units.boltzmann);
     }
   }
@@ -157,7 +166,7 @@ class Particles final : public World {
                    .position = table_.planes<float>("position", dimensions),
                    .velocity = table_.planes<float>("velocity", dimensions),
                    .force = table_.planes<float>("force", dimensions),
-                   .anchor = table_.planes<float>("anchor", dimensions),
+                   .reference = table_.planes<float>("anchor", dimensions),
                    .image = table_.planes<int32_t>("image", dimensions),
                    .origin = table_.planes<float>("origin", dimensions),
                    .id = table_.column<uint32_t>("id"),
@@ -189,7 +198,7 @@ class Particles final : public World {
   void give_notices() {
     for (std::string& notice : forces_.take_notices()) notify(std::move(notice));
     if (warned_) return;
-    const auto warning = precision_warning(stepper_.motion(), forces_.census());
+    const auto warning = precision_warning(stepper_.motion(), forces_.reaches());
     if (warning) notify(*warning);
     warned_ = warning.has_value();
   }
@@ -207,10 +216,5 @@ class Particles final : public World {
   RunawayDetector runaway_;
   bool warned_ = false;
 };
-
-template <class Backend>
-std::unique_ptr<World> Kind::build(Backend& backend, const Snapshot& start) {
-  return std::make_unique<Particles<Backend>>(backend, start);
-}
 
 }  // namespace biotope::particles

@@ -1,6 +1,6 @@
 // The suite's harness, on trials whose times are made up and so known.
 #include "bench/suite/report.hpp"
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"
 

@@ -7,9 +7,9 @@
 #include "host/io/checkpoint.hpp"
 #include "host/io/scene_file.hpp"
 #include "render/gl.hpp"
-#include "sim/core/look.hpp"
-#include "sim/core/shapes.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
+#include "sim/view/look.hpp"
+#include "sim/view/shapes.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"
 

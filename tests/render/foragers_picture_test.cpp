@@ -1,6 +1,6 @@
 // A forager, its tail and its food appear where the state puts them.
 #include "cuda/interop.hpp"
-#include "tests/render/easel.hpp"
+#include "tests/render/test_renderer.hpp"
 #include "tests/sim/foragers/tiny.hpp"
 
 namespace biotope::test {
@@ -19,8 +19,8 @@ TEST_ON_BOTH("picture: a blue forager, its red tail and golden food on green gro
   const Camera camera{
       display.space, display.low, display.high,
       {240, 160},    35,          {.target = {9, 8, 0}, .span = 6, .elevation = 80}};
-  Easel easel{*trial, backend == "cuda" ? copying_bridges(0) : BridgeMaker{}};
-  const Picture picture = easel.draw(camera);
+  TestRenderer renderer{*trial, backend == "cuda" ? copying_bridges(0) : BridgeMaker{}};
+  const Picture picture = renderer.draw(camera);
   const auto at = [&](Vec3 point) { return picture.at(camera.pixel_of(point).value()); };
   const Colour body = at({8, 8, 1.5F});
   const Colour food = at({12, 8, 0.6F});

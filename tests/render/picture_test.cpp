@@ -5,8 +5,8 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "host/cpu/backend.hpp"
-#include "sim/core/paint.hpp"
-#include "tests/render/easel.hpp"
+#include "sim/view/paint.hpp"
+#include "tests/render/test_renderer.hpp"
 
 namespace biotope::test {
 namespace {
@@ -37,12 +37,12 @@ struct Studio {
   HeadlessContext context;
   CpuBackend backend{1};
   Sketch sketch{backend};
-  Easel easel{sketch};
+  TestRenderer renderer{sketch};
 
   /// The world is a cube of side 40 round the origin.
   Picture draw(Space space, const Pose& pose, std::function<void(Canvas&)> strokes) {
     sketch.strokes = std::move(strokes);
-    return easel.draw(camera = {space, Vec3(-20), Vec3(20), kSize, 35, pose});
+    return renderer.draw(camera = {space, Vec3(-20), Vec3(20), kSize, 35, pose});
   }
 
   Camera camera;
@@ -73,7 +73,7 @@ TEST_CASE_FIXTURE(Studio, "picture: flat shapes land where they should, in their
   const Picture picture = draw(Space::kFlat, kFromAbove, [](Canvas& canvas) {
     canvas.add<Ball>({{{3, 2, 0}, 1, kRed}, {}});
     canvas.add<Box>({{{-5, 3, 0}, {2, 0.3F, 0}, kPi / 4, 0, kGreen}});
-    canvas.add<Wedge>({{{-4, -3, 0}, 2, kPi / 2, 0.5F, rgb(0x2020E0)}}, Finish::kTranslucent);
+    canvas.add<Wedge>({{{-4, -3, 0}, 2, kPi / 2, 0.5F, rgb(0x2020E0)}}, Material::kTranslucent);
     canvas.add<Line>({{{1, -3, 0}, {6, -3, 0}, 0.4F, rgb(0xC0C020)}});
   });
   CHECK(glm::distance(picture.centre_of(is_red), in_plane(3, 2)) < 0.2F);
@@ -94,15 +94,15 @@ TEST_CASE_FIXTURE(Studio, "picture: a sphere lands where it projects, at every q
   const Pose pose{.span = 20, .azimuth = 40, .elevation = 25};
   const Vec3 centre(5, -2, 4);
   for (const Quality quality : {Quality{false, 1}, Quality{true, 1}, Quality{false, 2}}) {
-    easel.quality = quality;
+    renderer.quality = quality;
     const Picture picture = draw(Space::kVolume, pose,
                                  [&](Canvas& canvas) { canvas.add<Ball>({{centre, 1.5F, kRed}}); });
     const Vec2 middle = picture.centre_of([](Colour c) { return c.red > c.blue; });
     CHECK(glm::distance(middle, projected(centre, eye_of(pose))) < 0.7F);
     CHECK(is_red(picture.at(middle)));
-    const Vec3 surface = easel.renderer.point_at(camera, middle).value();
+    const Vec3 surface = renderer.renderer.point_at(camera, middle).value();
     CHECK(glm::distance(surface, centre) == doctest::Approx(1.5).epsilon(0.02));
-    CHECK_FALSE(easel.renderer.point_at(camera, {5, 5}).has_value());
+    CHECK_FALSE(renderer.renderer.point_at(camera, {5, 5}).has_value());
   }
 }
 
@@ -128,8 +128,8 @@ TEST_CASE_FIXTURE(Studio, "picture: the nearer hides the farther, by its true su
 }
 
 TEST_CASE_FIXTURE(Studio, "picture: outdoors, a shadow falls away from the sun") {
-  easel.look.sun_azimuth = 90;
-  easel.look.sun_elevation = 45;
+  renderer.look.sun_azimuth = 90;
+  renderer.look.sun_elevation = 45;
   const Pose pose{.span = 30, .elevation = 70};
   const Picture picture = draw(Space::kOutdoors, pose, [&](Canvas& canvas) {
     paint(backend, canvas, HeightField{41, 41, Vec2(-20), Vec2(20)}, [](Index column, Index) {
@@ -144,8 +144,8 @@ TEST_CASE_FIXTURE(Studio, "picture: outdoors, a shadow falls away from the sun")
   CHECK(light_at(-6, 5) < 0.7 * light_at(6, 5));
   CHECK(light_at(-6, -6) < 0.7 * light_at(6, -6));
   CHECK(light_at(-13, 0) > 0.85 * light_at(6, 5));
-  CHECK(easel.sheet.ground_at({17.5F, 3}).value() == doctest::Approx(2.5));
-  CHECK_FALSE(easel.sheet.ground_at({21, 0}).has_value());
+  CHECK(renderer.instance_buffer.ground_at({17.5F, 3}).value() == doctest::Approx(2.5));
+  CHECK_FALSE(renderer.instance_buffer.ground_at({21, 0}).has_value());
 }
 
 TEST_CASE_FIXTURE(Studio, "picture: hexagons are true up close, and an even mean from afar") {
@@ -167,7 +167,7 @@ TEST_CASE_FIXTURE(Studio, "picture: hexagons are true up close, and an even mean
   CHECK(is_dark(close.at({158, 60})));
 
   const Picture far = draw(Space::kFlat, {{500, 433, 0}, 700}, field(1000));
-  CHECK(easel.sheet.drawing().layers.at(0).patch.block > 1);
+  CHECK(renderer.instance_buffer.drawing().layers.at(0).patch.block > 1);
   for (int x = 40; x < 120; ++x) CHECK(gap(far.at({x, 60}), rgb(0x988C10)) <= 5);
 }
 
@@ -177,11 +177,11 @@ TEST_CASE_FIXTURE(Studio, "picture: bloom spreads light, and trails fade") {
                 [x](Canvas& canvas) { canvas.add<Ball>({{{x, 0, 0}, 1, rgb(0xFFFFFF)}}); });
   };
   const int dark = brightness(at(0).at(in_plane(1.3F, 0)));
-  easel.look.bloom = 1;
+  renderer.look.bloom = 1;
   CHECK(brightness(at(0).at(in_plane(1.3F, 0))) > dark + 60);
 
-  easel.look.bloom = 0;
-  easel.look.trails = 0.5F;
+  renderer.look.bloom = 0;
+  renderer.look.trails = 0.5F;
   at(-4);
   at(0);
   const Picture last = at(4);

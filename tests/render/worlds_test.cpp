@@ -1,27 +1,28 @@
 // Real worlds, on each back end and by each route to OpenGL.
 #include <set>
 
+#include "biotope/error.hpp"
 #include "cuda/interop.hpp"
-#include "host/app/viewer/stagehand.hpp"
+#include "host/app/viewer/controller.hpp"
 #include "host/io/digest.hpp"
 #include "host/io/scene_file.hpp"
 #include "render/ui/history.hpp"
-#include "sim/core/error.hpp"
-#include "tests/render/easel.hpp"
+#include "tests/render/test_renderer.hpp"
 #include "tests/sim/particles/reference.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace biotope::test {
 namespace {
 
-constexpr Vec2 kSize(128, 96);
+constexpr Vec2 kFrameSize(128, 96);
 
 BridgeMaker bridges_for(const Backend& backend) {
   return backend == "cuda" ? interop_bridges(0, [](const std::string&) {}) : BridgeMaker{};
 }
 
 Camera scene_camera(World& world) {
-  return Camera::of_scene(world.display(), read_settings<CameraSettings>(world.scene()), kSize);
+  return Camera::of_scene(world.display(), read_settings<CameraSettings>(world.scene()),
+                          kFrameSize);
 }
 
 /// Two particles, "minus" and then "plus", in a box of side 20.
@@ -38,27 +39,27 @@ Snapshot two_particles() {
 TEST_ON_BOTH("picture: a particle is where it projects, in its colour, and can be picked there") {
   const HeadlessContext context;
   const Trial trial(backend, two_particles());
-  Easel easel{*trial, bridges_for(backend)};
+  TestRenderer renderer{*trial, bridges_for(backend)};
   // From along y, at a span of 24, a unit at y = 10 is 4 pixels.
-  const Camera camera{Display::Space::kVolume, {}, Vec3(20), kSize, 35, {Vec3(10), 24}};
+  const Camera camera{Display::Space::kVolume, {}, Vec3(20), kFrameSize, 35, {Vec3(10), 24}};
   const auto is_blue = [](Colour c) { return c.blue > 2 * c.red && c.blue > 60; };
   const auto is_orange = [](Colour c) { return c.red > 2 * c.blue; };
-  const Picture picture = easel.draw(camera);
+  const Picture picture = renderer.draw(camera);
   CHECK(glm::distance(picture.centre_of(is_blue), Vec2(44, 32)) < 1);
   CHECK(glm::distance(picture.centre_of(is_orange), Vec2(84, 56)) < 1);
 
-  easel.look.colour = "position.x";
-  easel.look.range = {5, 15};
-  const Colour high = easel.draw(camera).at({84, 56});
+  renderer.look.colour = "position.x";
+  renderer.look.range = {5, 15};
+  const Colour high = renderer.draw(camera).at({84, 56});
   CHECK((high.green > 2 * high.blue && high.red > high.green));
-  CHECK(easel.sheet.drawing().legend.title == "position.x");
+  CHECK(renderer.instance_buffer.drawing().legend.title == "position.x");
 
-  easel.painter.paint(easel.sheet.open(), easel.look, {});
-  const Subject picked = easel.painter.pick(camera.probe({86, 55}, 2)).value();
-  const Index row = easel.painter.find(picked).value();
-  CHECK(easel.painter.shape_of("particles", row).value().centre == Vec3(15, 10, 8));
-  CHECK_FALSE(easel.painter.pick(camera.probe({64, 48}, 2)).has_value());
-  easel.sheet.close({});
+  renderer.painter.paint(renderer.instance_buffer.open(), renderer.look, {});
+  const Subject picked = renderer.painter.pick(camera.probe({86, 55}, 2)).value();
+  const Index row = renderer.painter.find(picked).value();
+  CHECK(renderer.painter.shape_of("particles", row).value().centre == Vec3(15, 10, 8));
+  CHECK_FALSE(renderer.painter.pick(camera.probe({64, 48}, 2)).has_value());
+  renderer.instance_buffer.close({});
 }
 
 TEST_ON_CUDA("picture: interop, the pinned copy and the CPU give the same one") {
@@ -68,8 +69,8 @@ TEST_ON_CUDA("picture: interop, the pinned copy and the CPU give the same one") 
     const Snapshot start = set_up(scene, {"count=300"});
     const auto draw = [&](const Backend& on, const BridgeMaker& bridges) {
       const Trial trial(on, start);
-      Easel easel{*trial, bridges, read_settings<Look>(start.scene)};
-      return easel.draw(scene_camera(*trial)).bytes;
+      TestRenderer renderer{*trial, bridges, read_settings<Look>(start.scene)};
+      return renderer.draw(scene_camera(*trial)).bytes;
     };
     const auto shared = draw(backend, bridges_for(backend));
     CHECK(std::set(shared.begin(), shared.end()).size() > 100);
@@ -87,15 +88,15 @@ TEST_ON_BOTH("picture: the hash's overlay has one outline for each occupied cell
   const HeadlessContext context;
   const Trial trial(backend, set_up("storm", {"count=24", "density=0.00001", "layout=random",
                                               "species.anode.count=2", "species.cathode.count=1"}));
-  Easel easel{*trial, bridges_for(backend)};
-  easel.look.hash = true;
+  TestRenderer renderer{*trial, bridges_for(backend)};
+  renderer.look.hash = true;
   const Vectors places = vectors_of(trial->snapshot(), "position");
   const auto outlines_of_level = [&](int level) {
-    easel.look.hash_level = level;
-    easel.draw(scene_camera(*trial));
-    const Layer& layer = easel.sheet.drawing().layers.back();
+    renderer.look.hash_level = level;
+    renderer.draw(scene_camera(*trial));
+    const Layer& layer = renderer.instance_buffer.drawing().layers.back();
     std::vector<Box> boxes(layer.capacity);
-    glGetNamedBufferSubData(easel.sheet.buffer(),
+    glGetNamedBufferSubData(renderer.instance_buffer.buffer(),
                             static_cast<GLintptr>(layer.offset + sizeof(DrawCommand)),
                             static_cast<GLsizeiptr>(boxes.size() * sizeof(Box)), boxes.data());
     std::erase_if(boxes, [](const Box& box) { return box.half_size.x == 0; });
@@ -113,31 +114,31 @@ TEST_ON_BOTH("picture: the hash's overlay has one outline for each occupied cell
 /// The window's side of a session, without the window or the second thread.
 struct Rehearsal {
   explicit Rehearsal(const Backend& backend, const std::string& scene, const Changes& changes = {})
-      : stagehand(options_for(backend, scene, changes),
-                  [this](const ui::Message& message) { told = message.text; }),
-        sheet(bridges_for(backend)) {}
+      : controller(options_for(backend, scene, changes),
+                   [this](const ui::Message& message) { told = message.text; }),
+        instance_buffer(bridges_for(backend)) {}
 
-  static ViewOptions options_for(const Backend& backend, const std::string& scene,
-                                 const Changes& changes) {
-    ViewOptions options;
+  static ViewArguments options_for(const Backend& backend, const std::string& scene,
+                                   const Changes& changes) {
+    ViewArguments options;
     options.source.name = scene;
     options.device = {backend, 0, 1};
     for (const std::string& change : changes) options.source.set(change);
     return options;
   }
 
-  ui::Report frame(ui::Order order = {}) {
-    while (stagehand.owes_steps()) stagehand.take_some_steps();
-    order.bridge = &sheet.open();
-    ui::Report report = stagehand.paint(order);
-    sheet.close(report.drawing);
+  ui::Report frame(ui::FrameRequest order = {}) {
+    while (controller.owes_steps()) controller.take_some_steps();
+    order.bridge = &instance_buffer.open();
+    ui::Report report = controller.paint(order);
+    instance_buffer.close(report.drawing);
     return report;
   }
 
   HeadlessContext context;
   std::string told;
-  Stagehand stagehand;
-  Sheet sheet;
+  Controller controller;
+  InstanceBuffer instance_buffer;
 };
 
 TEST_ON_BOTH("viewer: looking in every way leaves the run of each world as it would be") {
@@ -149,12 +150,12 @@ TEST_ON_BOTH("viewer: looking in every way leaves the run of each world as it wo
     const Changes small =
         scene.settings.contains("count") ? Changes{"count=64"} : Changes{"width=24", "height=24"};
     Rehearsal watched(backend, name, small);
-    World& world = watched.stagehand.world();
-    ui::Order order{.wants_charts = true, .wants_stages = true};
+    World& world = watched.controller.world();
+    ui::FrameRequest order{.wants_charts = true, .wants_stages = true};
     order.look.hash = true;
     order.look.steps_per_frame = 3;
     while (world.step() < 9) {
-      order.click = scene_camera(world).probe(kSize / 2.0F, 100);
+      order.click = scene_camera(world).probe(kFrameSize / 2.0F, 100);
       const ui::Report report = watched.frame(order);
       CHECK(report.selection.has_value() == report.answers_click);
       order.look.colour = report.facts->colourings.back();
@@ -169,19 +170,19 @@ TEST_ON_BOTH("viewer: looking in every way leaves the run of each world as it wo
 TEST_CASE("viewer: a refused command is told, and the world runs on") {
   Rehearsal show("cpu", "plasma", {"count=200"});
   for (int frame = 0; frame < 4; ++frame) show.frame();
-  const std::string before = digest(show.stagehand.world().snapshot());
+  const std::string before = digest(show.controller.world().snapshot());
   const auto refusal = [&](ui::Command command) {
-    show.stagehand.obey({std::move(command)});
+    show.controller.obey({std::move(command)});
     return show.told;
   };
   CHECK_CONTAINS(refusal(ui::Open{"plasmo"}), "did you mean 'plasma'");
   CHECK_CONTAINS(refusal(ui::Retune{{{"range", {50.0}}}}), "longest reach");
   CHECK_CONTAINS(refusal(ui::Restart{1, {{"count", {1e14}}}, {}}), "particles");
   CHECK_CONTAINS(refusal(ui::Save{{}, "/no/such/folder/a.ckpt", {}}), "/no/such/folder");
-  CHECK(show.stagehand.world().step() > 0);
-  CHECK(digest(show.stagehand.world().snapshot()) == before);
+  CHECK(show.controller.world().step() > 0);
+  CHECK(digest(show.controller.world().snapshot()) == before);
 
-  show.stagehand.obey({ui::Restart{7, {{"count", {1600.0}}}, {}}});
+  show.controller.obey({ui::Restart{7, {{"count", {1600.0}}}, {}}});
   const ui::Report report = show.frame();
   CHECK(report.step == 0);
   CHECK(report.facts->scene.seed == 7);
@@ -196,9 +197,9 @@ TEST_CASE(
   for (int frame = 0; frame < 5; ++frame) show.frame();
   CHECK(show.frame().paused);
   CHECK_CONTAINS(show.told, "finite");
-  show.stagehand.obey({ui::Save{{}, "/no/such/folder/a.ckpt", {}}});
+  show.controller.obey({ui::Save{{}, "/no/such/folder/a.ckpt", {}}});
   CHECK_CONTAINS(show.told, "restart it");
-  show.stagehand.obey({ui::Restart{1, {{"dt", {1e-12}}}, {}}, ui::StepOnce{}});
+  show.controller.obey({ui::Restart{1, {{"dt", {1e-12}}}, {}}, ui::StepOnce{}});
   CHECK(show.frame().step == 1);
 }
 
@@ -206,7 +207,7 @@ TEST_CASE("viewer: with no scene named, a file of particles is shown whole") {
   const ScratchFolder folder;
   write_file(folder / "two.xyz", "2\n\nA 0 0 0\nA 3 0 0\n");
   const Rehearsal show("cpu", "", {"from=" + (folder / "two.xyz").string()});
-  CHECK(show.stagehand.world().snapshot().table("particles").rows == 2);
+  CHECK(show.controller.world().snapshot().table("particles").rows == 2);
 }
 
 TEST_CASE("viewer: the controls follow a schedule") {
@@ -222,23 +223,24 @@ TEST_CASE("viewer: the controls follow a schedule") {
 TEST_CASE("viewer: after a frame that finds no room, a small one still does") {
   const HeadlessContext context;
   constexpr size_t kRoom = 1 << 20;
-  Sheet sheet([](unsigned /*buffer*/, size_t bytes) -> std::unique_ptr<GlBridge> {
-    struct Unused final : GlBridge {
-      [[nodiscard]] const char* name() const override { return "nowhere"; }
-      void open() override {}
-      std::span<std::byte> begin() override { return {}; }
-      std::span<const std::byte> close() override { return {}; }
-    };
-    if (bytes > kRoom) throw RunError("no room");
-    return std::make_unique<Unused>();
-  });
+  InstanceBuffer instance_buffer(
+      [](unsigned /*buffer*/, size_t bytes) -> std::unique_ptr<GlBridge> {
+        struct Unused final : GlBridge {
+          [[nodiscard]] const char* name() const override { return "nowhere"; }
+          void open() override {}
+          std::span<std::byte> begin() override { return {}; }
+          std::span<const std::byte> close() override { return {}; }
+        };
+        if (bytes > kRoom) throw RunError("no room");
+        return std::make_unique<Unused>();
+      });
   Drawing large;
   large.bytes = kRoom;
-  sheet.open();
-  CHECK_FALSE(sheet.close(large));
-  CHECK_THROWS_WITH(sheet.open(), "no room");
-  sheet.open();
-  CHECK(sheet.close({}));
+  instance_buffer.open();
+  CHECK_FALSE(instance_buffer.close(large));
+  CHECK_THROWS_WITH(instance_buffer.open(), "no room");
+  instance_buffer.open();
+  CHECK(instance_buffer.close({}));
 }
 
 TEST_CASE("viewer: the history spans a long run evenly, in bounded memory") {

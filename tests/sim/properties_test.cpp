@@ -5,11 +5,11 @@
 #include <fmt/format.h>
 
 #include "bench/bench.hpp"
+#include "biotope/error.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/random.hpp"
-#include "sim/core/text.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/random.hpp"
+#include "sim/engine/registry.hpp"
+#include "sim/engine/text.hpp"
 #include "tests/support/trial.hpp"
 
 namespace biotope::test {
@@ -51,7 +51,7 @@ Scene random_scene(const std::string& name, uint64_t seed, std::string& changes)
   std::erase_if(keys, [](const Parameter& one) {
     return one.key.starts_with("look.") || one.key.starts_with("camera.");
   });
-  Random random(seed, 0, std::hash<std::string>{}(name) >> 16, Purpose::kBrush);
+  Random random(seed, 0, std::hash<std::string>{}(name) >> 16, kBrushStream);
   for (int k = 0; k < 5; ++k) {
     const Parameter& parameter = keys[random.below(static_cast<uint32_t>(keys.size()))];
     const Value value =

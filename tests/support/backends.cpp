@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "cuda/probe.hpp"
-#include "host/app/devices.hpp"
+#include "host/lib/devices.hpp"
 
 namespace biotope::test {
 

@@ -6,7 +6,7 @@
 
 #include <doctest/doctest.h>
 
-#include "sim/core/device.hpp"
+#include "sim/engine/device.hpp"
 
 namespace biotope::test {
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "biotope/error.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/digest.hpp"
-#include "host/io/molecule_file.hpp"
+#include "host/io/particles/molecule_file.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/error.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/registry.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace biotope::test {
@@ -32,7 +32,7 @@ Snapshot set_up(const std::string& scene, const Changes& changes) {
   return world_type(chosen.world).set_up(resolve(chosen).scene(), context);
 }
 
-double Trial::metric(const std::string& name) const { return number_of(world_->measure(), name); }
+double Trial::metric(const std::string& name) const { return world_->measure().at(name); }
 
 std::string Trial::digest() const { return biotope::digest(world_->snapshot()); }
 

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "host/app/simulation.hpp"
-#include "sim/core/world.hpp"
+#include "host/lib/run.hpp"
+#include "sim/engine/registry.hpp"
+#include "sim/engine/world.hpp"
 #include "tests/support/backends.hpp"
 
 namespace biotope::test {
@@ -25,7 +26,7 @@ Snapshot set_up(const std::string& scene, const Changes& changes = {});
 class Trial {
  public:
   Trial(const Backend& backend, const Snapshot& start, int threads = 2)
-      : device_(open(backend, threads)), world_(device_->build(start)) {}
+      : device_(open(backend, threads)), world_(build_world(*device_, start)) {}
 
   World* operator->() const { return world_.get(); }
   World& operator*() const { return *world_; }

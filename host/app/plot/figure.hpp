@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/colour.hpp"
+#include "sim/view/colour.hpp"
 
 namespace biotope::plot {
 
@@ -51,7 +51,7 @@ struct Figure {
   std::string caption{};
 };
 
-/// Okabe and Ito's colours, in an order that shows well on white.
+/// Okabe and Ito's colours, in a request that shows well on white.
 inline Colour ink(size_t index) {
   constexpr uint32_t kInks[] = {0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7,
                                 0xE69F00, 0x56B4E9, 0x333333, 0x999999};

@@ -6,7 +6,7 @@
 
 #include "host/app/plot/figure.hpp"
 #include "host/io/sweep_files.hpp"
-#include "sim/core/display.hpp"
+#include "sim/view/display.hpp"
 
 namespace biotope::plot {
 

@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/app/child.hpp"
 #include "host/io/quoting.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope::plot {
 namespace {

@@ -5,12 +5,12 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/app/commands.hpp"
 #include "host/app/console.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/plot/figures.hpp"
 #include "host/app/plot/gnuplot.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope {
 namespace plot {
@@ -23,7 +23,7 @@ constexpr size_t kMostSweptMetrics = 3;
 
 class Plotter {
  public:
-  explicit Plotter(const PlotOptions& options)
+  explicit Plotter(const PlotArguments& options)
       : folder_(options.folder),
         to_(options.to.empty() ? folder_ / "figure.png" : Path(options.to)) {
     check_format(to_);
@@ -100,7 +100,7 @@ void follow(Plotter& plotter, const std::string& folder) {
 }  // namespace
 }  // namespace plot
 
-int plot_command(const PlotOptions& options) {
+int plot_command(const PlotArguments& options) {
   plot::Plotter plotter(options);
   if (options.follow) plot::follow(plotter, options.folder);
   if (interrupting_signal() != 0) return interrupt_exit_code();

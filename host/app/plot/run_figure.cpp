@@ -1,11 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/app/devices.hpp"
+#include "biotope/error.hpp"
 #include "host/app/plot/figures.hpp"
-#include "host/app/simulation.hpp"
 #include "host/io/csv_table.hpp"
-#include "sim/core/error.hpp"
+#include "host/lib/simulation.hpp"
 
 namespace biotope::plot {
 namespace {
@@ -86,8 +85,7 @@ Panel spread_panel(const std::string& gene, const CsvTable& stats) {
 }  // namespace
 
 std::vector<Chart> charts_of_run(const Path& folder) {
-  const OpenedDevice opened = open_device({.backend = "cpu"});
-  return opened.device->build(open_origin(folder / "state.ckpt").start)->display().charts;
+  return Simulation(folder / "state.ckpt", {.backend = "cpu"}).state().world().display().charts;
 }
 
 Figure figure_of_run(const Path& folder, const std::vector<Chart>& charts) {

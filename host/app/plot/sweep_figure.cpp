@@ -8,7 +8,7 @@
 #include "host/app/plot/estimate.hpp"
 #include "host/app/plot/figures.hpp"
 #include "host/io/csv_table.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope::plot {
 namespace {

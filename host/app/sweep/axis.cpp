@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope::sweep {
 namespace {

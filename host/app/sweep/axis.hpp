@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/scene.hpp"
+#include "sim/config/scene.hpp"
 
 namespace biotope::sweep {
 

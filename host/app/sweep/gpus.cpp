@@ -1,8 +1,8 @@
 #include "host/app/sweep/gpus.hpp"
 
+#include "biotope/error.hpp"
 #include "host/app/child.hpp"
 #include "host/app/json_output.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope::sweep {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/io/digest.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope::sweep {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "host/app/scene_inputs.hpp"
+#include "host/lib/scene_inputs.hpp"
 
 namespace biotope::sweep {
 

@@ -1,4 +1,4 @@
-// What passes between the ledger and whoever does a run, on this rank or another.
+// What passes between the sweep's folder and whoever does a run, on this rank or another.
 #pragma once
 
 #include <string>

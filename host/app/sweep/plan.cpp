@@ -5,17 +5,17 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "host/app/sweep/axis.hpp"
 #include "host/io/digest.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/run_settings.hpp"
+#include "sim/config/run_settings.hpp"
 
 namespace biotope::sweep {
 namespace {
 
 constexpr double kMostRuns = 1e6;
 
-std::vector<Axis> axes_of(const SweepOptions& options) {
+std::vector<Axis> axes_of(const SweepArguments& options) {
   std::vector<Axis> axes;
   auto runs = static_cast<double>(options.replicates);
   for (const std::string& text : options.vary) {
@@ -58,7 +58,7 @@ uint64_t Plan::seed_of(size_t run) const {
   return ((seed + 1) * 0x9E3779B97F4A7C15 >> 18) + run;
 }
 
-Plan make_plan(const SweepOptions& options) {
+Plan make_plan(const SweepArguments& options) {
   const std::vector<Axis> axes = axes_of(options);
   Plan plan{.origin = open_origin(options.source.name), .replicates = options.replicates};
   const Snapshot& start = plan.origin.start;

@@ -39,6 +39,6 @@ struct Plan {
 };
 
 /// Throws an InputError if any combination has a bad key or value.
-Plan make_plan(const SweepOptions& options);
+Plan make_plan(const SweepArguments& options);
 
 }  // namespace biotope::sweep

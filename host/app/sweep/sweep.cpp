@@ -1,14 +1,14 @@
-// Rank 0 keeps the ledger and hands out runs as places come free, its own among them. Another rank
-// sends it ["want"], ["ended", run, report, error] and ["leaving"], and each "want" is answered by
-// [run, arguments], or by [] when there is no more to do.
+// Rank 0 keeps the sweep's folder and hands out runs as places come free, its own among them.
+// Another rank sends it ["want"], ["ended", run, report, error] and ["leaving"], and each "want" is
+// answered by [run, arguments], or by [] when there is no more to do.
 #include <thread>
 
 #include "host/app/exit_code.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/json_output.hpp"
-#include "host/app/sweep/crew.hpp"
 #include "host/app/sweep/launcher.hpp"
-#include "host/app/sweep/ledger.hpp"
+#include "host/app/sweep/sweep_folder.hpp"
+#include "host/app/sweep/worker_pool.hpp"
 
 namespace biotope {
 namespace sweep {
@@ -24,15 +24,15 @@ void send(Ranks& ranks, int to, const Json& message) {
 }
 
 /// Returns how many ranks have left.
-int serve_others(Ledger& ledger, Ranks& ranks) {
+int serve_others(SweepFolder& folder, Ranks& ranks) {
   int left = 0;
   while (const auto received = ranks.poll()) {
     const Json message = Json::from_cbor(received->text);
     if (message[0] == "want") {
-      const auto job = ledger.take();
+      const auto job = folder.take();
       send(ranks, received->from, job ? Json::array({job->run, job->arguments}) : Json::array());
     } else if (message[0] == "ended") {
-      ledger.record({message[1], message[2], message[3]});
+      folder.record({message[1], message[2], message[3]});
     } else {
       ++left;
     }
@@ -40,31 +40,31 @@ int serve_others(Ledger& ledger, Ranks& ranks) {
   return left;
 }
 
-int lead(Ledger& ledger, Crew& crew, Ranks* ranks) {
+int lead(SweepFolder& folder, WorkerPool& workers, Ranks* ranks) {
   int others = ranks == nullptr ? 0 : ranks->place().size - 1;
   do {
     pause_briefly();
-    for (Outcome& outcome : crew.collect()) ledger.record(std::move(outcome));
-    while (crew.busy() < crew.places()) {
-      const auto job = ledger.take();
+    for (Outcome& outcome : workers.collect()) folder.record(std::move(outcome));
+    while (workers.busy() < workers.places()) {
+      const auto job = folder.take();
       if (!job) break;
-      crew.start(*job);
+      workers.start(*job);
     }
-    if (ranks != nullptr) others -= serve_others(ledger, *ranks);
-    ledger.keep_results_fresh();
-  } while (crew.busy() > 0 || others > 0);
-  return ledger.close();
+    if (ranks != nullptr) others -= serve_others(folder, *ranks);
+    folder.keep_results_fresh();
+  } while (workers.busy() > 0 || others > 0);
+  return folder.close();
 }
 
-int follow(Crew& crew, Ranks& ranks) {
+int follow(WorkerPool& workers, Ranks& ranks) {
   bool asking = false;
   bool more = true;
-  while (more || asking || crew.busy() > 0) {
-    for (const Outcome& outcome : crew.collect()) {
+  while (more || asking || workers.busy() > 0) {
+    for (const Outcome& outcome : workers.collect()) {
       send(ranks, 0, Json::array({"ended", outcome.run, outcome.report, outcome.error}));
     }
     more = more && interrupting_signal() == 0;
-    if (more && !asking && crew.busy() < crew.places()) {
+    if (more && !asking && workers.busy() < workers.places()) {
       send(ranks, 0, Json::array({"want"}));
       asking = true;
     }
@@ -73,7 +73,7 @@ int follow(Crew& crew, Ranks& ranks) {
       const Json job = Json::from_cbor(received->text);
       asking = false;
       more = !job.empty();
-      if (more) crew.start({job[0], job[1]});
+      if (more) workers.start({job[0], job[1]});
     }
   }
   send(ranks, 0, Json::array({"leaving"}));
@@ -81,21 +81,24 @@ int follow(Crew& crew, Ranks& ranks) {
 }
 
 /// Only rank 0 reads the input, so a mistake is told once.
-int sweep_on_ranks(const SweepOptions& options, Ranks& ranks) {
+int sweep_on_ranks(const SweepArguments& options, Ranks& ranks) {
   const Ranks::Place place = ranks.place();
-  std::optional<Ledger> ledger;
+  std::optional<SweepFolder> folder;
   const int refusal = exit_code_of([&] {
-    if (place.rank == 0) ledger.emplace(make_plan(options), options);
+    if (place.rank == 0) folder.emplace(make_plan(options), options);
     return 0;
   });
   const Json terms = Json::parse(ranks.broadcast(
-      (ledger ? Json::array({ledger->backend(), ledger->waiting()}) : Json::array()).dump()));
+      (folder ? Json::array({folder->backend(), folder->waiting()})
+                       : Json::array())
+          .dump()));
   if (terms.empty()) return refusal;
 
   std::optional<int> code;
   const int failure = exit_code_of([&] {
-    Crew crew(options, terms[0], place, (terms[1].get<size_t>() + place.size - 1) / place.size);
-    code = ledger ? lead(*ledger, crew, &ranks) : follow(crew, ranks);
+    WorkerPool workers(options, terms[0], place,
+                       (terms[1].get<size_t>() + place.size - 1) / place.size);
+    code = folder ? lead(*folder, workers, &ranks) : follow(workers, ranks);
     return 0;
   });
   // The others would wait for this rank for ever.
@@ -106,13 +109,13 @@ int sweep_on_ranks(const SweepOptions& options, Ranks& ranks) {
 }  // namespace
 }  // namespace sweep
 
-int sweep_command(const SweepOptions& options) {
+int sweep_command(const SweepArguments& options) {
   const auto ranks = sweep::join_ranks();
   catch_interrupts();
   if (ranks) return sweep::sweep_on_ranks(options, *ranks);
-  sweep::Ledger ledger(sweep::make_plan(options), options);
-  sweep::Crew crew(options, ledger.backend(), {}, ledger.waiting());
-  return sweep::lead(ledger, crew, nullptr);
+  sweep::SweepFolder folder(sweep::make_plan(options), options);
+  sweep::WorkerPool workers(options, folder.backend(), {}, folder.waiting());
+  return sweep::lead(folder, workers, nullptr);
 }
 
 }  // namespace biotope

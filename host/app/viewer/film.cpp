@@ -9,9 +9,9 @@
 #include <fmt/format.h>
 #include <stb_image_write.h>
 
+#include "biotope/error.hpp"
 #include "host/app/child.hpp"
-#include "sim/core/error.hpp"
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
@@ -122,7 +122,7 @@ void write_picture(const Path& path, const Image& image) {
   const auto append = [](void* to, void* data, int size) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
   };
-  const glm::ivec2 size = image.size;
+  const glm::ivec2 size(image.width, image.height);
   const uint8_t* pixels = image.bytes.data();
   const int written =
       extension_of(path) == ".png"
@@ -139,6 +139,21 @@ std::unique_ptr<Film> open_film(const Path& path, const FilmSettings& settings) 
     throw InputError(fmt::format("'{}' must end in .png, .jpg, .mp4 or .gif", path.string()));
   }
   return std::make_unique<Ffmpeg>(path, extension == ".gif", settings);
+}
+
+glm::ivec2 parse_size(const std::string& text) {
+  constexpr int kLongestSide = 16384;
+  const std::string lower = lower_case(text);
+  const auto sides = split(lower, 'x');
+  glm::ivec2 size{};
+  for (int axis = 0; axis < 2; ++axis) {
+    if (sides.size() == 2) size[axis] = parse_number<int>(sides[axis]).value_or(0);
+    if (size[axis] < 1 || size[axis] > kLongestSide) {
+      throw InputError(fmt::format(
+          "--size must be like 1920x1080, with sides from 1 to {}, not '{}'", kLongestSide, text));
+    }
+  }
+  return size;
 }
 
 }  // namespace biotope

@@ -8,6 +8,9 @@
 
 namespace biotope {
 
+/// Of a picture or a window, from "1280x720".
+glm::ivec2 parse_size(const std::string& text);
+
 /// Throws now, and not after the work that the file is to hold.
 void check_writable(const Path& path);
 

@@ -4,7 +4,7 @@
 
 #include "host/app/interrupt.hpp"
 #include "host/io/scene_file.hpp"
-#include "sim/core/run_settings.hpp"
+#include "sim/config/run_settings.hpp"
 
 namespace biotope {
 namespace {
@@ -23,13 +23,13 @@ std::vector<ui::SceneEntry> list_scenes() {
 
 }  // namespace
 
-LiveSession::LiveSession(const ViewOptions& options)
+LiveSession::LiveSession(const ViewArguments& options)
     : scenes_(list_scenes()), frames_left_(options.frames) {
   // The world is made and ended on its thread too, since CUDA's current device is a thread's own.
   thread_ = std::thread([this, &options] {
     try {
-      Stagehand stagehand(options, [this](ui::Message message) { tell(std::move(message)); });
-      serve(stagehand);
+      Controller controller(options, [this](ui::Message message) { tell(std::move(message)); });
+      serve(controller);
     } catch (...) {
       const std::lock_guard lock(mutex_);
       failure_ = std::current_exception();
@@ -48,13 +48,13 @@ LiveSession::~LiveSession() {
   if (!thread_.joinable()) return;
   {
     const std::lock_guard lock(mutex_);
-    last_work_ = [](Stagehand&) {};
+    last_work_ = [](Controller&) {};
   }
   changed_.notify_all();
   thread_.join();
 }
 
-void LiveSession::finish(std::function<void(Stagehand&)> work) {
+void LiveSession::finish(std::function<void(Controller&)> work) {
   {
     const std::lock_guard lock(mutex_);
     last_work_ = std::move(work);
@@ -64,9 +64,9 @@ void LiveSession::finish(std::function<void(Stagehand&)> work) {
   if (failure_) std::rethrow_exception(failure_);
 }
 
-void LiveSession::serve(Stagehand& stagehand) {
+void LiveSession::serve(Controller& controller) {
   std::unique_lock lock(mutex_);
-  backend_ = stagehand.world().device().backend();
+  backend_ = controller.world().device().backend();
   opened_ = true;
   changed_.notify_all();
   const auto unlocked = [&](const auto& work) {
@@ -78,22 +78,22 @@ void LiveSession::serve(Stagehand& stagehand) {
   while (!last_work_ || !commands_.empty()) {
     if (!commands_.empty()) {
       const auto commands = std::exchange(commands_, {});
-      unlocked([&] { stagehand.obey(commands); });
-    } else if (order_ && stagehand.should_paint()) {
-      const ui::Order order = *std::exchange(order_, std::nullopt);
+      unlocked([&] { controller.obey(commands); });
+    } else if (order_ && controller.should_paint()) {
+      const ui::FrameRequest order = *std::exchange(order_, std::nullopt);
       ui::Report report;
       painting_ = true;
-      unlocked([&] { report = stagehand.paint(order); });
+      unlocked([&] { report = controller.paint(order); });
       painting_ = false;
       report_ = std::move(report);
       changed_.notify_all();
-    } else if (!stagehand.owes_steps()) {
+    } else if (!controller.owes_steps()) {
       changed_.wait(lock);
     }
-    if (stagehand.owes_steps()) unlocked([&] { stagehand.take_some_steps(); });
-    broken_ = stagehand.broken();
+    if (controller.owes_steps()) unlocked([&] { controller.take_some_steps(); });
+    broken_ = controller.broken();
   }
-  unlocked([&] { last_work_(stagehand); });
+  unlocked([&] { last_work_(controller); });
 }
 
 void LiveSession::tell(ui::Message message) {
@@ -108,7 +108,7 @@ void LiveSession::send(ui::Command command) {
   changed_.notify_all();
 }
 
-void LiveSession::order(ui::Order order) {
+void LiveSession::order(ui::FrameRequest order) {
   const std::lock_guard lock(mutex_);
   order_ = std::move(order);
   changed_.notify_all();

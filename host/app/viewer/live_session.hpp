@@ -5,8 +5,8 @@
 #include <mutex>
 #include <thread>
 
+#include "host/app/viewer/controller.hpp"
 #include "host/app/viewer/film.hpp"
-#include "host/app/viewer/stagehand.hpp"
 
 namespace biotope {
 
@@ -15,7 +15,7 @@ namespace biotope {
 class LiveSession final : public ui::Session {
  public:
   /// Throws if the source cannot be opened. Any later error is only a message.
-  explicit LiveSession(const ViewOptions& options);
+  explicit LiveSession(const ViewArguments& options);
   LiveSession(const LiveSession&) = delete;
   LiveSession& operator=(const LiveSession&) = delete;
   ~LiveSession() override;
@@ -26,10 +26,10 @@ class LiveSession final : public ui::Session {
   void tell(ui::Message message);
 
   /// Runs `work` on the world's thread, which then ends. Throws what that throws.
-  void finish(std::function<void(Stagehand&)> work);
+  void finish(std::function<void(Controller&)> work);
 
   void send(ui::Command command) override;
-  void order(ui::Order order) override;
+  void order(ui::FrameRequest order) override;
   std::optional<ui::Report> take_report() override;
   void recall() noexcept override;
   std::vector<ui::Message> take_messages() override;
@@ -42,7 +42,7 @@ class LiveSession final : public ui::Session {
   void end_film() override;
 
  private:
-  void serve(Stagehand& stagehand);
+  void serve(Controller& controller);
 
   /// On the window's thread alone.
   std::vector<ui::SceneEntry> scenes_;
@@ -53,10 +53,10 @@ class LiveSession final : public ui::Session {
   mutable std::mutex mutex_;  ///< Guards all below.
   std::condition_variable changed_;
   std::deque<ui::Command> commands_;
-  std::optional<ui::Order> order_;
+  std::optional<ui::FrameRequest> order_;
   std::optional<ui::Report> report_;
   std::vector<ui::Message> messages_;
-  std::function<void(Stagehand&)> last_work_;
+  std::function<void(Controller&)> last_work_;
   std::exception_ptr failure_;
   bool opened_ = false;
   bool painting_ = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/app/simulation.hpp"
+#include "host/lib/run.hpp"
 
 namespace biotope {
 

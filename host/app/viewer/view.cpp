@@ -2,46 +2,45 @@
 
 #include <fmt/format.h>
 
+#include "biotope/error.hpp"
 #include "cuda/interop.hpp"
 #include "cuda/probe.hpp"
 #include "host/app/exit_code.hpp"
 #include "host/app/interrupt.hpp"
-#include "host/app/replay.hpp"
-#include "host/app/runner.hpp"
-#include "host/app/viewer/drawing_options.hpp"
 #include "host/app/viewer/live_session.hpp"
 #include "host/app/viewer/opening.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/digest.hpp"
+#include "host/lib/render/drawing_options.hpp"
+#include "host/lib/replay.hpp"
 #include "render/ui/viewer.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope {
 namespace {
 
-void save_unfinished(Stagehand& stagehand) {
-  if (stagehand.broken()) return;
-  World& world = stagehand.world();
-  const std::string path = rescue_path(world, stagehand.run_id());
-  write_checkpoint(path, stagehand.timeline().snapshot(), stagehand.run_id());
+void save_unfinished(Controller& controller) {
+  if (controller.broken()) return;
+  World& world = controller.world();
+  const std::string path = rescue_path(controller.run());
+  write_checkpoint(path, controller.timeline().snapshot(), controller.run_id());
   print_notice(
       fmt::format("stopped at step {}; continue with `biotope view {}`", world.step(), path));
 }
 
 /// `cut_short` is for any end but the closing of the window.
-void leave(Stagehand& stagehand, const ViewOptions& options, bool cut_short) {
-  if (cut_short) save_unfinished(stagehand);
+void leave(Controller& controller, const ViewArguments& options, bool cut_short) {
+  if (cut_short) save_unfinished(controller);
   if (!options.record.empty()) {
-    write_replay(options.record, stagehand.simulation(), stagehand.simulation().start.scene);
+    write_replay(options.record, controller.run(), controller.run().start.scene);
   }
   if (cut_short || !options.frames) return;
-  if (stagehand.broken()) throw RunError("the run failed before its last frame");
-  World& world = stagehand.world();
+  if (controller.broken()) throw RunError("the run failed before its last frame");
+  World& world = controller.world();
   print_result(fmt::format("step {}, digest {}\n", world.step(), digest(world.snapshot())));
 }
 
-/// Or every frame would cross from one GPU to another.
-ViewOptions on_gpu_that_draws(ViewOptions options) {
+/// Simulates on the GPU that draws, so that frames need not cross between GPUs.
+ViewArguments on_gpu_that_draws(ViewArguments options) {
   if (options.names_device || options.device.backend == "cpu" || !has_display() || count_gpus() < 2)
     return options;
   const Window hidden({1, 1}, false);
@@ -50,31 +49,31 @@ ViewOptions on_gpu_that_draws(ViewOptions options) {
   return options;
 }
 
-std::function<int()> pending_will;
+std::function<int()> pending_work;
 
 /// Does its work if exit() is called while it lives, as Xlib does when it loses the display. Make
 /// it after the window, so that it runs before the drivers' own exit handlers.
-class LastWill {
+class ExitHandler {
  public:
-  explicit LastWill(std::function<int()> work) {
+  explicit ExitHandler(std::function<int()> work) {
     if (std::atexit(carry_out) != 0) throw std::bad_alloc();
-    pending_will = std::move(work);
+    pending_work = std::move(work);
   }
 
-  LastWill(const LastWill&) = delete;
-  LastWill& operator=(const LastWill&) = delete;
-  ~LastWill() { pending_will = nullptr; }
+  ExitHandler(const ExitHandler&) = delete;
+  ExitHandler& operator=(const ExitHandler&) = delete;
+  ~ExitHandler() { pending_work = nullptr; }
 
  private:
   static void carry_out() {
-    if (pending_will) exit_code_of(pending_will);
+    if (pending_work) exit_code_of(pending_work);
   }
 };
 
 }  // namespace
 
-int view_command(const ViewOptions& given) {
-  const ViewOptions options = on_gpu_that_draws(given);
+int view_command(const ViewArguments& given) {
+  const ViewArguments options = on_gpu_that_draws(given);
   const glm::ivec2 size = options.drawing.size ? parse_size(*options.drawing.size) : glm::ivec2(0);
   if (!options.record.empty()) {
     refuse_to_overwrite_run(options.record);
@@ -82,13 +81,13 @@ int view_command(const ViewOptions& given) {
   }
   LiveSession session(options);
   const auto finish = [&](bool cut_short) {
-    session.finish([&](Stagehand& stagehand) { leave(stagehand, options, cut_short); });
+    session.finish([&](Controller& controller) { leave(controller, options, cut_short); });
     return interrupt_exit_code();
   };
   std::exception_ptr window_failure;
   {
     Window window(size);
-    const LastWill will([&] { return finish(true); });
+    const ExitHandler handler([&] { return finish(true); });
     const auto notify = [&session](const std::string& notice) { session.tell({notice}); };
     catch_interrupts();
     try {
@@ -108,7 +107,7 @@ int view_command(const ViewOptions& given) {
 int default_command() {
   if (has_display()) return view_command({});
 
-  RenderOptions options;
+  RenderArguments options;
   options.source = opening_source({}, *open_device(options.device).device);
   options.to = "biotope.png";
   std::error_code ignored;

@@ -60,7 +60,7 @@ void step_rows(Threads& threads, const Jar& jar) {
     return;
   }
   const Index wanted = threads.count() == 1 ? 1 : 8 * threads.count();
-  const Index bands = clamped(lesser(jar.grid.cells() / kGrain, height / (2 * kSeam)), 1U, wanted);
+  const Index bands = clamped(min(jar.grid.cells() / kGrain, height / (2 * kSeam)), 1U, wanted);
   const auto start_of = [&](size_t band) { return static_cast<Index>(band * height / bands); };
   threads.run(bands, [&](size_t k, uint32_t) { step_band(jar, start_of(k), start_of(k + 1)); });
   threads.run(bands, [&](size_t k, uint32_t) { step_seam(jar, start_of(k)); });
@@ -68,14 +68,12 @@ void step_rows(Threads& threads, const Jar& jar) {
 
 }  // namespace
 
-template <>
 void step_cells(CpuBackend& backend, const Jar& jar) {
-  const Device::Stage stage(backend, "step");
+  const Device::ProfileScope stage(backend, "step");
   step_rows(backend.threads(), jar);
   ++*jar.step;
 }
 
-template <>
 void settle_cells(CpuBackend& backend, const Jar& jar) {
   const Index grain = divide_up(kGrain, jar.grid.width);
   backend.for_ranges("settle", jar.grid.height, grain, [&](Index first, Index end) {
@@ -83,6 +81,6 @@ void settle_cells(CpuBackend& backend, const Jar& jar) {
   });
 }
 
-template std::unique_ptr<World> Kind::build(CpuBackend&, const Snapshot&);
+const RegisterWorld<Ecosystem, CpuBackend> kRegistered(kWorldType);
 
 }  // namespace biotope::ecosystem

@@ -12,10 +12,4 @@ enum class Pass : uint8_t { kDecide, kContest, kAct, kSettle };
 /// Returns false, having done nothing, if there is no vector that short.
 bool sweep_vectors(const Jar& jar, Pass pass, Index row, Index first, Index end);
 
-template <>
-void step_cells(CpuBackend& backend, const Jar& jar);
-
-template <>
-void settle_cells(CpuBackend& backend, const Jar& jar);
-
 }  // namespace biotope::ecosystem

@@ -1,4 +1,4 @@
-// What lanes.hpp and Site are to one cell, for a vector of them. Highway compiles this file once
+// What words.hpp and Site are to one cell, for a vector of them. Highway compiles this file once
 // for each instruction set; those with fewer than eight lanes take cells one at a time instead.
 
 // The rules take vectors by reference or are inlined, so no vector crosses between targets.
@@ -42,8 +42,8 @@ inline Words operator<<(const Words& a, const Words& b) { return a.v << b.v; }
 inline Words operator>>(const Words& a, const Words& b) { return a.v >> b.v; }
 inline Words operator<<(const Words& a, int bits) { return hn::ShiftLeftSame(a.v, bits); }
 inline Words operator>>(const Words& a, int bits) { return hn::ShiftRightSame(a.v, bits); }
-inline Words lesser(const Words& a, const Words& b) { return hn::Min(a.v, b.v); }
-inline Words greater(const Words& a, const Words& b) { return hn::Max(a.v, b.v); }
+inline Words min(const Words& a, const Words& b) { return hn::Min(a.v, b.v); }
+inline Words max(const Words& a, const Words& b) { return hn::Max(a.v, b.v); }
 
 inline Truths operator==(const Words& a, const Words& b) { return {a.v == b.v}; }
 inline Truths operator!=(const Words& a, const Words& b) { return {a.v != b.v}; }
@@ -55,7 +55,7 @@ inline Truths operator!(const Truths& a) { return {hn::Not(a.m)}; }
 
 inline bool any(const Truths& holds) { return !hn::AllFalse(Tag(), holds.m); }
 
-inline Words choose(const Truths& holds, const Words& yes, const Words& no) {
+inline Words select(const Truths& holds, const Words& yes, const Words& no) {
   return hn::IfThenElse(holds.m, yes.v, no.v);
 }
 
@@ -122,7 +122,7 @@ class Run {
     Word value;
     BIOTOPE_UNROLL
     for (uint32_t d = 0; d < kDirections; ++d) {
-      value = choose(direction == d, load(plane + cell_ + offsets_[d]), value);
+      value = select(direction == d, load(plane + cell_ + offsets_[d]), value);
     }
     return value;
   }
@@ -130,7 +130,7 @@ class Run {
   template <class T>
   void store(T* plane, const Word& value) const {
     const hn::Rebind<T, Tag> narrow;
-    const Word kept = kOverlaps ? choose({done_}, here(plane), value) : value;
+    const Word kept = kOverlaps ? select({done_}, here(plane), value) : value;
     if constexpr (sizeof(T) == sizeof(uint32_t)) {
       hn::StoreU(kept.v, narrow, plane + cell_);
     } else {
@@ -141,7 +141,7 @@ class Run {
   void store(uint64_t* plane, Wide<Word> value) const {
     if constexpr (kOverlaps) {
       const Wide<Word> old = here(plane);
-      value = {choose({done_}, old.low, value.low), choose({done_}, old.high, value.high)};
+      value = {select({done_}, old.low, value.low), select({done_}, old.high, value.high)};
     }
     hn::StoreInterleaved2(value.low.v, value.high.v, Tag(),
                           reinterpret_cast<uint32_t*>(plane + cell_));
@@ -166,7 +166,7 @@ class Run {
 
 /// A step reads more planes, and more fitfully, than the processor follows by itself.
 inline void prefetch_cells(const Jar& jar, Index row, Index column) {
-  const size_t cell = size_t{biotope::lesser(row, jar.grid.height - 1)} * jar.grid.width + column;
+  const size_t cell = size_t{biotope::min(row, jar.grid.height - 1)} * jar.grid.width + column;
   const auto fetch = [cell](const auto*... planes) { (__builtin_prefetch(planes + cell), ...); };
   fetch(jar.fertilizer, jar.fertilizer + kLanes / 2, jar.species, jar.heading, jar.mass, jar.intent,
         jar.winner, jar.arriving_species, jar.arriving_mass, jar.spent, jar.landings);

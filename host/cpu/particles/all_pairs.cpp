@@ -41,7 +41,7 @@ HWY_FLATTEN void sum_forces(const State& state, const Pairs pairs, Index i, Plan
   Lanes total[kDimensions];
   for (Index first = 0; first < state.count; first += kRun) {
     Lanes run[kDimensions];
-    for (Index j = first; j < lesser(first + kRun, state.count); ++j) {
+    for (Index j = first; j < min(first + kRun, state.count); ++j) {
       const auto theirs = in_every_lane<kDimensions>(state, j);
       const Separation separation(ours, theirs);
       const Lanes push =
@@ -63,7 +63,7 @@ HWY_FLATTEN ForceTotals sum_energy(const State& state, const Pairs pairs, Index 
   ForceTotals totals;
   for (Index first = i; first < state.count; first += kRun) {
     LaneTotals run;
-    for (Index j = first; j < lesser(first + kRun, state.count); ++j) {
+    for (Index j = first; j < min(first + kRun, state.count); ++j) {
       const auto theirs = in_every_lane<kDimensions>(state, j);
       run.add(pairs.terms(ours.traits, theirs.traits), Separation(ours, theirs).squared,
               Lanes(static_cast<float>(j - i)) - lane);
@@ -75,18 +75,19 @@ HWY_FLATTEN ForceTotals sum_energy(const State& state, const Pairs pairs, Index 
 
 }  // namespace
 
-void all_pairs_forces(const State& state, const Census& census, Index begin, Index end,
+void all_pairs_forces(const State& state, const ReachSummary& reaches, Index begin, Index end,
                       Planes<float> forces) {
-  with_direct_law(state.box, census.laws,
+  with_direct_law(state.box, reaches.laws,
                   [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
                     for (Index i = begin; i < end; i += kLanes)
                       sum_forces<kDimensions>(state, pairs, i, forces);
                   });
 }
 
-ForceTotals all_pairs_energy(const State& state, const Census& census, Index begin, Index end) {
+ForceTotals all_pairs_energy(const State& state, const ReachSummary& reaches, Index begin,
+                             Index end) {
   ForceTotals totals;
-  with_direct_law(state.box, census.laws,
+  with_direct_law(state.box, reaches.laws,
                   [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
                     for (Index i = begin; i < end; i += kLanes) {
                       totals.merge(sum_energy<kDimensions>(state, pairs, i));
@@ -107,28 +108,28 @@ HWY_EXPORT(all_pairs_energy);
 
 class AllPairsEngine final : public PairEngine {
  public:
-  AllPairsEngine(CpuBackend& backend, const State& state, const Census& census)
+  AllPairsEngine(CpuBackend& backend, const State& state, const ReachSummary& reaches)
       : backend_(backend),
-        census_(census),
+        reaches_(reaches),
         forces_(backend, 3 * size_t{round_up(state.count, kGrain)}) {}
 
-  void open(const Stage& stage) override { move_all(backend_, stage, stage.state.force); }
+  void open(const IntegratorStage& stage) override { move_all(backend_, stage, stage.state.force); }
 
-  void evaluate(const Stage& stage) override {
+  void evaluate(const IntegratorStage& stage) override {
     const Planes<float> forces{forces_.data(), forces_.size() / 3};
     backend_.for_ranges("forces", stage.state.count, kGrain, [&](Index begin, Index end) {
-      HWY_DYNAMIC_DISPATCH(all_pairs_forces)(stage.state, census_, begin, end, forces);
+      HWY_DYNAMIC_DISPATCH(all_pairs_forces)(stage.state, reaches_, begin, end, forces);
     });
     move_all(backend_, stage, forces);
   }
 
-  ForceTotals measure(const Stage& next) override {
-    const Device::Stage stage(backend_, "measure");
+  ForceTotals measure(const IntegratorStage& next) override {
+    const Device::ProfileScope stage(backend_, "measure");
     std::vector<ForceTotals> parts(divide_up(next.state.count, kGrain));
     backend_.threads().run(parts.size(), [&](size_t part, uint32_t) {
       const auto begin = static_cast<Index>(part * kGrain);
-      const Index end = lesser(begin + kGrain, next.state.count);
-      parts[part] = HWY_DYNAMIC_DISPATCH(all_pairs_energy)(next.state, census_, begin, end);
+      const Index end = min(begin + kGrain, next.state.count);
+      parts[part] = HWY_DYNAMIC_DISPATCH(all_pairs_energy)(next.state, reaches_, begin, end);
     });
     ForceTotals totals;
     for (const ForceTotals& part : parts) totals.merge(part);
@@ -139,15 +140,15 @@ class AllPairsEngine final : public PairEngine {
   static constexpr Index kGrain = 64;
 
   CpuBackend& backend_;
-  Census census_;
+  ReachSummary reaches_;
   Buffer<float> forces_;
 };
 
 }  // namespace
 
 std::unique_ptr<PairEngine> make_all_pairs_engine(CpuBackend& backend, const State& state,
-                                                  const Census& census) {
-  return std::make_unique<AllPairsEngine>(backend, state, census);
+                                                  const ReachSummary& reaches) {
+  return std::make_unique<AllPairsEngine>(backend, state, reaches);
 }
 
 }  // namespace biotope::particles

@@ -19,12 +19,12 @@ void pick_in_clusters(const float* values, float start, float* extremes, const P
 }
 
 void fit_whole_group(const State& state, Index first, BoxNode& node) {
-  const auto least = [](float a, float b) { return lesser(a, b); };
-  const auto most = [](float a, float b) { return greater(a, fabsf(b)); };
-  const auto highest = [](float a, float b) { return greater(a, b); };
+  const auto least = [](float a, float b) { return min(a, b); };
+  const auto most = [](float a, float b) { return max(a, fabsf(b)); };
+  const auto highest = [](float a, float b) { return max(a, b); };
   for (int axis = 0; axis < state.box.dimensions; ++axis) {
-    pick_in_clusters(state.anchor[axis] + first, INFINITY, node.low[axis], least);
-    pick_in_clusters(state.anchor[axis] + first, -INFINITY, node.high[axis], highest);
+    pick_in_clusters(state.reference[axis] + first, INFINITY, node.low[axis], least);
+    pick_in_clusters(state.reference[axis] + first, -INFINITY, node.high[axis], highest);
   }
   pick_in_clusters(state.root + first, 0, node.root, most);
   pick_in_clusters(state.extent + first, 0, node.diameter, most);
@@ -34,7 +34,7 @@ void fit_last_group(const State& state, Index first, BoxNode& node) {
   for (Index k = 0; first + k * kClusterSize < state.count; ++k) {
     Bounds bounds;
     const Index begin = first + k * kClusterSize;
-    for (Index i = begin; i < lesser(begin + kClusterSize, state.count); ++i) {
+    for (Index i = begin; i < min(begin + kClusterSize, state.count); ++i) {
       bounds.merge(Bounds::of(state, i));
     }
     node.set_child(k, bounds);

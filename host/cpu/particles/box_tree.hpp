@@ -9,23 +9,24 @@
 
 namespace biotope::particles {
 
-/// Round some anchors, with the largest of their traits. It starts empty, and near nothing.
+/// Round some reference positions, with the largest of their traits. It starts empty, and near
+/// nothing.
 struct Bounds {
   float low[3] = {INFINITY, INFINITY, INFINITY};
   float high[3] = {-INFINITY, -INFINITY, -INFINITY};
   Traits<float> most{0, 0};
 
   static Bounds of(const State& state, Index i) {
-    const Vec3 at = state.at(state.anchor, i);
+    const Vec3 at = state.at(state.reference, i);
     return {{at.x, at.y, at.z}, {at.x, at.y, at.z}, {fabsf(state.root[i]), state.extent[i]}};
   }
 
   void merge(const Bounds& other) {
     for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = lesser(low[axis], other.low[axis]);
-      high[axis] = greater(high[axis], other.high[axis]);
+      low[axis] = min(low[axis], other.low[axis]);
+      high[axis] = max(high[axis], other.high[axis]);
     }
-    most = {greater(most.root, other.most.root), greater(most.diameter, other.most.diameter)};
+    most = {max(most.root, other.most.root), max(most.diameter, other.most.diameter)};
   }
 };
 

@@ -1,12 +1,12 @@
 #include <cstring>
 
+#include "biotope/error.hpp"
 #include "host/cpu/host_memory.hpp"
 #include "host/cpu/particles/box_tree.hpp"
 #include "host/cpu/particles/clusters.hpp"
 #include "host/cpu/particles/engines.hpp"
 #include "host/cpu/particles/hilbert_order.hpp"
 #include "host/cpu/particles/moves.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -21,16 +21,16 @@ void fill_last_cluster(const State& state) {
   const auto fill = [&](float* column) {
     for (Index i = state.count; i % kClusterSize != 0; ++i) column[i] = column[i - 1];
   };
-  for (int axis = 0; axis < state.box.dimensions; ++axis) fill(state.anchor[axis]);
+  for (int axis = 0; axis < state.box.dimensions; ++axis) fill(state.reference[axis]);
   fill(state.root);
   fill(state.extent);
 }
 
-/// Whatever lies in the columns beyond the last particle can only add to a stray.
-struct StrayOfCluster {
+/// Whatever lies in the columns beyond the last particle can only add to a displacement.
+struct DisplacementOfCluster {
   State state;
   float steps_in_a_length;
-  uint8_t* strays;
+  uint8_t* displacements;
 
   void operator()(size_t cluster) const {
     float most = 0;
@@ -40,13 +40,13 @@ struct StrayOfCluster {
       float squared = 0;
       BIOTOPE_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
-        const float along = state.probe[axis][i] - state.anchor[axis][i];
+        const float along = state.probe[axis][i] - state.reference[axis][i];
         squared += along * along;
       }
-      most = greater(most, squared);
+      most = max(most, squared);
     }
-    const float steps = lesser(kStepsInSkin / 2, sqrtf(most) * steps_in_a_length);
-    strays[cluster] = static_cast<uint8_t>(static_cast<int>(steps) + 1);
+    const float steps = min(kStepsInSkin / 2, sqrtf(most) * steps_in_a_length);
+    displacements[cluster] = static_cast<uint8_t>(static_cast<int>(steps) + 1);
   }
 };
 
@@ -57,42 +57,42 @@ constexpr ListCosts kCostsInPlane{
 
 class ClusterEngine final : public PairEngine {
  public:
-  ClusterEngine(CpuBackend& backend, const State& state, const Census& census)
+  ClusterEngine(CpuBackend& backend, const State& state, const ReachSummary& reaches)
       : backend_(backend),
-        census_(census),
+        reaches_(reaches),
         costs_(state.box.dimensions == 3 ? kCostsInSpace : kCostsInPlane),
         order_(backend, state.count),
         tree_(state.count),
-        strays_(backend, divide_up(state.count, kClusterSize)),
+        displacements_(backend, divide_up(state.count, kClusterSize)),
         workspaces_(backend.threads().count()) {
     // Ewald's law makes a pass dearer, and a rebuild no more so.
-    if (census.laws.ewald) costs_.rebuild /= 1.7F;
+    if (reaches.laws.ewald) costs_.rebuild /= 1.7F;
     const Index clusters = divide_up(state.count, kClusterSize);
     block_size_ = clusters_in_a_block(clusters);
     for (Index first = 0; first < clusters; first += block_size_) {
       Block& block = blocks_.emplace_back();
       block.first_cluster = first;
-      block.clusters = lesser(block_size_, clusters - first);
+      block.clusters = min(block_size_, clusters - first);
     }
   }
 
   [[nodiscard]] const ListCosts* list_costs() const override { return &costs_; }
 
-  const Index* order(const State& state) override { return order_(state, census_); }
+  const Index* order(const State& state) override { return order_(state, reaches_); }
 
-  void build(const Stage& next, float skin) override {
-    if (next.gate.closed()) return;
+  void build(const IntegratorStage& next, float skin) override {
+    if (next.halt_check.halted()) return;
     fill_last_cluster(next.state);
     tree_.fit(backend_, next.state);
     skin_ = skin;
     for_each_block("neighbours", [&](Block& block, Workspace&) {
-      list_tiles(next.state, census_, tree_, skin, block);
+      list_tiles(next.state, reaches_, tree_, skin, block);
       fit_size(block.forces, block.images.size());
       fit_size(block.partners, block.partners.size());
       block.shares.clear();
       note_strays(next.state, block);
     });
-    const Device::Stage stage(backend_, "neighbours");
+    const Device::ProfileScope stage(backend_, "neighbours");
     for (const Block& block : blocks_) {
       for (uint32_t slot = block.clusters; slot < block.images.size(); ++slot) {
         const Index cluster = block.images[slot].cluster();
@@ -102,29 +102,29 @@ class ClusterEngine final : public PairEngine {
     }
   }
 
-  void open(const Stage& stage) override {
-    if (stage.gate.closed()) return;
+  void open(const IntegratorStage& stage) override {
+    if (stage.halt_check.halted()) return;
     for_each_block("move", [&](const Block& block, Workspace&) {
       const Planes<float> force = stage.state.force;
       move(stage, block, {force.data + size_t{block.first_cluster} * kClusterSize, force.stride});
     });
   }
 
-  void evaluate(const Stage& stage) override {
-    if (stage.gate.closed()) return;
+  void evaluate(const IntegratorStage& stage) override {
+    if (stage.halt_check.halted()) return;
     for_each_block("forces", [&](Block& block, Workspace& workspace) {
-      sum_tile_forces(stage.state, census_, strays_.data(), block, workspace);
+      sum_tile_forces(stage.state, reaches_, displacements_.data(), block, workspace);
     });
     for_each_block("move", [&](const Block& block, Workspace& workspace) {
       move(stage, block, collect_forces(block, workspace));
     });
   }
 
-  ForceTotals measure(const Stage& next) override {
+  ForceTotals measure(const IntegratorStage& next) override {
     std::vector<ForceTotals> parts(blocks_.size());
     for_each_block("measure", [&](const Block& block, Workspace& workspace) {
       parts[block.first_cluster / block_size_] =
-          sum_tile_energy(next.state, census_, block, workspace);
+          sum_tile_energy(next.state, reaches_, block, workspace);
     });
     ForceTotals totals;
     for (const ForceTotals& part : parts) totals.merge(part);
@@ -134,22 +134,22 @@ class ClusterEngine final : public PairEngine {
  private:
   template <class Work>
   void for_each_block(const char* stage_name, const Work& work) {
-    const Device::Stage stage(backend_, stage_name);
+    const Device::ProfileScope stage(backend_, stage_name);
     backend_.threads().run(blocks_.size(), [&](size_t index, uint32_t worker) {
       work(blocks_[index], workspaces_[worker]);
     });
   }
 
-  void move(const Stage& stage, const Block& block, Planes<float> force) {
+  void move(const IntegratorStage& stage, const Block& block, Planes<float> force) {
     const Index begin = block.first_cluster * kClusterSize;
-    const Index end = lesser(begin + block.clusters * kClusterSize, stage.state.count);
+    const Index end = min(begin + block.clusters * kClusterSize, stage.state.count);
     move_range(backend_.isa(), stage, begin, end, force);
     note_strays(stage.state, block);
   }
 
   void note_strays(const State& state, const Block& block) {
     if (!skips_tiles(state.box.dimensions)) return;
-    const StrayOfCluster rule{state, kStepsInSkin / skin_, strays_.data()};
+    const DisplacementOfCluster rule{state, kStepsInSkin / skin_, displacements_.data()};
     run_as(backend_.isa(), [&] {
       apply_to_range(rule, block.first_cluster, block.first_cluster + block.clusters);
     });
@@ -179,7 +179,7 @@ class ClusterEngine final : public PairEngine {
     constexpr size_t kAhead = 16;
     const std::span shares(block.shares);
     for (size_t at = 0; at < shares.size(); ++at) {
-      __builtin_prefetch(shares[lesser(at + kAhead, shares.size() - 1)].force);
+      __builtin_prefetch(shares[min(at + kAhead, shares.size() - 1)].force);
       const ClusterForce force = *shares[at].force;
       const size_t first = size_t{shares[at].cluster} * kClusterSize;
       for (int axis = 0; axis < 3; ++axis) {
@@ -190,11 +190,11 @@ class ClusterEngine final : public PairEngine {
   }
 
   CpuBackend& backend_;
-  Census census_;
+  ReachSummary reaches_;
   ListCosts costs_;
   HilbertOrder order_;
   BoxTree tree_;
-  Buffer<uint8_t> strays_;
+  Buffer<uint8_t> displacements_;
   float skin_ = 0;
   Index block_size_;
   std::vector<Block> blocks_;
@@ -214,8 +214,8 @@ void make_room_for(size_t size, std::vector<Partner>& partners) {
 }
 
 std::unique_ptr<PairEngine> make_cluster_engine(CpuBackend& backend, const State& state,
-                                                const Census& census) {
-  return std::make_unique<ClusterEngine>(backend, state, census);
+                                                const ReachSummary& reaches) {
+  return std::make_unique<ClusterEngine>(backend, state, reaches);
 }
 
 }  // namespace biotope::particles

@@ -1,10 +1,13 @@
-// The CPU's neighbour lists. Four particles that follow each other along a Hilbert curve are a
+// The CPU's neighbour lists: the cluster-pair scheme of Pall and Hess (Computer Physics
+// Communications 184, 2013).
+//
+// Four particles that follow each other along a Hilbert curve are a
 // cluster, and the lists hold pairs of clusters, each once. Clusters are dealt into blocks by their
 // number alone. A block works out the forces of its pairs by itself, and leaves those on the other
 // blocks' clusters to be added in a fixed order, so the thread count cannot change a sum.
 //
 // A listed pair of clusters remembers how far out of reach it was. A force pass skips it until the
-// two have strayed that far between them, so a thick skin, which spares rebuilds, costs little.
+// two have moved that far between them, so a thick skin, which spares rebuilds, costs little.
 #pragma once
 
 #include <vector>
@@ -33,7 +36,8 @@ struct alignas(16) ClusterForce {
 /// In a plane, rows are so short that looking for tiles to skip costs more than it saves.
 constexpr bool skips_tiles(int dimensions) { return dimensions == 3; }
 
-/// Lengths within the skin are counted in this many steps, so that two strays add up in a byte.
+/// Lengths within the skin are counted in this many steps, so that two displacements add up in a
+/// byte.
 inline constexpr float kStepsInSkin = 250;
 
 /// An image in a row. A slot is a place in the block's `images`.
@@ -101,8 +105,8 @@ inline void grow_to(size_t size, std::vector<Partner>& partners) {
 /// What a thread works in.
 class Workspace {
  public:
-  std::vector<uint8_t> strays;  ///< Of each slot, in steps.
-  std::vector<Partner> kept;    ///< Those of a row that are not skipped.
+  std::vector<uint8_t> displacements;  ///< Of each slot, in steps.
+  std::vector<Partner> kept;           ///< Those of a row that are not skipped.
 
   /// Bytes that each kernel lays out in its own way.
   template <class T>
@@ -124,16 +128,16 @@ class Workspace {
 
 class BoxTree;
 
-/// Fills in a block's images and tiles from the anchors.
-void list_tiles(const State& state, const Census& census, const BoxTree& tree, float skin,
+/// Fills in a block's images and tiles from the reference positions.
+void list_tiles(const State& state, const ReachSummary& reaches, const BoxTree& tree, float skin,
                 Block& block);
 
-/// Fills in a block's forces, at the probes. For each cluster, `strays` holds more steps than any
-/// of its particles is from its anchor.
-void sum_tile_forces(const State& state, const Census& census, const uint8_t* strays, Block& block,
-                     Workspace& workspace);
+/// Fills in a block's forces, at the probes. For each cluster, `displacements` holds more steps
+/// than any of its particles is from its reference position.
+void sum_tile_forces(const State& state, const ReachSummary& reaches, const uint8_t* displacements,
+                     Block& block, Workspace& workspace);
 
-ForceTotals sum_tile_energy(const State& state, const Census& census, const Block& block,
+ForceTotals sum_tile_energy(const State& state, const ReachSummary& reaches, const Block& block,
                             Workspace& workspace);
 
 }  // namespace biotope::particles

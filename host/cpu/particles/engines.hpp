@@ -6,12 +6,12 @@
 namespace biotope::particles {
 
 std::unique_ptr<PairEngine> make_cluster_engine(CpuBackend& backend, const State& state,
-                                                const Census& census);
+                                                const ReachSummary& reaches);
 
 std::unique_ptr<PairEngine> make_all_pairs_engine(CpuBackend& backend, const State& state,
-                                                  const Census& census);
+                                                  const ReachSummary& reaches);
 
 std::unique_ptr<PairEngine> make_small_box_engine(CpuBackend& backend, const State& state,
-                                                  const Census& census);
+                                                  const ReachSummary& reaches);
 
 }  // namespace biotope::particles

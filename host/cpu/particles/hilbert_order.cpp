@@ -72,7 +72,7 @@ class Curve {
   std::array<uint16_t, size_t{kStates} * 64> table_{};
 };
 
-struct BoundsOfAnchor {
+struct BoundsOfReference {
   State state;
 
   Bounds operator()(Index i) const { return Bounds::of(state, i); }
@@ -120,7 +120,7 @@ struct FindKey {
   void operator()(Index i) const {
     uint32_t cell[kDimensions];
     for (int axis = 0; axis < kDimensions; ++axis) {
-      cell[axis] = cube.cell_of(axis, state.anchor[axis][i]);
+      cell[axis] = cube.cell_of(axis, state.reference[axis][i]);
     }
     const uint64_t above = has_tiers ? tier(reach_levels.level_of(state.reach_traits(i))) : 0;
     keys[i] = above << cube.levels * kDimensions | kCurve.place(cell, cube.levels);
@@ -136,15 +136,15 @@ HilbertOrder::HilbertOrder(CpuBackend& backend, Index count)
       sorted_(backend, count),
       order_(backend, count) {}
 
-const Index* HilbertOrder::operator()(const State& state, const Census& census) {
-  const Device::Stage stage(backend_, "sort");
+const Index* HilbertOrder::operator()(const State& state, const ReachSummary& reaches) {
+  const Device::ProfileScope stage(backend_, "sort");
   Bounds all;
-  backend_.reduce("sort", state.count, BoundsOfAnchor{state}, &all);
-  const Cube cube(all, state.box.dimensions, census.typical_reach() / 4);
+  backend_.reduce("sort", state.count, BoundsOfReference{state}, &all);
+  const Cube cube(all, state.box.dimensions, reaches.typical_reach() / 4);
   with_dimensions(state.box, [&]<int kDimensions>() {
-    const uint32_t top = FindKey<kDimensions>::tier(census.levels.level_of(census.all.most));
+    const uint32_t top = FindKey<kDimensions>::tier(reaches.levels.level_of(reaches.all.most));
     backend_.for_each("sort", state.count,
-                      FindKey<kDimensions>{state, census.levels, top > 0, cube, keys_.data()});
+                      FindKey<kDimensions>{state, reaches.levels, top > 0, cube, keys_.data()});
     const auto bits = static_cast<int>(cube.levels * kDimensions + std::bit_width(top));
     sort_(keys_.data(), sorted_.data(), order_.data(), state.count, bits);
   });

@@ -2,7 +2,7 @@
 
 #include "host/cpu/backend.hpp"
 #include "host/cpu/radix_sort.hpp"
-#include "sim/particles/census.hpp"
+#include "sim/particles/reach.hpp"
 
 namespace biotope::particles {
 
@@ -12,8 +12,8 @@ class HilbertOrder {
  public:
   HilbertOrder(CpuBackend& backend, Index count);
 
-  /// By the anchors.
-  const Index* operator()(const State& state, const Census& census);
+  /// By the reference positions.
+  const Index* operator()(const State& state, const ReachSummary& reaches);
 
  private:
   CpuBackend& backend_;

@@ -1,5 +1,4 @@
-// A Highway vector dressed as a number, so that the pair law runs on it unchanged.
-// Like every -inl header, this is compiled once for each instruction set.
+// Particles in the lanes of a vector, and the table look-ups that pair laws need.
 #if defined(BIOTOPE_PARTICLE_LANES) == defined(HWY_TARGET_TOGGLE)
 #ifdef BIOTOPE_PARTICLE_LANES
 #undef BIOTOPE_PARTICLE_LANES
@@ -7,80 +6,15 @@
 #define BIOTOPE_PARTICLE_LANES
 #endif
 
-#include <hwy/highway.h>
-
+#include "host/cpu/lanes-inl.hpp"
 #include "sim/particles/force_term.hpp"
 #include "sim/particles/pair_laws.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace biotope::particles::HWY_NAMESPACE {
+// Beside `Lanes`, so that the laws find them by their arguments.
+namespace biotope::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-using FloatTag = hn::CappedTag<float, 16>;
-using IndexTag = hn::RebindToSigned<FloatTag>;
-inline constexpr FloatTag kFloats;
-inline constexpr IndexTag kIndices;
-inline constexpr uint32_t kLanes = hn::MaxLanes(kFloats);
-
-// Nothing here is always_inline: the law, which has no instruction set of its own, is first inlined
-// into a kernel, and only there can these follow it.
-struct Lanes {
-  hn::Vec<FloatTag> raw;
-
-  Lanes() : raw(hn::Zero(kFloats)) {}
-  explicit Lanes(float value) : raw(hn::Set(kFloats, value)) {}
-  explicit Lanes(hn::Vec<FloatTag> vector) : raw(vector) {}
-
-  static Lanes load(const float* from) { return Lanes(hn::LoadU(kFloats, from)); }
-  void store(float* to) const { hn::StoreU(raw, kFloats, to); }
-  [[nodiscard]] float sum() const { return hn::GetLane(hn::SumOfLanes(kFloats, raw)); }
-};
-
-inline Lanes operator+(const Lanes& a, const Lanes& b) { return Lanes(hn::Add(a.raw, b.raw)); }
-inline Lanes operator-(const Lanes& a, const Lanes& b) { return Lanes(hn::Sub(a.raw, b.raw)); }
-inline Lanes operator*(const Lanes& a, const Lanes& b) { return Lanes(hn::Mul(a.raw, b.raw)); }
-
-inline Lanes mul_add(const Lanes& a, const Lanes& b, const Lanes& c) {
-  return Lanes(hn::MulAdd(a.raw, b.raw, c.raw));
-}
-
-/// c - a b
-inline Lanes mul_take(const Lanes& a, const Lanes& b, const Lanes& c) {
-  return Lanes(hn::NegMulAdd(a.raw, b.raw, c.raw));
-}
-
-inline Lanes at_least(const Lanes& value, const Lanes& least) {
-  return Lanes(hn::Max(value.raw, least.raw));
-}
-
-inline Lanes at_most(const Lanes& value, const Lanes& most) {
-  return Lanes(hn::Min(value.raw, most.raw));
-}
-
-inline Lanes quotient(const Lanes& a, const Lanes& b) { return Lanes(hn::Div(a.raw, b.raw)); }
-inline Lanes rounded_down(const Lanes& value) { return Lanes(hn::Floor(value.raw)); }
-inline Lanes magnitude(const Lanes& value) { return Lanes(hn::Abs(value.raw)); }
-
-inline Lanes only_below(const Lanes& test, const Lanes& limit, const Lanes& value) {
-  return Lanes(hn::IfThenElseZero(hn::Lt(test.raw, limit.raw), value.raw));
-}
-
-inline Lanes inverse_root(const Lanes& value) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-  // The estimate has 12 or 14 good bits, and one step of Newton's method doubles them.
-  const Lanes guess(hn::ApproximateReciprocalSqrt(value.raw));
-  return guess * Lanes(0.5F) * mul_take(value * guess, guess, Lanes(3.0F));
-#else
-  return Lanes(hn::Div(hn::Set(kFloats, 1), hn::Sqrt(value.raw)));
-#endif
-}
-
-/// first, first + 1... Highway's own Iota goes through memory, and stalls, unless it starts at a
-/// constant.
-inline hn::Vec<IndexTag> counting_from(uint32_t first) {
-  return hn::Add(hn::Iota(kIndices, 0), hn::Set(kIndices, static_cast<int32_t>(first)));
-}
+using namespace particles;  // NOLINT(google-build-using-namespace)
 
 struct LaneIndices {
   hn::Vec<IndexTag> raw;
@@ -123,6 +57,12 @@ inline Cubic<Lanes> gather(const Cubic<float>* cubics, const Lanes& index) {
   for (int k = 0; k < 4; ++k) cubic.of[k] = Lanes(hn::GatherIndex(kFloats, cubics->of + k, at));
   return cubic;
 }
+
+}  // namespace biotope::HWY_NAMESPACE
+
+namespace biotope::particles::HWY_NAMESPACE {
+
+using namespace biotope::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
 
 /// A particle in each lane.
 template <int kDimensions>

@@ -3,10 +3,10 @@
 // the cache, and each done by the same plan whichever thread takes it.
 #include <algorithm>
 
+#include "biotope/error.hpp"
 #include "host/cpu/backend.hpp"
 #include "host/cpu/fftw.hpp"
 #include "host/cpu/particles/mesh_splines.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -67,8 +67,8 @@ class CpuMesh final : public ForceTerm {
         offsets_(backend),
         totals_(backend) {}
 
-  void add_forces(const State& state, const Gate& gate, ForceColumn column) override {
-    if (gate.closed()) return;
+  void add_forces(const State& state, const HaltCheck& halt_check, ForceColumn column) override {
+    if (halt_check.halted()) return;
     transform_charges(state);
     for_each_sheet([&](int y, PaddedMesh<Complex> sheet) {
       run_as(backend_.isa(), [&] {
@@ -91,7 +91,7 @@ class CpuMesh final : public ForceTerm {
   }
 
   ForceTotals measure(const State& state) override {
-    const Device::Stage stage(backend_, "measure");
+    const Device::ProfileScope stage(backend_, "measure");
     transform_charges(state);
     std::vector<ForceTotals> sheets(ny_);
     for_each_sheet([&](int y, PaddedMesh<Complex> sheet) {
@@ -114,7 +114,7 @@ class CpuMesh final : public ForceTerm {
 
   template <class Work>
   void in_parallel(const char* stage_name, int tasks, const Work& work) {
-    const Device::Stage stage(backend_, stage_name);
+    const Device::ProfileScope stage(backend_, stage_name);
     backend_.threads().run(static_cast<size_t>(tasks), [&](size_t task, uint32_t worker) {
       work(static_cast<int>(task), worker);
     });
@@ -137,9 +137,9 @@ class CpuMesh final : public ForceTerm {
       for (Index first = begin; first < end; first += kChunk) {
         int low = nz_;
         int high = 0;
-        for (const int z : std::span(places().cell[2] + first, lesser(kChunk, end - first))) {
-          low = lesser(low, z);
-          high = greater(high, z);
+        for (const int z : std::span(places().cell[2] + first, min(kChunk, end - first))) {
+          low = min(low, z);
+          high = max(high, z);
         }
         planes_of_chunk_[first / kChunk] = {low, high};
       }
@@ -155,8 +155,8 @@ class CpuMesh final : public ForceTerm {
       for (Index first = 0; first < state.count; first += kChunk) {
         const auto [low, high] = planes_of_chunk_[first / kChunk];
         if (!slab.meets(low, high, plan_)) continue;
-        spread_charges(plan_, places(), state.charge, first, lesser(first + kChunk, state.count),
-                       slab, sums_.view());
+        spread_charges(plan_, places(), state.charge, first, min(first + kChunk, state.count), slab,
+                       sums_.view());
       }
     });
     in_parallel("fft", nz_, [&](int z, uint32_t) {
@@ -224,7 +224,6 @@ class CpuMesh final : public ForceTerm {
 
 }  // namespace
 
-template <>
 std::unique_ptr<ForceTerm> make_mesh_term(CpuBackend& backend, const MeshPlan& plan) {
   return std::make_unique<CpuMesh>(backend, plan);
 }

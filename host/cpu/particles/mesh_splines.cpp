@@ -208,7 +208,7 @@ HWY_FLATTEN void gather(const MeshPlan plan, const MeshPlaces places, const floa
   const Vec3 scale = -plan.quantum * plan.per_length();
   Gathering<kOrder> batch[kBatch];
   for (Index first = begin; first < end; first += kBatch) {
-    const Index count = lesser(kBatch, end - first);
+    const Index count = min(kBatch, end - first);
     for (Index k = 0; k < count; ++k)
       batch[k].prepare(plan, places, first + k, potential.row_stride);
     for (Index k = 0; k < count; ++k) {

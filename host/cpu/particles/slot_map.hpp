@@ -3,8 +3,8 @@
 #include <bit>
 #include <vector>
 
+#include "biotope/error.hpp"
 #include "host/cpu/particles/clusters.hpp"
-#include "sim/core/error.hpp"
 
 namespace biotope::particles {
 

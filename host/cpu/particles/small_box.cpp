@@ -4,8 +4,8 @@
 namespace biotope::particles {
 
 std::unique_ptr<PairEngine> make_small_box_engine(CpuBackend& backend, const State& state,
-                                                  const Census& census) {
-  return std::make_unique<SmallBoxEngine<CpuBackend>>(backend, state, census);
+                                                  const ReachSummary& reaches) {
+  return std::make_unique<SmallBoxEngine<CpuBackend>>(backend, state, reaches);
 }
 
 }  // namespace biotope::particles

@@ -18,7 +18,7 @@ namespace {
 /// so that a tile adds to them with no sum across lanes.
 template <int kDimensions, class Pairs>
 struct alignas(kLanes < 4 ? 16 : 4 * kLanes) Slot {
-  static constexpr uint32_t kSums = greater(kLanes, kClusterSize);
+  static constexpr uint32_t kSums = max(kLanes, kClusterSize);
   static constexpr int kTraits = 1 + (Pairs::kMixed ? 1 : 0) + (Pairs::kKinds ? 1 : 0);
 
   float sums[kDimensions][kSums];
@@ -85,8 +85,7 @@ Slot<kDimensions, Pairs>* gather(const State& shared, const Block& block, Worksp
   const std::span images(block.images);
   auto* slots = workspace.as<Slot<kDimensions, Pairs>>(images.size());
   for (size_t k = 0; k < images.size(); ++k) {
-    const size_t soon =
-        size_t{images[lesser(k + kAhead, images.size() - 1)].cluster()} * kClusterSize;
+    const size_t soon = size_t{images[min(k + kAhead, images.size() - 1)].cluster()} * kClusterSize;
     for (int axis = 0; axis < kDimensions; ++axis) __builtin_prefetch(state.probe[axis] + soon);
     __builtin_prefetch(state.root + soon);
     slots[k].fill(state, images[k]);
@@ -96,17 +95,17 @@ Slot<kDimensions, Pairs>* gather(const State& shared, const Block& block, Worksp
 
 /// The partners that may have come within reach, without their gaps.
 HWY_INLINE std::span<const Partner> keep_reachable(const Row& row, const Partner* partners,
-                                                   const uint8_t* strays, Partner* kept) {
+                                                   const uint8_t* displacements, Partner* kept) {
   uint32_t k = 0;
   do {
     std::memcpy(kept + k, partners + k, kCopiedAtOnce * sizeof(Partner));
     k += kCopiedAtOnce;
   } while (k < row.close);
   size_t count = row.close;
-  const uint32_t own = strays[row.slot];
+  const uint32_t own = displacements[row.slot];
   for (const Partner partner : std::span(partners + row.close, partners + row.partners)) {
     kept[count] = Partner::of(partner.slot(), 0);
-    count += partner.gap() < own + strays[partner.slot()] ? 1 : 0;
+    count += partner.gap() < own + displacements[partner.slot()] ? 1 : 0;
   }
   return {kept, count};
 }
@@ -168,7 +167,7 @@ class RowForces {
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
       float* sums = other.sums[axis] + (kLanes < kClusterSize ? part_.first % kClusterSize : 0);
-      mul_take(push.over_distance, push.separation.along[axis], Lanes::load(sums)).store(sums);
+      neg_mul_add(push.over_distance, push.separation.along[axis], Lanes::load(sums)).store(sums);
     }
   }
 
@@ -184,11 +183,12 @@ HWY_FLATTEN HWY_NOINLINE void sum_rows(const Pairs pairs, const Block& block,
                                        Slot<kDimensions, Pairs>* slots, Workspace& workspace) {
   workspace.kept.resize(block.images.size() + kCopiedAtOnce);
   Partner* const kept = workspace.kept.data();
-  const uint8_t* const strays = workspace.strays.data();
+  const uint8_t* const displacements = workspace.displacements.data();
   const Partner* partners = block.partners.data();
   for (const Row row : block.rows) {
     std::span others(partners, row.partners);
-    if constexpr (skips_tiles(kDimensions)) others = keep_reachable(row, partners, strays, kept);
+    if constexpr (skips_tiles(kDimensions))
+      others = keep_reachable(row, partners, displacements, kept);
     partners += row.partners;
     RowForces<kDimensions, Pairs> forces(pairs, slots[row.slot], {row.first_lane});
     if (row.inner) forces.add_inner();
@@ -241,13 +241,13 @@ ForceTotals measure_rows(const Pairs pairs, const Block& block,
 
 }  // namespace
 
-void sum_tile_forces(const State& state, const Census& census, const uint8_t* strays, Block& block,
-                     Workspace& workspace) {
-  with_law(state.box, census.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
+void sum_tile_forces(const State& state, const ReachSummary& reaches, const uint8_t* displacements,
+                     Block& block, Workspace& workspace) {
+  with_law(state.box, reaches.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
     if constexpr (skips_tiles(kDimensions)) {
-      workspace.strays.resize(block.images.size());
-      std::ranges::transform(block.images, workspace.strays.begin(),
-                             [&](Image image) { return strays[image.cluster()]; });
+      workspace.displacements.resize(block.images.size());
+      std::ranges::transform(block.images, workspace.displacements.begin(),
+                             [&](Image image) { return displacements[image.cluster()]; });
     }
     Slot<kDimensions, Pairs>* slots = gather<kDimensions, Pairs>(state, block, workspace);
     sum_rows(pairs, block, slots, workspace);
@@ -255,10 +255,10 @@ void sum_tile_forces(const State& state, const Census& census, const uint8_t* st
   });
 }
 
-ForceTotals sum_tile_energy(const State& state, const Census& census, const Block& block,
+ForceTotals sum_tile_energy(const State& state, const ReachSummary& reaches, const Block& block,
                             Workspace& workspace) {
   ForceTotals totals;
-  with_law(state.box, census.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
+  with_law(state.box, reaches.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
     totals = measure_rows(pairs, block, gather<kDimensions, Pairs>(state, block, workspace));
   });
   return totals;
@@ -273,14 +273,14 @@ namespace biotope::particles {
 HWY_EXPORT(sum_tile_forces);
 HWY_EXPORT(sum_tile_energy);
 
-void sum_tile_forces(const State& state, const Census& census, const uint8_t* strays, Block& block,
-                     Workspace& workspace) {
-  HWY_DYNAMIC_DISPATCH(sum_tile_forces)(state, census, strays, block, workspace);
+void sum_tile_forces(const State& state, const ReachSummary& reaches, const uint8_t* displacements,
+                     Block& block, Workspace& workspace) {
+  HWY_DYNAMIC_DISPATCH(sum_tile_forces)(state, reaches, displacements, block, workspace);
 }
 
-ForceTotals sum_tile_energy(const State& state, const Census& census, const Block& block,
+ForceTotals sum_tile_energy(const State& state, const ReachSummary& reaches, const Block& block,
                             Workspace& workspace) {
-  return HWY_DYNAMIC_DISPATCH(sum_tile_energy)(state, census, block, workspace);
+  return HWY_DYNAMIC_DISPATCH(sum_tile_energy)(state, reaches, block, workspace);
 }
 
 }  // namespace biotope::particles

@@ -102,14 +102,14 @@ class RowWriter {
     Bodies<kDimensions> ours;
     const Index i = cluster * kClusterSize;
     for (int axis = 0; axis < kDimensions; ++axis) {
-      ours.position[axis] = part.as_first(state.anchor[axis] + i) + Lanes(crossing.shift[axis]);
+      ours.position[axis] = part.as_first(state.reference[axis] + i) + Lanes(crossing.shift[axis]);
     }
     ours.traits = {part.as_first(state.root + i), part.as_first(state.extent + i)};
     const auto gap_at = [&](const Lanes& r2, const Traits<Lanes>& theirs) HWY_ATTR {
       return Lanes(hn::Sqrt(r2.raw)) - rounding.limit(pairs.reach(ours.traits, theirs));
     };
-    const float* const anchors[] = {state.anchor[0], state.anchor[1],
-                                    state.anchor[kDimensions - 1]};
+    const float* const anchors[] = {state.reference[0], state.reference[1],
+                                    state.reference[kDimensions - 1]};
     float* to = gaps;
     for (const Index other : others_) {
       const size_t j = size_t{other} * kClusterSize;

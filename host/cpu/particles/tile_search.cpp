@@ -62,7 +62,7 @@ class Search {
       for (int axis = 0; axis < kDimensions; ++axis) {
         const Lanes above = Lanes::load(node.low[axis] + k) - Lanes(bounds.high[axis]);
         const Lanes below = Lanes(bounds.low[axis]) - Lanes::load(node.high[axis] + k);
-        const Lanes gap = at_least(at_least(above, below), Lanes());
+        const Lanes gap = max(max(above, below), Lanes());
         gap2 = mul_add(gap, gap, gap2);
       }
       const Traits<Lanes> ours{Lanes(bounds.most.root), Lanes(bounds.most.diameter)};
@@ -104,7 +104,7 @@ class Search {
     clusters_.resize(std::max(clusters_.size(), (groups_.size() + 1) * kChildren));
 
     const Index first = group * kChildren;
-    const Index last = lesser(first + kChildren, block_.first_cluster + block_.clusters);
+    const Index last = min(first + kChildren, block_.first_cluster + block_.clusters);
     for (Index cluster = first; cluster < last; ++cluster) {
       const Bounds bounds = crossing.shifted(tree_.node(0, group).child(cluster - first));
       uint32_t* end = find_clusters(bounds, cluster + (crossing.pairs_with_itself() ? 0 : 1));
@@ -140,7 +140,7 @@ class Search {
 
 }  // namespace
 
-void list_tiles(const State& state, const Census& census, const BoxTree& tree, float skin,
+void list_tiles(const State& state, const ReachSummary& reaches, const BoxTree& tree, float skin,
                 Block& block) {
   block.images.resize(block.clusters);
   for (Index k = 0; k < block.clusters; ++k) {
@@ -149,8 +149,8 @@ void list_tiles(const State& state, const Census& census, const BoxTree& tree, f
   block.rows.clear();
   block.partial_tiles.clear();
   block.partners.clear();
-  with_reach(state.box, census, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
-    Search<kDimensions, Pairs> search(state, pairs, census.all.most, tree, skin, block);
+  with_reach(state.box, reaches, [&]<int kDimensions, class Pairs>(const Pairs& pairs) HWY_ATTR {
+    Search<kDimensions, Pairs> search(state, pairs, reaches.all.most, tree, skin, block);
     for (Index k = 0; k < block.clusters; k += kChildren) {
       search.list_group((block.first_cluster + k) / kChildren);
     }
@@ -166,9 +166,9 @@ namespace biotope::particles {
 
 HWY_EXPORT(list_tiles);
 
-void list_tiles(const State& state, const Census& census, const BoxTree& tree, float skin,
+void list_tiles(const State& state, const ReachSummary& reaches, const BoxTree& tree, float skin,
                 Block& block) {
-  HWY_DYNAMIC_DISPATCH(list_tiles)(state, census, tree, skin, block);
+  HWY_DYNAMIC_DISPATCH(list_tiles)(state, reaches, tree, skin, block);
 }
 
 }  // namespace biotope::particles

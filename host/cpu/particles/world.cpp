@@ -4,14 +4,14 @@
 
 namespace biotope::particles {
 
-template <>
 std::unique_ptr<PairEngine> make_pair_engine(CpuBackend& backend, const State& state,
-                                             const Census& census) {
-  if (census.laws.law.cutoff == Cutoff::kNone) return make_all_pairs_engine(backend, state, census);
-  if (!census.fits_minimum_image(state.box)) return make_small_box_engine(backend, state, census);
-  return make_cluster_engine(backend, state, census);
+                                             const ReachSummary& reaches) {
+  if (reaches.laws.law.cutoff == Cutoff::kNone)
+    return make_all_pairs_engine(backend, state, reaches);
+  if (!reaches.fits_minimum_image(state.box)) return make_small_box_engine(backend, state, reaches);
+  return make_cluster_engine(backend, state, reaches);
 }
 
-template std::unique_ptr<World> Kind::build(CpuBackend&, const Snapshot&);
+const RegisterWorld<Particles, CpuBackend> kRegistered(kWorldType);
 
 }  // namespace biotope::particles

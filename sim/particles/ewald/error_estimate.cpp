@@ -20,12 +20,12 @@ double exponential_integral(double x) { return x > 100 ? 0 : -std::expint(-x); }
 
 /// At a splitting of 1.
 MeshError2 integrate(double spacing, int order) {
-  constexpr int kSamples = 48;
+  constexpr int kPoints = 48;
   const double period = kTau / spacing;
-  const double step = std::min(period / 2, 10.0) / kSamples;
+  const double step = std::min(period / 2, 10.0) / kPoints;
   double pairs = 0;
   double self = 0;
-  for (int sample = 0; sample < kSamples; ++sample) {
+  for (int sample = 0; sample < kPoints; ++sample) {
     const double k = (sample + 0.5) * step;
     const double first = exponential_integral(k * k / 2);
     const double second = std::exp(-k * k / 2) - k * k / 2 * first;

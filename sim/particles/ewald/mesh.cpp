@@ -24,7 +24,7 @@ MeshPlan::MeshPlan(const EwaldParameters& parameters, const Box& box, float cons
       order(parameters.order),
       splitting(parameters.splitting),
       coulomb_constant(constant),
-      volume(double{box.length[0]} * box.length[1] * box.length[2]) {
+      volume(box.volume()) {
   for (int axis = 0; axis < 3; ++axis) {
     const int side = parameters.mesh[axis];
     const double per_length = side / double{box.length[axis]};

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "sim/particles/ewald/b_spline.hpp"
-#include "sim/particles/ewald/survey.hpp"
+#include "sim/particles/ewald/charge_statistics.hpp"
 #include "sim/particles/force_term.hpp"
 
 namespace biotope::particles {
@@ -27,7 +27,7 @@ struct MeshAxis {
     const auto size = static_cast<float>(points);
     const float corner = floorf(x * per_length);
     const float cell = corner - size * floorf((corner + 0.5F) * per_points);
-    return {static_cast<int>(lesser(cell > 0 ? cell : 0, size - 1)),
+    return {static_cast<int>(min(cell > 0 ? cell : 0, size - 1)),
             fmaf(x, per_length_rest, fmaf(x, per_length, -corner) - 0.5F)};
   }
 
@@ -101,8 +101,7 @@ struct MeshPlan {
   [[nodiscard]] ForceTotals self_and_background(const ChargeSums& charges) const;
 };
 
-/// Each back end specialises this.
-template <class Backend>
-std::unique_ptr<ForceTerm> make_mesh_term(Backend& backend, const MeshPlan& plan);
+std::unique_ptr<ForceTerm> make_mesh_term(CpuBackend& backend, const MeshPlan& plan);
+std::unique_ptr<ForceTerm> make_mesh_term(CudaBackend& backend, const MeshPlan& plan);
 
 }  // namespace biotope::particles

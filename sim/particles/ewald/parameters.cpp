@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
-#include "sim/core/table_checks.hpp"
+#include "biotope/error.hpp"
+#include "sim/engine/table_checks.hpp"
 #include "sim/particles/ewald/error_estimate.hpp"
 
 namespace biotope::particles {
@@ -27,7 +27,6 @@ int quick_side(double least) {
   }
 }
 
-double volume_of(const Box& box) { return double{box.length[0]} * box.length[1] * box.length[2]; }
 double shortest_side(const Box& box) { return std::ranges::min(box.length); }
 
 /// From the coarsest to one of 4,096 points a particle, each about as fine along every axis.
@@ -53,7 +52,7 @@ double cost_of(const EwaldParameters& parameters, const EwaldSystem& system) {
   constexpr double kPerSplineRow = 2.6;
   constexpr double kPerPoint = 13;
   const double reach = std::max<double>(parameters.cutoff, system.short_reach);
-  const double density = system.crowding * system.count / volume_of(system.box);
+  const double density = system.crowding * system.count / system.box.volume();
   // Lists hold clusters, which reach about a spacing further.
   const double pairs = 2 * std::numbers::pi / 3 * std::pow(reach * std::cbrt(density) + 0.9, 3);
   const bool has_images = 2 * reach > shortest_side(system.box);

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "sim/core/snapshot.hpp"
+#include "sim/engine/snapshot.hpp"
 #include "sim/particles/box.hpp"
 
 namespace biotope::particles {

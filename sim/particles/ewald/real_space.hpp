@@ -7,16 +7,6 @@
 
 namespace biotope::particles {
 
-/// The lane type's a / b.
-BIOTOPE_HD float quotient(float a, float b) {
-#ifdef __CUDA_ARCH__
-  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(b));
-  return a * b;
-#else
-  return a / b;
-#endif
-}
-
 /// c0 + c1 z + ... + z^n. With a last coefficient of 1, it needs one multiplication less.
 template <class V, class... Rest>
 BIOTOPE_HD V monic(const V& z, float c0, Rest... rest) {
@@ -55,7 +45,7 @@ struct ScreenedCoulomb {
   float cutoff;
   float splitting2 = splitting * splitting;
   float slope_scale = kSlopeScale * splitting2 * splitting;
-  float cutoff2 = lesser(cutoff * cutoff, kWidestScreening* kWidestScreening / splitting2);
+  float cutoff2 = min(cutoff * cutoff, kWidestScreening* kWidestScreening / splitting2);
 
   template <class V>
   struct Terms {

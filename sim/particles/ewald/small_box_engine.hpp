@@ -14,7 +14,7 @@ template <class Pairs>
 struct ImagePairs {
   State state;
   Pairs pairs;
-  HashView hash;  ///< Of the anchors, in the order of the rows.
+  HashView hash;  ///< Of the reference positions, in the order of the rows.
   float reach;
   float search_radius;
 
@@ -23,14 +23,14 @@ struct ImagePairs {
   BIOTOPE_HD void for_each(Index i, const Visit& visit) const {
     const Traits<float> ours = state.traits<Pairs>(i, state.root[i]);
     const Vec3 side(state.box.length[0], state.box.length[1], state.box.length[2]);
-    hash.for_each_near(0, state.at(state.anchor, i), search_radius, [&](Index j, Point) {
+    hash.for_each_near(0, state.at(state.reference, i), search_radius, [&](Index j, Point) {
       Vec3 nearest = state.between(j, i);
-      nearest -= side * Vec3(laps(nearest / side + 0.5F));
+      nearest -= side * Vec3(periods(nearest / side + 0.5F));
       if (!(glm::dot(nearest, nearest) < reach * reach)) return;
       const auto terms = pairs.terms(ours, state.traits<Pairs>(j, state.root[j]));
       const bool skips_nearest = j == i || state.topology.is_within(state.topology.exclusion, i, j);
-      const glm::ivec3 first = -laps((reach + nearest) / side);
-      const glm::ivec3 last = laps((reach - nearest) / side);
+      const glm::ivec3 first = -periods((reach + nearest) / side);
+      const glm::ivec3 last = periods((reach - nearest) / side);
       for (int z = first.z; z <= last.z; ++z) {
         for (int y = first.y; y <= last.y; ++y) {
           for (int x = first.x; x <= last.x; ++x) {
@@ -45,7 +45,7 @@ struct ImagePairs {
 
  private:
   /// Rounded down, and small even if the state has stopped being finite.
-  [[nodiscard]] BIOTOPE_HD static glm::ivec3 laps(Vec3 sides) {
+  [[nodiscard]] BIOTOPE_HD static glm::ivec3 periods(Vec3 sides) {
     const auto one = [](float x) {
       return floorf(fminf(fmaxf(x, -4 * kMostImages), 4 * kMostImages));
     };
@@ -87,10 +87,10 @@ struct TotalsOverImages {
 template <class Backend>
 class SmallBoxEngine final : public PairEngine {
  public:
-  SmallBoxEngine(Backend& backend, const State& state, const Census& census)
+  SmallBoxEngine(Backend& backend, const State& state, const ReachSummary& reaches)
       : backend_(backend),
-        laws_(census.laws),
-        reach_(census.longest_reach()),
+        laws_(reaches.laws),
+        reach_(reaches.longest_reach()),
         hash_(backend, state.count,
               {HashGrid::over(extents_of(state.box, reach_ / 4, reach_ / 2),
                               4 * size_t{state.count})}),
@@ -104,24 +104,24 @@ class SmallBoxEngine final : public PairEngine {
     return hash_.view().order;
   }
 
-  void build(const Stage& next, float skin) override {
+  void build(const IntegratorStage& next, float skin) override {
     search_radius_ = Margin(next.state.box, skin).limit(reach_);
   }
 
-  void open(const Stage& stage) override {
-    unless_halted(backend_, "move", stage.gate, stage.state.count,
+  void open(const IntegratorStage& stage) override {
+    unless_halted(backend_, "move", stage.halt_check, stage.state.count,
                   MoveBy<3>{stage, forces_.data()});
   }
 
-  void evaluate(const Stage& stage) override {
+  void evaluate(const IntegratorStage& stage) override {
     with_ewald_law(laws_, [&]<int, class Pairs>(const Pairs& pairs) {
-      unless_halted(backend_, "forces", stage.gate, stage.state.count,
+      unless_halted(backend_, "forces", stage.halt_check, stage.state.count,
                     SumOverImages<Pairs>{images(stage.state, pairs), forces_.data()});
     });
     open(stage);
   }
 
-  ForceTotals measure(const Stage& next) override {
+  ForceTotals measure(const IntegratorStage& next) override {
     ForceTotals twice;
     with_ewald_law(laws_, [&]<int, class Pairs>(const Pairs& pairs) {
       twice =

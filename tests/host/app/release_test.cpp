@@ -8,8 +8,8 @@
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv_table.hpp"
 #include "host/io/digest.hpp"
-#include "sim/core/text.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/registry.hpp"
+#include "sim/engine/text.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"
 
@@ -32,7 +32,7 @@ TEST_ON_BOTH("the stored checkpoint of every world opens whole, and goes on") {
   for (const Path& path : stored_checkpoints()) {
     INFO(path.string());
     const auto device = open(backend);
-    const Simulation simulation = start_simulation(*device, Source{path});
+    const Run simulation = start_run(*device, Source{path});
     World& world = *simulation.world;
     worlds.insert(world.scene().world);
     CHECK(path.stem().string().ends_with('-' + digest(world.snapshot())));

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "host/app/pace.hpp"
+#include "host/app/batch_sizer.hpp"
 #include "host/io/csv_table.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"
@@ -11,11 +11,11 @@
 namespace biotope::test {
 namespace {
 
-const std::string kRun = "biotope run --backend cpu ";
-const std::string kPlasma = kRun + "plasma --set count=216 ";
+const std::string kOnCpu = "biotope run --backend cpu ";
+const std::string kPlasma = kOnCpu + "plasma --set count=216 ";
 
 std::string digest_of(const ScratchFolder& folder, const std::string& arguments) {
-  return folder.must(kRun + arguments + " | grep ^digest");
+  return folder.must(kOnCpu + arguments + " | grep ^digest");
 }
 
 /// It must exit with 2, and leave every file as it was.
@@ -32,12 +32,12 @@ void check_refused(const ScratchFolder& folder, const std::string& command,
 TEST_CASE("a run that runs away fails, keeps its last good checkpoint, and is failed by a sweep") {
   const ScratchFolder folder;
   const std::string unstable = "membrane --set count=900 --set dt=0.02 --steps 1000 ";
-  const Outcome outcome = folder.run(kRun + unstable + "--checkpoint-every 10 --out r");
+  const Outcome outcome = folder.run(kOnCpu + unstable + "--checkpoint-every 10 --out r");
   CHECK(outcome.code == 1);
   CHECK_CONTAINS(outcome.err, "dt = 0.02 is too long");
   CHECK_CONTAINS(outcome.err, "the last good checkpoint is 'r/state.ckpt'");
-  CHECK(std::stod(folder.must(kRun + "r --steps 0 | awk '/^temperature/ {print $2}'")) < 12);
-  CHECK(folder.run(kRun + unstable + "--set detect_runaway=false").code == 0);
+  CHECK(std::stod(folder.must(kOnCpu + "r --steps 0 | awk '/^temperature/ {print $2}'")) < 12);
+  CHECK(folder.run(kOnCpu + unstable + "--set detect_runaway=false").code == 0);
   CHECK(folder.run("biotope sweep --backend cpu " + unstable + "--out s").code == 1);
   CHECK(CsvTable(folder / "s/results.csv").texts("status") == std::vector<std::string>{"failed"});
 }
@@ -49,9 +49,9 @@ TEST_CASE("a run's scene.toml repeats it, however it was resumed, changed and fo
   for (const char* change :
        {"--set dt=0.002 --out a", "--set thermostat=langevin --log-every 3 --out a",
         "--seed 5 --out b"}) {
-    folder.must(kRun + "a --steps 20 " + change);
+    folder.must(kOnCpu + "a --steps 20 " + change);
   }
-  folder.must(kRun +
+  folder.must(kOnCpu +
               "b --steps 20 --set schedule.s.key=friction --set schedule.s.at=90 --set "
               "schedule.s.until=99 --set schedule.s.to=9 --out c");
   for (const std::string name : {"a", "b", "c"}) {
@@ -64,10 +64,10 @@ TEST_CASE("a file that a run read is part of its identity") {
   const std::string sweep =
       "biotope sweep plasma --backend cpu --from in.xyz --steps 5 --out s --replicates ";
   folder.must(kPlasma + "--steps 1 --out a && biotope export a --to in.xyz && " + sweep + "1");
-  folder.must(kRun + "plasma --from in.xyz --steps 1 --out r && " + kRun +
+  folder.must(kOnCpu + "plasma --from in.xyz --steps 1 --out r && " + kOnCpu +
               "a --steps 9 --out a && cp in.xyz old.xyz && biotope export a --to in.xyz");
   check_refused(folder, sweep + "2", "holds another sweep");
-  CHECK_CONTAINS(folder.run(kRun + "r/scene.toml").err,
+  CHECK_CONTAINS(folder.run(kOnCpu + "r/scene.toml").err,
                  "is not the file that this scene was written with");
   CHECK(digest_of(folder, "s/runs/0000/scene.toml") == digest_of(folder, "s/runs/0000 --steps 0"));
   folder.must("mv old.xyz in.xyz && " + sweep + "2");
@@ -88,8 +88,8 @@ TEST_CASE("a sweep that version 0.1 began goes on, if it is the same sweep") {
 
 TEST_CASE("a count that molecules cannot make is refused, or told of") {
   const ScratchFolder folder;
-  check_refused(folder, kRun + "folding --set count=31", "makes no whole molecule");
-  CHECK_CONTAINS(folder.run(kRun + "membrane --set count=500 --steps 0").err,
+  check_refused(folder, kOnCpu + "folding --set count=31", "makes no whole molecule");
+  CHECK_CONTAINS(folder.run(kOnCpu + "membrane --set count=500 --steps 0").err,
                  "make 498 of the 500");
   CHECK_CONTAINS(folder.run(kPlasma + "--set species.plus.count=300 --steps 0").err,
                  "are cut short");
@@ -100,13 +100,15 @@ TEST_CASE("going back needs --force, and an abandoned history cannot be spliced 
   folder.must(
       kPlasma +
       "--steps 10 --log-every 5 --checkpoint-every 10 --out w && cp w/state.ckpt early.ckpt");
-  folder.must(kRun + "w --until 50 --keep-checkpoints 9 --out w && cp w/state.ckpt abandoned.ckpt");
-  check_refused(folder, kRun + "early.ckpt --steps 10 --out w", "what this run did after step 10");
-  folder.must(kRun + "early.ckpt --steps 10 --set dt=0.001 --out w --force");
+  folder.must(kOnCpu +
+              "w --until 50 --keep-checkpoints 9 --out w && cp w/state.ckpt abandoned.ckpt");
+  check_refused(folder, kOnCpu + "early.ckpt --steps 10 --out w",
+                "what this run did after step 10");
+  folder.must(kOnCpu + "early.ckpt --steps 10 --set dt=0.001 --out w --force");
   CHECK(CsvTable(folder / "w/stats.csv").numbers("step") == Numbers{0, 5, 10, 15, 20});
   CHECK(folder.must("ls w/state-*") == "w/state-000000010.ckpt\n");
-  check_refused(folder, kRun + "abandoned.ckpt --steps 10 --out w", "holds another run");
-  folder.must("echo >w/state.ckpt && " + kRun + "w/state-000000010.ckpt --steps 5 --out w");
+  check_refused(folder, kOnCpu + "abandoned.ckpt --steps 10 --out w", "holds another run");
+  folder.must("echo >w/state.ckpt && " + kOnCpu + "w/state-000000010.ckpt --steps 5 --out w");
 }
 
 TEST_CASE("resuming keeps the rows and notes of a stats.csv that a spreadsheet saved again") {
@@ -121,7 +123,7 @@ TEST_CASE("resuming keeps the rows and notes of a stats.csv that a spreadsheet s
     INFO(edit);
     folder.must(fmt::format(
         "rm -rf r && cp -r part r && ({}) <part/stats.csv >r/stats.csv && {}r --until 20 --out r",
-        edit, kRun));
+        edit, kOnCpu));
     for (const char* column : {"step", "kinetic_energy"}) {
       CHECK(CsvTable(folder / "r/stats.csv").numbers(column) ==
             CsvTable(folder / "whole/stats.csv").numbers(column));
@@ -130,30 +132,30 @@ TEST_CASE("resuming keeps the rows and notes of a stats.csv that a spreadsheet s
           (std::string(edit).find("see notes") == std::string::npos));
   }
   folder.must("sed -i 1d part/stats.csv");
-  check_refused(folder, kRun + "part --out part", "has lost its header");
+  check_refused(folder, kOnCpu + "part --out part", "has lost its header");
   folder.must("printf '1\\nmine\\nH 0 0 0\\n' >whole/dump.xyz");
-  check_refused(folder, kRun + "whole --out whole", "another program has changed");
+  check_refused(folder, kOnCpu + "whole --out whole", "another program has changed");
 }
 
 TEST_CASE("no command replaces its own input, a hand-written scene or a run's files") {
   const ScratchFolder folder;
   folder.must(kPlasma + "--steps 2 --dump-every 1 --out d && ln -s d/stats.csv link.csv");
-  check_refused(folder, kRun + "plasma --from d/dump.xyz --out d --force", "this run reads");
-  check_refused(folder, kRun + "plasma --from d --out d --force", "this run reads");
+  check_refused(folder, kOnCpu + "plasma --from d/dump.xyz --out d --force", "this run reads");
+  check_refused(folder, kOnCpu + "plasma --from d --out d --force", "this run reads");
   for (const std::string to : {"d/stats.csv", "link.csv", "d/dump.xyz"}) {
     check_refused(folder, "biotope export d --to " + to, "belongs to the run");
   }
   folder.must(
       "biotope export d --to d/last.csv && mkdir e && echo 'world = \"foragers\"' >e/scene.toml");
-  check_refused(folder, kRun + "e/scene.toml --out e --force", "was not written by a run");
-  folder.must("sed -i '1i # my first run' d/scene.toml && " + kRun + "d --steps 2 --out d");
+  check_refused(folder, kOnCpu + "e/scene.toml --out e --force", "was not written by a run");
+  folder.must("sed -i '1i # my first run' d/scene.toml && " + kOnCpu + "d --steps 2 --out d");
   CHECK_CONTAINS(read_file(folder / "d/scene.toml"), "# my first run\n");
 }
 
 TEST_CASE("with stdout and stderr closed, no message lands in a file") {
   const ScratchFolder folder;
-  folder.must(kRun + "ocp --set count=64 --steps 4 --out open");
-  CHECK(folder.run(kRun + "ocp --set count=64 --steps 4 --out closed <&- >&- 2>&-").code == 1);
+  folder.must(kOnCpu + "ocp --set count=64 --steps 4 --out open");
+  CHECK(folder.run(kOnCpu + "ocp --set count=64 --steps 4 --out closed <&- >&- 2>&-").code == 1);
   folder.must("cmp open/stats.csv closed/stats.csv");
 }
 
@@ -165,11 +167,11 @@ TEST_CASE("the program looks for no library in the current folder") {
 
 TEST_CASE(
     "steps are taken few enough at once that Ctrl-C is heard, and at multiples of their number") {
-  Pace pace(0.2, 32);
+  BatchSizer batches(0.2, 32);
   const auto quick = [](uint64_t) {};
-  CHECK(pace.take(0, 1000, quick) == 1);
-  CHECK(pace.take(1, 1000, quick) == 31);
-  Pace slow(0.01, 64);
+  CHECK(batches.take(0, 1000, quick) == 1);
+  CHECK(batches.take(1, 1000, quick) == 31);
+  BatchSizer slow(0.01, 64);
   slow.take(0, 1000, [](uint64_t) { std::this_thread::sleep_for(std::chrono::milliseconds(130)); });
   CHECK(slow.take(0, 1000, quick) <= 16);
 }
@@ -181,7 +183,7 @@ TEST_CASE("a long schedule runs in time that grows no faster than it") {
     scene += fmt::format("schedule.s{0} = {{ key = 'friction', at = {0}, to = {0} }}\n", k);
   write_file(folder / "long.toml", scene);
   // Time in proportion to the square would be many minutes.
-  folder.must("timeout 60 " + kRun + "long.toml --threads 1 --out r");
+  folder.must("timeout 60 " + kOnCpu + "long.toml --threads 1 --out r");
   CHECK_CONTAINS(read_file(folder / "r/scene.toml"), "[schedule.s3999]");
 }
 

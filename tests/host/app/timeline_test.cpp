@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
-#include "host/app/replay.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv_table.hpp"
 #include "host/io/digest.hpp"
-#include "sim/core/text.hpp"
+#include "host/lib/replay.hpp"
+#include "sim/engine/text.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"
 
@@ -19,13 +19,13 @@ namespace {
 /// A simulation as the commands start it.
 struct Running {
   std::unique_ptr<Device> device;
-  Simulation simulation;
+  Run simulation;
 
   Running(const Backend& backend, const std::string& name, const Changes& changes = {})
       : device(open(backend, 1)) {
     Source source{.name = name, .replayable = true};
     for (const std::string& change : changes) source.set(change);
-    simulation = start_simulation(*device, source);
+    simulation = start_run(*device, source);
   }
 
   Timeline* operator->() const { return simulation.timeline.get(); }
@@ -48,7 +48,7 @@ struct Small {
 };
 
 /// Each world, small, and with births and deaths from the first steps on.
-const Small kSmall[] = {
+const Small kSmallScenes[] = {
     {"plasma-2d", {"count=200"}, {"dt", 0.002}},
     {"predators",
      {"count=60", "floor_share=0.5", "sight=8", "reproduction=sexual", "hunger_rate=200",
@@ -157,7 +157,7 @@ void meddle(const Running& running, const Small& small) {
 
 TEST_ON_BOTH("a replay ends where the session did, in every world") {
   const ScratchFolder folder;
-  for (const Small& small : kSmall) {
+  for (const Small& small : kSmallScenes) {
     INFO(small.scene);
     const Running untouched(backend, small.scene, small.changes);
     untouched->advance(7);
@@ -223,7 +223,7 @@ void check_whole_and_pruned(const std::map<uint64_t, Ancestor>& tree) {
 
 TEST_ON_BOTH("a phylogeny is whole and pruned, survives a resume and leaves the run alone") {
   const ScratchFolder folder;
-  for (const Small& small : std::span(kSmall).subspan(1)) {
+  for (const Small& small : std::span(kSmallScenes).subspan(1)) {
     INFO(small.scene);
     const auto run = [&](const std::string& arguments) {
       return folder.must("biotope run --threads 1 --backend " + backend + ' ' + arguments +
@@ -267,11 +267,11 @@ TEST_CASE("a phylogeny leads each of the living to the founder whose mark it car
     }
     CHECK_MESSAGE(grandchildren > 0, std::string(table));
   };
-  check(set_up("foragers", kSmall[1].changes), "creatures", "founder", uint64_t{}, 400);
-  check(set_up("pond", kSmall[2].changes), "organisms", "founder", uint64_t{}, 100);
+  check(set_up("foragers", kSmallScenes[1].changes), "creatures", "founder", uint64_t{}, 400);
+  check(set_up("pond", kSmallScenes[2].changes), "organisms", "founder", uint64_t{}, 100);
   check(set_up("jar-evolving", {"width=48", "height=24", "species.rabbit.mutation_chance=0"}),
         "cells", "copy_above", uint32_t{}, 200);
-  check(set_up("machines", kSmall[4].changes), "trials", "lineage", uint32_t{}, 50);
+  check(set_up("machines", kSmallScenes[4].changes), "trials", "lineage", uint32_t{}, 50);
 }
 
 }  // namespace

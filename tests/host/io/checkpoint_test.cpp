@@ -19,7 +19,7 @@ std::string refusal_of(const char* specimen, const Change& change) {
   write_checkpoint(folder / "bad.ckpt", state, "test");
   return input_error([&] {
     const auto device = open("cpu", 1);
-    start_simulation(*device, Source{folder / "bad.ckpt"}).timeline->advance(2);
+    start_run(*device, Source{folder / "bad.ckpt"}).timeline->advance(2);
   });
 }
 

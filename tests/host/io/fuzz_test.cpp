@@ -3,8 +3,8 @@
 
 #include "fuzz/specimens.hpp"
 #include "fuzz/targets.hpp"
-#include "sim/core/random.hpp"
-#include "sim/worlds.hpp"
+#include "sim/engine/random.hpp"
+#include "sim/engine/registry.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"
 
@@ -33,7 +33,7 @@ TEST_CASE("a checkpoint with a true checksum and damaged tables runs, or is refu
   const ScratchFolder folder;
   int refused = 0;
   for (int k = 0; k < kInputs; ++k) {
-    Random random(1, 0, k, Purpose::kBrush);
+    Random random(1, 0, k, kBrushStream);
     std::string input(10, '\0');
     for (char& byte : input) byte = static_cast<char>(random.word());
     INFO("input ", k);

@@ -4,11 +4,11 @@
 #include <fmt/format.h>
 
 #include "host/io/formats.hpp"
-#include "host/io/lammps_data.hpp"
-#include "host/io/molecule_file.hpp"
+#include "host/io/particles/lammps_data.hpp"
+#include "host/io/particles/molecule_file.hpp"
 #include "host/io/scene_file.hpp"
+#include "sim/engine/registry.hpp"
 #include "sim/particles/structure.hpp"
-#include "sim/worlds.hpp"
 #include "tests/sim/particles/reference.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -75,7 +75,7 @@ struct Started {
 
 Started start_from(const Path& path, const std::string& scene = "plasma") {
   const auto device = open("cpu");
-  const Simulation simulation = start_simulation(*device, {scene, {{"from", {path.string()}}}});
+  const Run simulation = start_run(*device, {scene, {{"from", {path.string()}}}});
   return {simulation.world->snapshot(), simulation.world->measure(),
           fmt::format("{}", fmt::join(simulation.notices, "\n"))};
 }
@@ -154,13 +154,12 @@ TEST_CASE("an exported data file starts the same molecules again") {
   for (const char* scene : {"soup", "membrane", "storm"}) {
     const Trial trial("cpu", set_up(scene, {"count=900"}));
     trial->advance(100);
-    export_file(folder / "out.data", trial->snapshot(), "");
+    export_file(folder / "out.data", trial->snapshot());
     const Started again = start_from(folder / "out.data", scene);
     CHECK(again.notices == "");
     CHECK(relative_error(vectors_of(again.snapshot, "force"),
                          vectors_of(trial->snapshot(), "force")) < 1e-5);
-    CHECK(number_of(again.metrics, "kinetic_energy") ==
-          doctest::Approx(trial.metric("kinetic_energy")));
+    CHECK(again.metrics.at("kinetic_energy") == doctest::Approx(trial.metric("kinetic_energy")));
   }
 }
 

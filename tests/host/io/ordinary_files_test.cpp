@@ -13,18 +13,18 @@ class Started {
     write_file(folder_ / name, text);
     Source source{"plasma", {{"from", {(folder_ / name).string()}}}};
     for (const std::string& change : changes) source.set(change);
-    simulation_ = start_simulation(*device_, source);
+    simulation_ = start_run(*device_, source);
   }
 
   [[nodiscard]] double metric(const char* name) const {
-    return number_of(simulation_.world->measure(), name);
+    return simulation_.world->measure().at(name);
   }
   [[nodiscard]] std::string notices() const {
     return fmt::format("{}\n", fmt::join(simulation_.notices, "\n"));
   }
 
   [[nodiscard]] std::string exported(const char* name = "out.data") const {
-    export_file(folder_ / name, simulation_.world->snapshot(), "");
+    export_file(folder_ / name, simulation_.world->snapshot());
     return read_file(folder_ / name);
   }
 
@@ -40,7 +40,7 @@ class Started {
  private:
   ScratchFolder folder_;
   std::unique_ptr<Device> device_ = open("cpu");
-  Simulation simulation_;
+  Run simulation_;
 };
 
 const std::string kCounts =

@@ -1,4 +1,4 @@
-#include "host/io/pair_table.hpp"
+#include "host/io/particles/pair_table.hpp"
 
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"

@@ -1,4 +1,4 @@
-#include "host/io/xyz.hpp"
+#include "host/io/particles/xyz.hpp"
 
 #include <sstream>
 
@@ -27,7 +27,7 @@ Snapshot started_from(const std::string& text, const Changes& changes = {}) {
   Source source{"plasma", {{"from", {(folder / "in.xyz").string()}}}};
   for (const std::string& change : changes) source.set(change);
   const auto device = open("cpu");
-  return start_simulation(*device, source).world->snapshot();
+  return start_run(*device, source).world->snapshot();
 }
 
 std::string written(const Snapshot& snapshot) {

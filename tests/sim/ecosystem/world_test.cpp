@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "host/cpu/isa.hpp"
-#include "sim/core/canvas.hpp"
-#include "tests/sim/ecosystem/dish.hpp"
+#include "sim/view/canvas.hpp"
+#include "tests/sim/ecosystem/small_jar.hpp"
 
 namespace biotope::ecosystem {
 namespace {
@@ -14,7 +14,7 @@ using test::Trial;
 
 /// A scene with every rule drawn at random. One in three has masses near the limits.
 Snapshot random_jar(uint64_t seed) {
-  Random random(seed, 0, 0, Purpose::kBrush);
+  Random random(seed, 0, 0, kBrushStream);
   const bool huge = seed % 3 == 0;
   const bool wraps = random.below(3) == 0;
   const auto side = [&](uint32_t most) {
@@ -83,11 +83,11 @@ std::string refusal(const test::Changes& changes) {
 TEST_ON_BOTH("ecosystem: no rules and no grid change the total mass by one unit") {
   for (uint64_t seed = 1; seed <= (test::emulated(backend) ? 18U : 150U); ++seed) {
     CAPTURE(seed);
-    const Dish start(random_jar(seed));
+    const SmallJar start(random_jar(seed));
     const Trial trial(backend, start.snapshot);
     for (int batch = 0; batch < 8; ++batch) {
       trial->advance(1 + batch % 3);
-      const Dish now(trial->snapshot());
+      const SmallJar now(trial->snapshot());
       REQUIRE(now.total() == start.total());
       REQUIRE(std::get<int64_t>(trial->measure().front().value) == int64_t(start.total()));
       REQUIRE_NOTHROW(checked_cells(now.snapshot, now.settings));
@@ -131,7 +131,7 @@ TEST_ON_CUDA("ecosystem: the CPU gives the same bits, and either continues the o
 }
 
 TEST_CASE("ecosystem: the start is as the scene says") {
-  const Dish jar(test::set_up("jar-foxes", {"width=120", "height=100"}));
+  const SmallJar jar(test::set_up("jar-foxes", {"width=120", "height=100"}));
   CHECK(jar.cells.fertilizer[jar.at(60, 50)] == 1100);
   CHECK(jar.cells.fertilizer[jar.at(20, 10)] == 27);  // 1100 x 0.25 x 0.0955
   CHECK(jar.cells.fertilizer[jar.at(0, 50)] == 0);
@@ -143,7 +143,7 @@ TEST_CASE("ecosystem: the start is as the scene says") {
   CHECK(trial.metric("fertilizer_mass") == static_cast<double>(jar.fertilizer()));
   CHECK(trial.metric("plant_mass") / jar.count(kPlant) == doctest::Approx(15.5).epsilon(0.03));
 
-  const Dish noisy(test::set_up("continent", {"width=300", "height=200"}));
+  const SmallJar noisy(test::set_up("continent", {"width=300", "height=200"}));
   const auto [least, most] = std::ranges::minmax(noisy.cells.fertilizer);
   CHECK(least < 100);
   CHECK((most > 800 && most <= 1100));
@@ -182,8 +182,8 @@ TEST_CASE("ecosystem: a tactic that agents inherit cannot be set in mid-run") {
 }
 
 TEST_ON_BOTH("ecosystem: brushes move mass and keep the total") {
-  const Dish dish(30, 20, {"fertilizer_peak=100", "fertilizer_pattern=flat", "memory=true"});
-  const Trial trial(backend, dish.snapshot);
+  const SmallJar jar(30, 20, {"fertilizer_peak=100", "fertilizer_pattern=flat", "memory=true"});
+  const Trial trial(backend, jar.snapshot);
   REQUIRE(trial->display().brushes.at(1).name == "rabbit");
   const Vec3 middle(Hexagon{15, 10}.centre(), 0);
   trial->edit({.at = middle, .radius = 3, .brush = 1, .amount = 5}, 0);
@@ -191,7 +191,7 @@ TEST_ON_BOTH("ecosystem: brushes move mass and keep the total") {
   trial->edit({.at = {2, 2, 0}, .radius = 1, .brush = 2}, 0);
   CHECK_CONTAINS(trial->take_notices().at(0), "one fox takes 1500 fertilizer");
   trial->advance(1);
-  const Dish now(trial->snapshot());
+  const SmallJar now(trial->snapshot());
   const auto rabbit = std::ranges::find(now.cells.species, kRabbit) - now.cells.species.begin();
   trial->edit({.kind = Edit::Kind::kRemove}, static_cast<Index>(rabbit));
   CHECK(trial.metric("rabbit_count") == 4);
@@ -205,17 +205,17 @@ TEST_ON_BOTH("ecosystem: brushes move mass and keep the total") {
 }
 
 TEST_ON_BOTH("ecosystem: cells are painted by species, and darker with more mass") {
-  const Dish dish(6, 1, {"fertilizer_peak=500", "fertilizer_pattern=flat"});
-  dish.cells.fertilizer[0] = 0;
-  dish.put(2, kPlant, 10);
-  dish.put(3, kPlant, 150);
-  dish.put(4, kFox, 3000);
-  const Trial trial(backend, dish.snapshot);
+  const SmallJar jar(6, 1, {"fertilizer_peak=500", "fertilizer_pattern=flat"});
+  jar.cells.fertilizer[0] = 0;
+  jar.put(2, kPlant, 10);
+  jar.put(3, kPlant, 150);
+  jar.put(4, kFox, 3000);
+  const Trial trial(backend, jar.snapshot);
   Device& device = trial->device();
   const Buffer<std::byte> memory(device, 4096);
-  const auto surveyor = device.make_surveyor();
+  const auto queries = device.make_queries();
   const Look look;
-  Canvas canvas(device, *surveyor, {memory.data(), memory.size()}, look, {"life", ""}, {});
+  Canvas canvas(device, *queries, {memory.data(), memory.size()}, look, {"life", ""}, {});
   trial->draw(canvas);
   Colour cells[6];
   device.download(cells, memory.data() + canvas.drawing().layers.at(0).offset, sizeof cells);
@@ -241,12 +241,12 @@ TEST_CASE("ecosystem: bad scenes are refused with the cause") {
 }
 
 TEST_CASE("ecosystem: cells that the rules cannot run on are refused") {
-  const Dish dish(4, 4);
-  const auto build = [&] { const Trial trial("cpu", dish.snapshot); };
-  dish.cells.species[3] = 9;
+  const SmallJar jar(4, 4);
+  const auto build = [&] { const Trial trial("cpu", jar.snapshot); };
+  jar.cells.species[3] = 9;
   CHECK_CONTAINS(input_error(build), "cell 3 cannot have species 9");
-  dish.cells.species[3] = kNobody;
-  dish.cells.fertilizer[0] = dish.cells.fertilizer[1] = 1ULL << 62;
+  jar.cells.species[3] = kNobody;
+  jar.cells.fertilizer[0] = jar.cells.fertilizer[1] = 1ULL << 62;
   CHECK_CONTAINS(input_error(build), "overflow");
 }
 

@@ -1,7 +1,7 @@
 // Each rule of the foragers world, in a world small enough to work out by hand.
 #include <set>
 
-#include "sim/core/heredity.hpp"
+#include "sim/agents/heredity.hpp"
 #include "sim/foragers/land.hpp"
 #include "sim/foragers/learning.hpp"
 #include "tests/sim/foragers/tiny.hpp"
@@ -283,7 +283,7 @@ TEST_CASE("the policy gradient agrees with finite differences of the log-likelih
   const std::array action{0.7, -0.4};
   constexpr double kSigma = 0.5;
   std::vector<float> weights(shape.weights);
-  Random random(1, 0, 0, Purpose::kBrain);
+  Random random(1, 0, 0, kBrainStream);
   randomise(shape, {weights.data(), 1}, 0.8F, random);
   const auto miss = [&](uint32_t i) {
     return (action[i] - neuron_values(shape, weights, inputs).end()[i - 2L]) / kSigma;

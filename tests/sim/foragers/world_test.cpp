@@ -85,7 +85,7 @@ TEST_ON_BOTH("the foragers' books balance, and no id comes twice") {
   const Trial trial(backend, set_up("foragers", busy("200")));
   trial->advance(20);
   const Metrics metrics = trial->measure();
-  const auto of = [&](const char* name) { return number_of(metrics, name); };
+  const auto of = [&](const char* name) { return metrics.at(name); };
   for (const char* name : {"births", "newcomers", "deaths_starved", "deaths_eaten"}) {
     CHECK(of(name) > 0);
   }
@@ -108,7 +108,7 @@ TEST_CASE("foragers evolve to steer toward food, and their brains seed another t
   CHECK(evolving.metric("alignment") > control.metric("alignment") + 0.3);
 
   const ScratchFolder folder;
-  export_file(folder / "brains.csv", evolving->snapshot(), "brains");
+  export_file(folder / "brains.csv", evolving->snapshot(), {.table = "brains"});
   write_checkpoint(folder / "state.ckpt", evolving->snapshot(), "test");
   std::set<double> alignments;
   for (const char* file : {"brains.csv", "state.ckpt"}) {
@@ -117,11 +117,11 @@ TEST_CASE("foragers evolve to steer toward food, and their brains seed another t
     source.set("count=700");
     source.changes["from"] = {(folder / file).string()};
     const auto device = open("cpu");
-    const auto seeded = start_simulation(*device, source).world;
+    const auto seeded = start_run(*device, source).world;
     seeded->advance(50);
-    alignments.insert(number_of(seeded->measure(), "alignment"));
+    alignments.insert(seeded->measure().at("alignment"));
     source.set("hidden=[9]");
-    CHECK_CONTAINS(input_error([&] { start_simulation(*open("cpu"), source); }), "(5-9-2) have 74");
+    CHECK_CONTAINS(input_error([&] { start_run(*open("cpu"), source); }), "(5-9-2) have 74");
   }
   CHECK(alignments.size() == 1);
   CHECK(*alignments.begin() > control.metric("alignment") + 0.3);

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "bench/machines/garage.hpp"
-#include "sim/core/canvas.hpp"
+#include "bench/machines/hand_built.hpp"
 #include "sim/machines/settings.hpp"
 #include "sim/machines/tables.hpp"
+#include "sim/view/canvas.hpp"
 #include "tests/support/trial.hpp"
 
 namespace biotope::machines {
@@ -20,21 +20,22 @@ struct Frame {
 
   explicit Frame(const Trial& trial) {
     const Buffer<std::byte> memory(trial->device(), 1 << 20);
-    const auto surveyor = trial->device().make_surveyor();
+    const auto queries = trial->device().make_queries();
     const Look look;
-    Canvas canvas(trial->device(), *surveyor, {memory.data(), memory.size()}, look, {}, {});
+    Canvas canvas(trial->device(), *queries, {memory.data(), memory.size()}, look, {}, {});
     trial->draw(canvas);
     drawing = canvas.drawing();
     REQUIRE(drawing.bytes <= memory.size());
     bytes = memory.download();
   }
 
-  /// Those that are to be seen, in the layers of that finish which stand for `table`.
+  /// Those that are to be seen, in the layers of that material which stand for `table`.
   template <class Instance>
-  [[nodiscard]] std::vector<Instance> shapes(Finish finish, const std::string& table = "") const {
+  [[nodiscard]] std::vector<Instance> shapes(Material material,
+                                             const std::string& table = "") const {
     std::vector<Instance> found;
     for (const Layer& layer : drawing.layers) {
-      if (layer.shape != Instance::kShape || layer.finish != finish || layer.table != table) {
+      if (layer.shape != Instance::kShape || layer.material != material || layer.table != table) {
         continue;
       }
       for (Index i = 0; i < layer.capacity; ++i) {
@@ -51,15 +52,15 @@ TEST_ON_BOTH("machines: every trial is a ghost, and the best are solid") {
   const Trial trial(backend, set_up("machines", {"count=40"}));
   trial->advance(20);
   const std::string before = trial.digest();
-  const auto chassis = [&](const char* show, Finish finish) {
+  const auto chassis = [&](const char* show, Material material) {
     trial.retune({show});
-    return Frame(trial).shapes<Box>(finish, "trials").size();
+    return Frame(trial).shapes<Box>(material, "trials").size();
   };
-  CHECK(chassis("show=ghosts", Finish::kTranslucent) == 40);
-  CHECK(chassis("show=ghosts", Finish::kSolid) == 1);
-  CHECK(chassis("show=overview", Finish::kSolid) == 7);
-  CHECK(chassis("show=grid", Finish::kSolid) == 12);
-  CHECK(chassis("show=grid", Finish::kTranslucent) == 0);
+  CHECK(chassis("show=ghosts", Material::kTranslucent) == 40);
+  CHECK(chassis("show=ghosts", Material::kSolid) == 1);
+  CHECK(chassis("show=overview", Material::kSolid) == 7);
+  CHECK(chassis("show=grid", Material::kSolid) == 12);
+  CHECK(chassis("show=grid", Material::kTranslucent) == 0);
   CHECK(trial.digest() == before);
 }
 
@@ -70,7 +71,7 @@ TEST_ON_BOTH("machines: a cone is lit, and the wheels told to go right, while fo
     const bool ahead =
         read_settings<Settings>(start.scene).lay_out(course_number_in(start)).food[0].x > 0;
     const Trial trial(backend, start);
-    const auto cones = Frame(trial).shapes<Wedge>(Finish::kTranslucent);
+    const auto cones = Frame(trial).shapes<Wedge>(Material::kTranslucent);
     REQUIRE(cones.size() == 1);
     CHECK((cones[0].colour.opacity > 100) == ahead);
     const Inspection inspection = trial->inspect(*trial->shown_tables()[0].table, 0);
@@ -87,7 +88,7 @@ TEST_CASE("machines: a close-up holds all of a machine that has fallen") {
   trials.position[1][0] = -kFallDepth;
   const Trial trial("cpu", start);
   const Display page = trial->display();
-  const float middle = Frame(trial).shapes<Box>(Finish::kSolid, "trials").at(0).centre.y;
+  const float middle = Frame(trial).shapes<Box>(Material::kSolid, "trials").at(0).centre.y;
   CHECK(middle - page.low.y > kHalfLength + kMostRadius);
   CHECK(page.high.y - middle > kHalfLength + kMostRadius);
 }
@@ -99,7 +100,7 @@ TEST_ON_BOTH("machines: a replay retraces the trial that a champion won") {
   trial.retune({"show=champion", "champion=1"});
   for (const uint64_t steps : {30, 60, 30}) {
     trial->advance(steps);
-    CHECK(Frame(trial).shapes<Box>(Finish::kSolid, "replay").size() == 2);
+    CHECK(Frame(trial).shapes<Box>(Material::kSolid, "replay").size() == 2);
   }
   const TableData replay = trial->shown_tables()[0].table->download();
   const uint32_t founder = replay.column("lineage").plane<uint32_t>()[0];

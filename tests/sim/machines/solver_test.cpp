@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "bench/machines/box2d_trial.hpp"
-#include "bench/machines/garage.hpp"
+#include "bench/machines/hand_built.hpp"
 #include "sim/machines/tables.hpp"
 #include "tests/support/trial.hpp"
 
@@ -197,7 +197,7 @@ Gains coast(const test::Backend& backend, Changes changes) {
   changes.emplace_back("torque=0");
   const Field start(test::set_up("machines", Field::with_count(changes, count)));
   for (Index row = 0; row < count; row += 2) {
-    Random random(7, 0, row, Purpose::kBrush);
+    Random random(7, 0, row, kBrushStream);
     start.trials.position[1][row] += random.uniform(1, 3);
     start.trials.velocity[0][row] = random.uniform(-8, 8);
     start.trials.spin[row] = random.uniform(-5, 5);

@@ -6,11 +6,13 @@
 
 #include <fmt/format.h>
 
-#include "bench/machines/garage.hpp"
+#include "bench/machines/hand_built.hpp"
+#include "biotope/error.hpp"
 #include "host/cpu/isa.hpp"
-#include "sim/core/error.hpp"
+#include "sim/engine/registry.hpp"
 #include "sim/machines/launches.hpp"
 #include "sim/machines/settings.hpp"
+#include "sim/machines/streams.hpp"
 #include "sim/machines/tables.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"
@@ -53,7 +55,7 @@ bool well_formed(const Design& design) {
 
 Design mutated(Design design, Mutation mutation, uint64_t draw) {
   const Genomes view = design.view();
-  Mutator(view, 0, {1, 0, draw, Purpose::kMachineMutation}).mutate(mutation);
+  Mutator(view, 0, {1, 0, draw, machines::kMutationStream}).mutate(mutation);
   return design;
 }
 
@@ -85,7 +87,7 @@ TEST_CASE("machines: a long line of mutants stays well formed, from no parts to 
   std::set<int> sizes;
   int ill_formed = 0;
   for (uint64_t draw = 0; draw < 20000; ++draw) {
-    Mutator(view, 0, {1, 0, draw, Purpose::kMachineMutation}).mutate();
+    Mutator(view, 0, {1, 0, draw, machines::kMutationStream}).mutate();
     ill_formed += well_formed(design) ? 0 : 1;
     sizes.insert(count_of(design, Part::kEmpty));
   }
@@ -209,7 +211,7 @@ TEST_CASE("machines: a champion's file replays its trial, and founds a run") {
   CHECK(read_file(folder / "champion.toml").size() < 2000);
 
   const auto device = test::open("cpu");
-  const auto from = [&](const Source& source) { return start_simulation(*device, source).world; };
+  const auto from = [&](const Source& source) { return start_run(*device, source).world; };
   const TableData champions = from({folder / "run"})->snapshot().table("champions");
   const Design champion = design_in(champions, 2);
   {
@@ -217,7 +219,7 @@ TEST_CASE("machines: a champion's file replays its trial, and founds a run") {
     replay->advance(800);
     const TableData again = replay->snapshot().table("champions");
     CHECK(same(design_in(again, 0), champion));
-    CHECK(number_of(replay->measure(), "best_meals") > 0);
+    CHECK(replay->measure().at("best_meals") > 0);
     for (const char* column : {"meals", "course"}) {
       CHECK(test::by_id<uint32_t>(again, column)[0] == test::by_id<uint32_t>(champions, column)[2]);
     }
@@ -258,7 +260,7 @@ TEST_CASE("machines: tables that do not fit the scene are refused before anythin
   huge.scene.settings["count"] = {int64_t{100'000'000}};
   for (const Snapshot& foreign : {late, huge}) {
     const auto device = test::open("cpu");
-    CHECK_CONTAINS(test::input_error([&] { device->build(foreign); }), "do not fit");
+    CHECK_CONTAINS(test::input_error([&] { build_world(*device, foreign); }), "do not fit");
     CHECK(device->peak_bytes() == 0);
   }
 }

@@ -1,5 +1,5 @@
-#include "sim/core/canvas.hpp"
-#include "tests/sim/organisms/puddle.hpp"
+#include "sim/view/canvas.hpp"
+#include "tests/sim/organisms/small_pond.hpp"
 
 namespace biotope::organisms {
 namespace {
@@ -48,9 +48,9 @@ TEST_ON_CUDA("organisms: a step agrees with the CPU's to rounding") {
   const Trial cpu("cpu", hectic(300));
   for (int round = 0; round < 5; ++round) {
     cpu->advance(7);
-    const Puddle start(cpu->snapshot());
-    const Puddle ours = start.after("cpu");
-    const Puddle theirs = start.after("cuda");
+    const SmallPond start(cpu->snapshot());
+    const SmallPond ours = start.after("cpu");
+    const SmallPond theirs = start.after("cuda");
     for (const auto& [name, value] : ours.metrics) {
       CAPTURE(name);
       CHECK(theirs.metrics.at(name) == doctest::Approx(value).epsilon(1e-6));
@@ -104,16 +104,16 @@ TEST_ON_BOTH("organisms: the editor's tools keep the books") {
 }
 
 TEST_ON_BOTH("organisms: a body is painted with its size, its diet and its mouth") {
-  const Puddle pond(2, 1);
+  const SmallPond pond(2, 1);
   pond.bodies.genes[kDiet][1] = 1;
   pond.bodies.radius[1] = 20;
   pond.bodies.mouth[1] = 1;
   const Trial trial(backend, pond.snapshot);
   Device& device = trial->device();
   const Buffer<std::byte> memory(device, 1 << 16);
-  const auto surveyor = device.make_surveyor();
+  const auto queries = device.make_queries();
   const Look look;
-  Canvas canvas(device, *surveyor, {memory.data(), memory.size()}, look, {"body", ""}, {});
+  Canvas canvas(device, *queries, {memory.data(), memory.size()}, look, {"body", ""}, {});
   trial->draw(canvas);
   const auto layer = std::ranges::find(canvas.drawing().layers, Shape::kWedge, &Layer::shape);
   REQUIRE(layer != canvas.drawing().layers.end());
@@ -131,9 +131,9 @@ TEST_CASE("organisms: bad scenes and states are refused with the cause") {
   };
   CHECK_CONTAINS(refusal({"capacity=399"}), "must be at least 400");
   CHECK_CONTAINS(refusal({"size_min=30"}), "must be at least size_min, 30");
-  const Puddle pond(1, 1);
+  const SmallPond pond(1, 1);
   const auto build = [&] { const Trial trial("cpu", pond.snapshot); };
-  pond.food.fare[0] = 3;
+  pond.food.type[0] = 3;
   CHECK_CONTAINS(input_error(build), "not plant, meat or rotten");
   pond.bodies.quanta[0] = -1;
   CHECK_CONTAINS(input_error(build), "'energy_quanta'");

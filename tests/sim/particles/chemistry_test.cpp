@@ -86,7 +86,7 @@ TEST_ON_BOTH("LAMMPS reads our data file and finds the same forces") {
   const Trial trial(backend, set_up(kWater));
   trial->advance(100);
   const Snapshot now = trial->snapshot();
-  export_file(folder / "state.data", now, "");
+  export_file(folder / "state.data", now);
   const Reference reference(now);
   const auto charges = by_id<float>(now.table("particles"), "charge");
   const double of_type[] = {charges[1], charges[0]};
@@ -115,7 +115,7 @@ TEST_ON_BOTH("LAMMPS finds the same forces among lipids") {
   if (skipped(!folder.has_program("lmp"), "LAMMPS is not installed")) return;
   const Trial trial(backend, set_up("membrane"));
   trial->advance(200);
-  export_file(folder / "state.data", trial->snapshot(), "");
+  export_file(folder / "state.data", trial->snapshot());
   const Vectors theirs = forces_in_lammps(folder, R"(
     atom_style full
     read_data state.data

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/cpu/isa.hpp"
-#include "sim/core/random.hpp"
+#include "sim/particles/streams.hpp"
 #include "tests/sim/particles/ewald_sum.hpp"
 
 namespace biotope::test {
@@ -24,7 +24,7 @@ Snapshot layers() {
   Vectors at = vectors_of(start, "position");
   const auto charge = start.table("particles").column("charge").plane<float>();
   for (size_t i = 0; i < at.size(); ++i) {
-    Random random(1, 0, i, Purpose::kParticlePlace);
+    Random random(1, 0, i, particles::kPlaceStream);
     const glm::dvec3 jitter(random.uniform(), random.uniform(), random.uniform());
     at[i] = glm::dvec3(i % 8, i / 8 % 8, 3 * (i / 64)) + 0.3 * jitter;
     charge[i] = i / 64 % 2 == 0 ? 1 : -1;
@@ -42,7 +42,7 @@ Snapshot rock_salt(size_t side, double jitter, const Changes& changes = {}) {
   const auto charge = start.table("particles").column("charge").plane<float>();
   for (size_t i = 0; i < at.size(); ++i) {
     charge[i] = static_cast<int>(at[i].x + at[i].y + at[i].z) % 2 == 0 ? 1 : -1;
-    Random random(1, 0, i, Purpose::kParticlePlace);
+    Random random(1, 0, i, particles::kPlaceStream);
     for (int axis = 0; axis < 3; ++axis) at[i][axis] += jitter * random.uniform(-1, 1);
   }
   set_vectors(start, "position", at);

@@ -14,7 +14,7 @@ namespace {
 void check_against_lammps(const Trial& trial, const ScratchFolder& folder,
                           const std::string& script, double tolerance) {
   const Snapshot now = trial->snapshot();
-  export_file(folder / "state.data", now, "");
+  export_file(folder / "state.data", now);
   const Vectors forces = forces_in_lammps(folder, script + R"(
     thermo_style custom pe ecoul elong ke press
     thermo_modify norm no
@@ -35,7 +35,7 @@ std::unique_ptr<World> start_from(Device& device, const std::string& scene, cons
                                   std::string* notices = nullptr) {
   Source source{scene};
   for (const std::string& change : changes) source.set(change);
-  Simulation simulation = start_simulation(device, source);
+  Run simulation = start_run(device, source);
   if (notices != nullptr) *notices = fmt::format("{}", fmt::join(simulation.notices, "\n"));
   return std::move(simulation.world);
 }
@@ -109,7 +109,7 @@ void check_mixture(const Backend& backend, const std::string& mixing, int specie
   const Trial trial(backend, set_up("world = 'particles'", changes + more));
   trial->advance(20);
   const Snapshot now = trial->snapshot();
-  export_file(folder / "state.data", now, "");
+  export_file(folder / "state.data", now);
   const Vectors forces = forces_in_lammps(
       folder,
       fmt::format(R"(
@@ -261,11 +261,10 @@ TEST_CASE("a data file's pair coefficients are used under lj_cutoff, and its uni
                "From write_data, timestep = 0, units = metal\n\n2 atoms\n3 atom types\n0 30 xlo "
                "xhi\n0 30 ylo yhi\n0 30 zlo zhi\n\nMasses\n\n1 1 # C\n2 1 # C\n3 1\n\n" +
                    section + "\nAtoms # charge\n\n1 1 0 1 1 1\n2 2 0 5 1 1\n");
-    return number_of(
-        start_from(*device, "plasma", changes + Changes{"from=" + (folder / "two.data").string()},
-                   &notices)
-            ->measure(),
-        "potential_energy");
+    return start_from(*device, "plasma",
+                      changes + Changes{"from=" + (folder / "two.data").string()}, &notices)
+        ->measure()
+        .at("potential_energy");
   };
   const auto law = [](double epsilon, double sigma) {
     return doctest::Approx(4 * epsilon * (std::pow(sigma / 4, 12) - std::pow(sigma / 4, 6)));

@@ -151,7 +151,7 @@ TEST_ON_BOTH("forces match LAMMPS") {
   const Snapshot now = trial->snapshot();
   const Reference reference(now);
 
-  export_file(folder / "state.data", now, "");
+  export_file(folder / "state.data", now);
   write_file(folder / "like", reference.table(1, 1));
   write_file(folder / "unlike", reference.table(-1, 1));
   const Vectors theirs = forces_in_lammps(folder, R"(

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "host/io/molecule_file.hpp"
+#include "host/io/particles/molecule_file.hpp"
 #include "tests/sim/particles/reference.hpp"
 
 namespace biotope::test {
@@ -8,7 +8,7 @@ namespace {
 
 using enum Edit::Kind;
 
-constexpr const char* kWater = R"(
+constexpr const char* kWaterScene = R"(
 world = "particles"
 count = 30
 density = 0.004
@@ -28,7 +28,7 @@ void check_forces(const Trial& trial) {
 }
 
 TEST_ON_BOTH("bonds are cut and joined by hand, within valence and reach") {
-  const Trial trial(backend, set_up(kWater));
+  const Trial trial(backend, set_up(kWaterScene));
   CHECK_CONTAINS(input_error([&] { edit(trial, {.kind = kBond, .other = 2}, 1); }), "free valence");
   edit(trial, {.kind = kBond, .other = 1}, 0);
   edit(trial, {.kind = kBond, .other = 3}, 4);
@@ -40,7 +40,7 @@ TEST_ON_BOTH("bonds are cut and joined by hand, within valence and reach") {
 }
 
 TEST_ON_BOTH("a whole molecule is inspected, dragged and deleted") {
-  const Trial trial(backend, set_up(kWater));
+  const Trial trial(backend, set_up(kWaterScene));
   const Inspection inspection = trial->inspect(*trial->shown_tables()[0].table, 7);
   CHECK(inspection.facts.at(0).second == "H2 O");
   CHECK(inspection.marks.size() == 3);
@@ -59,7 +59,7 @@ TEST_ON_BOTH("a whole molecule is inspected, dragged and deleted") {
 
 TEST_ON_BOTH("a saved molecule is loaded into a running world and stamped") {
   const ScratchFolder folder;
-  const Trial source(backend, set_up(kWater));
+  const Trial source(backend, set_up(kWaterScene));
   source->advance(10);
   write_file(folder / "mine.toml", format_molecule(source->snapshot(), 5));
   CHECK(is_molecule_file(folder / "mine.toml"));

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 #include "tests/sim/particles/reference.hpp"
 
 namespace biotope::test {

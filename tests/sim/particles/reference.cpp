@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/core/text.hpp"
+#include "sim/engine/text.hpp"
 #include "sim/particles/structure.hpp"
 
 namespace biotope::test {

@@ -1,4 +1,4 @@
-#include "sim/core/error.hpp"
+#include "biotope/error.hpp"
 #include "tests/support/trial.hpp"
 
 namespace biotope::test {

@@ -64,21 +64,22 @@ TEST_CASE("the Hilbert order steps from each cell to one beside it") {
     std::vector<float> anchors(3 * size_t{count});
     std::vector<float> ones(count, 1);
     particles::State state{.box = {dimensions}, .count = count};
-    state.anchor = {anchors.data(), count};
+    state.reference = {anchors.data(), count};
     state.root = state.extent = ones.data();
     for (Index i = 0; i < count; ++i) {
       for (int axis = 0; axis < 3; ++axis) {
-        state.anchor[axis][i] = static_cast<float>(i >> 5 * axis & (kSide - 1));
+        state.reference[axis][i] = static_cast<float>(i >> 5 * axis & (kSide - 1));
       }
     }
     CpuBackend backend(1);
-    particles::Census census{{{}, 3}};
+    particles::ReachSummary census{{{}, 3}};
     census.all = census.of_level[0] = {count, {1, 1}, {1, 1}, 3};
     particles::HilbertOrder sort(backend, count);
     const Index* order = sort(state, census);
     Index jumps = 0;
     for (Index k = 1; k < count; ++k) {
-      const Vec3 step = state.at(state.anchor, order[k]) - state.at(state.anchor, order[k - 1]);
+      const Vec3 step =
+          state.at(state.reference, order[k]) - state.at(state.reference, order[k - 1]);
       jumps += glm::dot(step, step) == 1 ? 0 : 1;
     }
     CHECK(jumps == 0);

@@ -1,0 +1,58 @@
+// What the device holds of the world.
+#pragma once
+
+#include "sim/agents/contest.hpp"
+#include "sim/engine/step_counter.hpp"
+#include "sim/organisms/food.hpp"
+
+namespace biotope::organisms {
+
+PopulationShape population_shape(const Settings& settings);
+
+struct State {
+  State(Device& device, const Snapshot& start);
+
+  [[nodiscard]] std::deque<TableData> save() const;
+  void list(std::vector<LiveColumn>& columns) const;
+  [[nodiscard]] const PopulationView& view() const { return population.view(); }
+
+  /// Calls `rule(place)` for each item of food, by its place in the hash.
+  template <class Backend, class Rule>
+  void for_each_food(Backend& backend, const char* stage, const Rule& rule) const {
+    const PlaneView& plane = food_hash.view();
+    backend.for_each_counted(stage, plane.starts + plane.buckets, plane.capacity, rule);
+  }
+
+  /// Calls `rule(nth)` for each item of the planned delivery, and then sorts them into the hash.
+  template <class Backend, class Rule>
+  void deliver(Backend& backend, const Rule& rule) {
+    backend.for_each_counted("food", &delivery.data()->items, settings.food_capacity, rule);
+    food_hash.update(backend);
+  }
+
+  Settings settings;
+  Population population;
+  Bodies bodies;
+  Brains brains;
+  Table food_table;
+  Food food;
+  PlaneHash food_hash;
+  Table books_table;
+  PondTotals books;
+  uint64_t seed;
+  StepCounter step;
+
+  // None of the rest outlasts a step.
+  Buffer<uint8_t> flags;
+  Buffer<Index> listed;  ///< The living, and later the dying.
+  Buffer<Index> listed_count;
+  Buffer<float> query_x;
+  Buffer<float> query_y;
+  Buffer<Neighbour> nearest;
+  Contest contest;
+  Buffer<Delivery> delivery;
+  PlaneHash ready_hash;
+  Buffer<Index> partners;
+};
+
+}  // namespace biotope::organisms

@@ -1,0 +1,62 @@
+// The [look] and [camera] tables, which every scene may have. Neither changes what a step does.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/config/parameters.hpp"
+
+namespace biotope {
+
+struct Look {
+  enum class Map : std::uint8_t { kAuto, kViridis, kMagma, kDiverging };
+
+  enum class Axis : std::uint8_t { kNone, kX, kY, kZ };
+
+  std::string colour;  ///< One of the world's own colourings, or a column. Empty for the default.
+  Map map = Map::kAuto;
+  Numbers range;
+  bool legend = true;
+  float size = 1;
+  float exposure = 1;
+  float bloom = 0;
+  float trails = 0;
+  float haze = 0;
+  float sun_azimuth = 0;
+  float sun_elevation = 0;
+  Axis cut_axis = Axis::kNone;
+  float cut = 0;
+  bool hash = false;
+  int hash_level = -1;
+  std::uint32_t steps_per_frame = 1;
+
+  static Look declare(Parameters& parameters);
+};
+
+/// Where the camera is. Angles are in degrees.
+struct PoseSettings {
+  Numbers target;
+  float span = 0;
+  float zoom = 1;
+  float azimuth = 0;
+  float elevation = 0;
+};
+
+struct CameraSettings {
+  enum class Motion : std::uint8_t { kFixed, kOrbit, kKeyframes };
+
+  struct Keyframe {
+    float time = 0;
+    PoseSettings pose;
+  };
+
+  Motion motion = Motion::kFixed;
+  PoseSettings pose;
+  float field_of_view = 0;
+  float orbit_speed = 0;
+  std::vector<Keyframe> keyframes;  ///< In order of time.
+
+  static CameraSettings declare(Parameters& parameters);
+};
+
+}  // namespace biotope

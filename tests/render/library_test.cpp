@@ -1,0 +1,28 @@
+#include <thread>
+
+#include "biotope/biotope.hpp"
+#include "tests/support/trial.hpp"
+
+namespace biotope::test {
+namespace {
+
+TEST_ON_BOTH("two simulations draw in turn, from any thread, what each draws alone") {
+  const auto open_one = [&](const char* scene) {
+    return Simulation(scene,
+                      {.settings = {{"count", "216"}, {"look.trails", "0"}}, .backend = backend});
+  };
+  const Image alone = open_one("plasma").render(320, 240);
+  Simulation plasma = open_one("plasma");
+  Simulation pond = open_one("pond");
+  plasma.render(320, 240);
+  const Image other = pond.render(320, 240);
+  Image again;
+  std::jthread([&] { again = plasma.render(320, 240); }).join();
+  CHECK((again.bytes == alone.bytes));
+  CHECK((other.bytes != alone.bytes));
+  CHECK(pond.render(50, 40).bytes.size() == 3 * 50 * 40);
+  CHECK_CONTAINS(input_error([&] { pond.render(0, 40); }), "sides");
+}
+
+}  // namespace
+}  // namespace biotope::test
