@@ -1,5 +1,6 @@
 #include "bench/suite/rig.hpp"
 #include "cuda/backend.cuh"
+#include "sim/engine/lanes.hpp"
 
 namespace biotope::bench {
 namespace {

@@ -7,9 +7,9 @@
 namespace biotope::test {
 namespace {
 
-class Started {
+class StartedFrom {
  public:
-  Started(const std::string& name, const std::string& text, const Changes& changes = {}) {
+  StartedFrom(const std::string& name, const std::string& text, const Changes& changes = {}) {
     write_file(folder_ / name, text);
     Source source{"plasma", {{"from", {(folder_ / name).string()}}}};
     for (const std::string& change : changes) source.set(change);
@@ -56,19 +56,19 @@ const std::string kPlain = kCounts + kBounds + kMasses + kCoefficients + kAtoms;
 
 TEST_CASE("a data file means the same with edge vectors, type labels or GMSO's styles") {
   const Changes changes{"exclude=angles"};
-  const Started plain("in.data", kPlain, changes);
+  const StartedFrom plain("in.data", kPlain, changes);
   CHECK(plain.metric("potential_energy") ==
         doctest::Approx(20 * (0.04 + 0.0025) + 5 * std::pow(glm::radians(2.0), 2)));
   const std::string edges = "10 0 0 avec\n0 10 0 bvec\n0 0 10 cvec\n-1 0 0 abc origin\n";
   CHECK(
-      Started("in.data", kCounts + edges + kMasses + kCoefficients + kAtoms, changes).exported() ==
+      StartedFrom("in.data", kCounts + edges + kMasses + kCoefficients + kAtoms, changes).exported() ==
       plain.exported());
   const std::string gmso =
       "\nBond Coeffs #LAMMPSHarmonicBondPotential\n#\tk\tr\n1\t20\t1.3\t# S\tH\n\nAngle Coeffs "
       "#LAMMPSHarmonicAnglePotential\n1\t5\t92\t#H\tS\tH\n";
-  CHECK(Started("in.data", kCounts + kBounds + kMasses + gmso + kAtoms, changes).exported() ==
+  CHECK(StartedFrom("in.data", kCounts + kBounds + kMasses + gmso + kAtoms, changes).exported() ==
         plain.exported());
-  const Started labelled(
+  const StartedFrom labelled(
       "in.data",
       kCounts + kBounds +
           "\nAtom Type Labels\n\n1 S\n2 H\n\nBond Type Labels\n\n1 S-H\n\nAngle Type Labels\n\n1 "
@@ -79,7 +79,7 @@ TEST_CASE("a data file means the same with edge vectors, type labels or GMSO's s
       changes);
   CHECK(labelled.species() == "S H H ");
   CHECK(labelled.metric("potential_energy") == plain.metric("potential_energy"));
-  CHECK_CONTAINS(input_error([] { Started("in.data", kCounts + "10 1 0 avec\n"); }), "tilted");
+  CHECK_CONTAINS(input_error([] { StartedFrom("in.data", kCounts + "10 1 0 avec\n"); }), "tilted");
 }
 
 TEST_CASE(
@@ -90,7 +90,7 @@ TEST_CASE(
     atoms += fmt::format("{0} 1 {1} {0} 2 2 0 -3 1\n", k, 42 - k);
     if (k > 1) bonds += fmt::format("{} {} {} {}\n", k - 1, k, k - 1, k);
   }
-  const Started chain("in.data",
+  const StartedFrom chain("in.data",
                       "\n\n40 atoms\n41 atom types\n39 bonds\n40 bond types\n0 50 xlo xhi\n0 9 ylo "
                       "yhi\n0 9 zlo zhi\n" +
                           atoms + bonds);
@@ -101,50 +101,50 @@ TEST_CASE(
   CHECK(std::ranges::count(chain.notices(), '\n') == 3);
   CHECK_CONTAINS(chain.notices(), "and 33 more: no coefficients");
   CHECK_CONTAINS(chain.notices(), "no masses");
-  CHECK(Started("again.data", text).exported() == text);
-  CHECK_CONTAINS(Started("in.data", kPlain).exported(), "Masses\n\n1 32 # S\n2 1 # H\n");
+  CHECK(StartedFrom("again.data", text).exported() == text);
+  CHECK_CONTAINS(StartedFrom("in.data", kPlain).exported(), "Masses\n\n1 32 # S\n2 1 # H\n");
 }
 
 TEST_CASE("a data file that cannot be meant as it reads says why") {
   const std::string start = "\n\n1 atoms\n1 atom types\n0 9 xlo xhi\n0 9 ylo yhi\n";
   CHECK_CONTAINS(input_error([&] {
-                   Started("in.data",
+                   StartedFrom("in.data",
                            start + "0 9 zlo zhi\n\nAtoms\n\n1 1 1.0 0 0.0 2.5 3.5 4.5\n");
                  }),
                  "an image flag must be a whole number");
   CHECK_CONTAINS(
-      input_error([&] { Started("in.data", start + "-0.5 0.5 zlo zhi\n\nAtoms\n\n1 1 2 2 0\n"); }),
+      input_error([&] { StartedFrom("in.data", start + "-0.5 0.5 zlo zhi\n\nAtoms\n\n1 1 2 2 0\n"); }),
       "set dimensions=2");
   CHECK_CONTAINS(
-      input_error([] { Started("in.xyz", "1\nLattice=\"1.5 0 0 0 9 0 0 0 9\"\nFe 0 0 0\n"); }),
+      input_error([] { StartedFrom("in.xyz", "1\nLattice=\"1.5 0 0 0 9 0 0 0 9\"\nFe 0 0 0\n"); }),
       "is 1.5, and needs to be 4");
-  CHECK_CONTAINS(Started("in.data", start + "0 9 zlo zhi\n\nAtoms\n\n1 1 2 2 2\n").notices(),
+  CHECK_CONTAINS(StartedFrom("in.data", start + "0 9 zlo zhi\n\nAtoms\n\n1 1 2 2 2\n").notices(),
                  "taken for atomic");
 }
 
 TEST_CASE("XYZ gives elements by number or in any letter case, and a box's origin") {
-  CHECK(Started("in.xyz", "3\nfcc, lattice = 5.26\nNA 0 0 0\n17 3 0 0\nna 6 0 0\n").species() ==
+  CHECK(StartedFrom("in.xyz", "3\nfcc, lattice = 5.26\nNA 0 0 0\n17 3 0 0\nna 6 0 0\n").species() ==
         "Na Cl Na ");
-  CHECK(Started("in.xyz", "2\n\nPLUS 0 0 0\nOW 3 0 0\n").species() == "plus OW ");
-  CHECK(Started("in.xyz", "2\nProperties=Z:I:1:pos:R:3\n11 0 0 0\n17 3 0 0\n").species() ==
+  CHECK(StartedFrom("in.xyz", "2\n\nPLUS 0 0 0\nOW 3 0 0\n").species() == "plus OW ");
+  CHECK(StartedFrom("in.xyz", "2\nProperties=Z:I:1:pos:R:3\n11 0 0 0\n17 3 0 0\n").species() ==
         "Na Cl ");
-  CHECK(Started("in.xyz", "2\nAtoms. Timestep: 0\n1 0 0 0\n2 3 0 0\n").species() == "1 2 ");
-  const Started ovito("in.xyz",
+  CHECK(StartedFrom("in.xyz", "2\nAtoms. Timestep: 0\n1 0 0 0\n2 3 0 0\n").species() == "1 2 ");
+  const StartedFrom ovito("in.xyz",
                       "1\nLattice=\"9 0 0 0 9 0 0 0 9\" Origin=\"-4 -4 -4\" "
                       "Properties=id:I:1:type:I:1:pos:R:3\n1 2 -3 0 1\n");
   CHECK_CONTAINS(ovito.exported("out.xyz"), "\nX 1 4 5 ");
   CHECK_CONTAINS(ovito.notices(), "no velocities");
-  CHECK_CONTAINS(Started("in.xyz", "1\nProperties=pos:R:3\n0 0 0\n").notices(), "names no species");
+  CHECK_CONTAINS(StartedFrom("in.xyz", "1\nProperties=pos:R:3\n0 0 0\n").notices(), "names no species");
 }
 
 TEST_CASE("ASE's momenta give velocities without masses, and --set wins over a file's values") {
   const std::string argon = "1\nProperties=species:S:1:pos:R:3:momenta:R:3\nAr 0 0 0 39.948 0 0\n";
-  CHECK(Started("in.xyz", argon).metric("kinetic_energy") == doctest::Approx(19.974));
-  CHECK(Started("in.xyz", argon, {"species.Ar.mass=19.974"}).metric("kinetic_energy") ==
+  CHECK(StartedFrom("in.xyz", argon).metric("kinetic_energy") == doctest::Approx(19.974));
+  CHECK(StartedFrom("in.xyz", argon, {"species.Ar.mass=19.974"}).metric("kinetic_energy") ==
         doctest::Approx(39.948));
-  CHECK(Started("in.xyz", argon, {"units=metal"}).metric("kinetic_energy") ==
+  CHECK(StartedFrom("in.xyz", argon, {"units=metal"}).metric("kinetic_energy") ==
         doctest::Approx(19.974));
-  const Started set("in.data", kPlain, {"species.S.mass=5", "species.H.charge=2", "range=1"});
+  const StartedFrom set("in.data", kPlain, {"species.S.mass=5", "species.H.charge=2", "range=1"});
   CHECK_CONTAINS(set.exported(), "\n1 5 # S\n");
   CHECK_CONTAINS(set.exported(), "\n2 1 2 2 6.5 ");
 
@@ -192,10 +192,10 @@ print(salt.get_kinetic_energy(), file=open("energy.txt", "w"))')");
              "lammps.data pair ij\nwrite_dump all xyz lammps.xyz\n");
   folder.must("lmp -in in.lmp");
   CHECK(
-      Started("in.xyz", read_file(folder / "ase.xyz"), {"units=metal"}).metric("kinetic_energy") ==
+      StartedFrom("in.xyz", read_file(folder / "ase.xyz"), {"units=metal"}).metric("kinetic_energy") ==
       doctest::Approx(std::stod(read_file(folder / "energy.txt"))));
   for (const char* name : {"ase.data", "lammps.data", "lammps.xyz"}) {
-    CHECK(Started(name, read_file(folder / name), {"lj_cutoff=4"}).metric("particles") == 64);
+    CHECK(StartedFrom(name, read_file(folder / name), {"lj_cutoff=4"}).metric("particles") == 64);
   }
 }
 

@@ -27,7 +27,7 @@ Simulation small(const std::string& scene, const Backend& backend, uint64_t seed
 
 TEST_ON_BOTH("the library's run and its folder are the command line's") {
   const ScratchFolder folder;
-  const Outcome outcome = folder.must(
+  const std::string report = folder.must(
       "biotope run plasma --set count=216 --steps 25 --log-every 10 --dump-every 5 --out a "
       "--backend " +
       backend);
@@ -37,7 +37,7 @@ TEST_ON_BOTH("the library's run and its folder are the command line's") {
   plasma.record(folder / "b");
   for (const uint64_t steps : {7, 0, 18}) plasma.advance(steps);
   plasma.finish_recording();
-  CHECK_CONTAINS(outcome.out, plasma.digest());
+  CHECK_CONTAINS(report, plasma.digest());
   folder.must("diff -r a b");
 }
 
@@ -53,7 +53,7 @@ TEST_CASE("a recorded change is repeated by scene.toml, and the destructor finis
     plasma.advance(6);
     digest = plasma.digest();
   }
-  CHECK_CONTAINS(folder.must("biotope run a/scene.toml --backend cpu").out, digest);
+  CHECK_CONTAINS(folder.must("biotope run a/scene.toml --backend cpu"), digest);
   CHECK(Simulation(folder / "a", {.backend = "cpu"}).digest() == digest);
 }
 
@@ -182,7 +182,7 @@ TEST_CASE(
     "the shared library exports its interface alone, and cannot print, exit or take a signal") {
   const ScratchFolder folder;
   const std::string symbols = "nm -DC \"$(dirname \"$(command -v biotope)\")/libbiotope.so\"";
-  CHECK_CONTAINS(folder.must(symbols + " --defined-only").out, "biotope::Simulation::advance");
+  CHECK_CONTAINS(folder.must(symbols + " --defined-only"), "biotope::Simulation::advance");
   CHECK(folder
             .run(symbols + " --defined-only | grep -vE "
                            "'biotope::(Simulation|ColumnView|TableView|Metrics|scene_names|[A-Za-z]"
@@ -206,7 +206,7 @@ TEST_ON_BOTH("a sixth world runs, resumes and diffuses as it should") {
   const std::string run = "biotope-walkers run --backend " + backend + ' ';
   folder.must(run + "walk.toml --steps 50 --out a && " + run + "walk.toml --steps 20 --out b && " +
               run + "b --until 50 --out b && cmp a/state.ckpt b/state.ckpt");
-  const std::string msd = folder.must("tail -n 1 a/stats.csv | cut -d, -f4").out;
+  const std::string msd = folder.must("tail -n 1 a/stats.csv | cut -d, -f4");
   CHECK(std::stod(msd) == doctest::Approx(50).epsilon(0.08));
 }
 
