@@ -11,9 +11,9 @@ constexpr size_t kMostGraphs = 64;
 constexpr size_t kStagingBytes = 4096;
 constexpr size_t kMostTimedStages = 1024;
 
-Owned<cudaEvent_t, cudaEventDestroy> make_event() {
+Owned<cudaEvent_t, cudaEventDestroy> make_event(unsigned flags = cudaEventDefault) {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreate(&event));
+  check(cudaEventCreateWithFlags(&event, flags));
   return Owned<cudaEvent_t, cudaEventDestroy>(event);
 }
 
@@ -100,6 +100,13 @@ void CudaDevice::launched() {
 void CudaDevice::wait() {
   if (queued_) check(cudaStreamSynchronize(stream()));
   queued_ = false;
+}
+
+void CudaDevice::wait_for(void* other) {
+  if (!other_stream_done_) other_stream_done_ = make_event(cudaEventDisableTiming);
+  check(cudaEventRecord(other_stream_done_.get(), static_cast<cudaStream_t>(other)));
+  check(cudaStreamWaitEvent(stream(), other_stream_done_.get(), 0));
+  queued_ = true;
 }
 
 double CudaDevice::time(const std::function<void()>& queue) {

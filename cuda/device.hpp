@@ -31,6 +31,7 @@ class CudaDevice : public Device {
   void copy(void* to, const void* from, size_t bytes) override;
   void fill(void* to, uint8_t byte, size_t bytes) override;
   void wait() override;
+  void wait_for(void* other) override;
 
   /// The seconds that the GPU takes over the work that `queue` gives it.
   double time(const std::function<void()>& queue);
@@ -68,8 +69,9 @@ class CudaDevice : public Device {
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   Owned<void*, cudaFreeHost> staging_;
   bool queued_ = false;  ///< Whether there is anything to wait for.
-  std::map<std::pair<const void*, uint64_t>, Graph>
-      graphs_;  ///< Null for a key that has been run only once.
+  /// Null for a key that has been run only once.
+  std::map<std::pair<const void*, uint64_t>, Graph> graphs_;
+  Event other_stream_done_;
   std::vector<TimedStage> timed_;
   size_t timed_count_ = 0;
   bool timing_ = false;

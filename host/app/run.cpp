@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "biotope/error.hpp"
-#include "host/app/batch_sizer.hpp"
+#include "host/app/advance.hpp"
 #include "host/app/commands.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/json_output.hpp"

@@ -2,7 +2,7 @@ if(BIOTOPE_VIEWER)
   biotope_library(biotope_lib EXCLUDE render_absent.cpp)
   target_link_libraries(biotope_lib PUBLIC biotope_render)
 else()
-  biotope_library(biotope_lib EXCLUDE render/drawing_options.cpp render/offscreen.cpp)
+  biotope_library(biotope_lib EXCLUDE render/drawing_options.cpp render/offscreen.cpp render/png.cpp)
 endif()
 # Worlds and formats register themselves, so nothing else refers to their objects.
 target_link_libraries(biotope_lib PUBLIC

@@ -3,10 +3,14 @@
 
 namespace biotope {
 
+constexpr const char* kCannotDraw = "this build cannot draw; build it again with -DBIOTOPE_VIEWER=ON";
+
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
 Image Simulation::render(int /*width*/, int /*height*/, const RenderOptions& /*options*/,
                          double /*seconds*/) {
-  throw InputError("this build cannot draw; build it again with -DBIOTOPE_VIEWER=ON");
+  throw InputError(kCannotDraw);
 }
+
+std::string to_png(const Image& /*image*/) { throw InputError(kCannotDraw); }
 
 }  // namespace biotope

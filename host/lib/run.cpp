@@ -12,6 +12,7 @@
 #include "host/io/particles/pair_table.hpp"
 #include "host/io/run_folder.hpp"
 #include "host/io/scene_file.hpp"
+#include "host/lib/particle_arrays.hpp"
 #include "host/lib/scene_inputs.hpp"
 #include "sim/engine/registry.hpp"
 #include "sim/engine/text.hpp"
@@ -131,9 +132,11 @@ Scene planned_scene(const Origin& origin, const SettingMap& changes) {
   return resolve(scene).scene();
 }
 
-Run start_run(Device& device, Scene scene, const SettingMap& changes) {
+Run start_run(Device& device, Scene scene, const SettingMap& changes, const std::optional<ParticleArrays>& particles) {
   SetUp context;
-  const std::optional<Snapshot> imported = complete_scene(scene, changes, context.notices);
+  std::optional<Snapshot> imported;
+  if (particles) imported = import_arrays(*particles, changes, scene);
+  if (auto from_file = complete_scene(scene, changes, context.notices)) imported = std::move(from_file);
   context.imported = imported ? &*imported : nullptr;
   context.room = static_cast<double>(std::min(device.free_bytes(), free_host_bytes()));
   context.for_gpu = device.backend() == "cuda";
@@ -145,6 +148,7 @@ Run start_run(Device& device, Scene scene, const SettingMap& changes) {
   std::erase_if(run.provenance.start->settings, [](const auto& entry) {
     return is_outside_world(entry.first) || entry.first == "script";
   });
+  if (particles) run.provenance.start.reset();  // No scene holds the arrays.
   run.timeline = std::make_unique<Timeline>(*run.world, start, run.provenance, true);
   run.start = {start.scene};
   for (const auto& [key, path] : input_files(start.scene, changes)) run.inputs.push_back(path);
@@ -168,11 +172,14 @@ Run rebuild_run(const Run& run, Snapshot edited) {
 }
 
 Run start_run(Device& device, const Source& source) {
-  Origin origin = open_origin(source.name);
+  const bool blank = source.particles && source.name == "particles";
+  Origin origin = blank ? Origin{{Scene{.world = source.name}}} : open_origin(source.name);
+  if (source.particles && !origin.checkpoint.empty())
+    throw InputError("a checkpoint has particles of its own; start from a scene, or edit them");
   if (!origin.checkpoint.empty()) return resume(device, std::move(origin), source);
   Scene& scene = origin.start.scene;
   scene.seed = source.seed.value_or(scene.seed);
-  return start_run(device, std::move(scene), source.changes);
+  return start_run(device, std::move(scene), source.changes, source.particles);
 }
 
 Path rescue_path(const Run& run) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "biotope/options.hpp"
 #include "host/lib/timeline.hpp"
 #include "sim/engine/world.hpp"
 
@@ -16,6 +17,7 @@ struct Source {
   SettingMap changes{};
   std::optional<uint64_t> seed{};
   bool replayable = false;  ///< Whether to keep a checkpoint in memory, for `write_replay`.
+  std::optional<ParticleArrays> particles{};
 
   /// Takes "KEY=VALUE".
   void set(const std::string& assignment);
@@ -65,6 +67,6 @@ Run resume_run(Device& device, Origin origin);
 Run rebuild_run(const Run& run, Snapshot edited);
 
 /// Starts a scene that is already in memory. `changes` win over the scene's `from` file.
-Run start_run(Device& device, Scene scene, const SettingMap& changes = {});
+Run start_run(Device& device, Scene scene, const SettingMap& changes = {}, const std::optional<ParticleArrays>& particles = {});
 
 }  // namespace biotope

@@ -6,13 +6,14 @@
 #include "host/io/digest.hpp"
 #include "host/io/formats.hpp"
 #include "host/io/scene_file.hpp"
+#include "host/lib/batch_sizer.hpp"
 #include "sim/engine/text.hpp"
 
 namespace biotope {
 namespace {
 
 Source source_of(const std::string& name, const Options& options) {
-  Source source{.name = name, .seed = options.seed};
+  Source source{.name = name, .seed = options.seed, .particles = options.particles};
   for (const auto& [key, value] : options.settings) source.set(key + '=' + value);
   return source;
 }
@@ -36,6 +37,8 @@ Simulation::State::~State() {
   }
   ++shared->version;
   renderer.reset();
+  uploaded_actions.reset();
+  uploaded_flags.reset();
   run.timeline.reset();
   run.world.reset();
 }
@@ -68,26 +71,22 @@ Simulation::State& Simulation::state() const {
   return *state_;
 }
 
-void Simulation::advance(uint64_t steps) {
-  const auto lock = state().shared->lock();
-  State& own = *state_;
-  own.require_intact();
-  if (static_cast<double>(step()) + static_cast<double>(steps) > kLastStep) {
-    throw InputError(fmt::format("a run cannot go beyond step {:.0f}", kLastStep));
-  }
+void Simulation::State::advance(uint64_t steps) {
+  require_intact();
+  check_last_step(world().step(), steps);
   const auto fail = [&](const std::string& cause) {
-    own.failed = true;
-    return cause + (own.recorder ? own.recorder->last_good_checkpoint() : "");
+    failed = true;
+    return cause + (recorder ? recorder->last_good_checkpoint() : "");
   };
   try {
     while (steps > 0) {
-      ++own.shared->version;
-      const uint64_t batch = own.recorder ? own.recorder->steps_until_due(step(), steps) : steps;
+      ++shared->version;
+      const uint64_t batch = recorder ? recorder->steps_until_due(world().step(), steps) : steps;
       const Stopwatch watch;
-      own.run.timeline->advance(batch);
-      own.stepping_seconds += watch.seconds();
+      run.timeline->advance(batch);
+      stepping_seconds += watch.seconds();
       steps -= batch;
-      if (own.recorder) own.recorder->record(own.run, false);
+      if (recorder) recorder->record(run, false);
     }
   } catch (const DeviceLost& error) {
     throw DeviceLost(fail(error.what()));
@@ -95,6 +94,28 @@ void Simulation::advance(uint64_t steps) {
     throw RunError(fail(error.what()));
   } catch (const std::bad_alloc&) {
     throw RunError(fail("out of memory; make the scene smaller"));
+  }
+}
+
+void Simulation::advance(uint64_t steps) {
+  const auto lock = state().shared->lock();
+  state_->advance(steps);
+  if (steps > 0) state_->release_agents();
+}
+
+void Simulation::advance(uint64_t steps, const std::function<void(uint64_t)>& progress) {
+  check_last_step(step(), steps);
+  BatchSizer batches(BatchSizer::kResponsive);
+  Stopwatch since_progress;
+  for (uint64_t done = 0; done < steps;) {
+    // Not held during `progress`, which may wait for a thread that is waiting for this lock.
+    auto lock = state().shared->lock();
+    done += batches.take(step(), steps - done, [&](uint64_t some) { state_->advance(some); });
+    if (done == steps) return state_->release_agents();
+    lock.unlock();
+    if (since_progress.seconds() < BatchSizer::kResponsive / 2) continue;
+    since_progress = {};
+    progress(done);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "biotope/biotope.hpp"
 #include "host/lib/devices.hpp"
@@ -16,12 +17,14 @@ struct SharedDevice {
   std::unique_ptr<Device> device;
   int gpu = ColumnView::kHost;
   uint64_t version = 0;  ///< Counts the changes that make views stale.
+  std::set<void*> user_streams;  ///< That have used a view since the last call.
   std::recursive_mutex mutex;
 
   /// Hold it while using the device, or anything on it.
   [[nodiscard]] std::unique_lock<std::recursive_mutex> lock() {
     std::unique_lock held(mutex);
     device->make_current();
+    for (void* stream : std::exchange(user_streams, {})) device->wait_for(stream);
     return held;
   }
 };
@@ -38,11 +41,22 @@ struct Simulation::State {
   /// Throws if a step has failed part of the way.
   void require_intact() const;
 
+  /// Takes the steps, and writes what is due. Hold the lock.
+  void advance(uint64_t steps);
+
+  /// Returns the agents to their brains.
+  void release_agents() const;
+
+  /// Views of columns that the world holds.
+  [[nodiscard]] TableView view(const std::string& name, std::vector<LiveColumn> columns) const;
+
   std::shared_ptr<SharedDevice> shared = std::make_shared<SharedDevice>();
   std::string backend_choice;  ///< For "auto": which was chosen, and why.
   Run run;
   std::optional<Recorder> recorder;
   std::shared_ptr<OffscreenRenderer> renderer;
+  std::optional<Buffer<float>> uploaded_actions;
+  std::optional<Buffer<uint8_t>> uploaded_flags;
   double stepping_seconds = 0;
   bool failed = false;
 };

@@ -1,6 +1,7 @@
 #include "host/lib/timeline.hpp"
 
 #include <algorithm>
+#include <random>
 
 #include <fmt/format.h>
 
@@ -109,6 +110,15 @@ void Timeline::retune(const SettingMap& changes) {
 }
 
 void Timeline::edit(const Edit& edit) { carry_out({world_.step(), edit}); }
+
+bool Timeline::note_outside_actions() {
+  if (std::exchange(driven_, true)) return false;
+  // The actions are not kept, so a random mark tells two driven histories apart.
+  std::random_device entropy;
+  provenance_ = {std::nullopt, provenance().history + fmt::format("{} actions {:08x}{:08x}\n", world_.step(), entropy(), entropy())};
+  history_.clear();
+  return true;
+}
 
 void Timeline::carry_out(const ScriptAction& action) {
   if (const auto* changes = std::get_if<SettingMap>(&action.what)) {

@@ -31,6 +31,9 @@ class Timeline {
   void retune(const SettingMap& changes);
   void edit(const Edit& edit);
 
+  /// Agents are being driven, so no scene can repeat this run. True the first time.
+  bool note_outside_actions();
+
   /// The world's scene, with its schedule and the part of its script that is still to come.
   [[nodiscard]] Scene with_plans() const;
   [[nodiscard]] Provenance provenance() const;
@@ -60,6 +63,7 @@ class Timeline {
   Schedule schedule_;
   std::deque<ScriptAction> pending_;
   std::string history_;
+  bool driven_ = false;
   Provenance provenance_;  ///< Up to the start of this timeline.
 
   /// The keys of the schedule and the script. The world's scene sheds them at its first change, or

@@ -1,6 +1,7 @@
 // Tables as the library's users see and edit them.
 #include <algorithm>
 #include <cstring>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -24,6 +25,8 @@ struct ColumnView::Owner {
 
   /// Puts the table of a snapshot on the device, apart from the world.
   void hold_copy(const Snapshot& snapshot, const std::string& name);
+
+  static TableView view(const std::shared_ptr<Owner>& owner, const std::string& name);
 
   std::shared_ptr<SharedDevice> shared;
   uint64_t version;
@@ -66,6 +69,29 @@ ColumnView view_of(const LiveColumn& column, int gpu) {
   return view;
 }
 
+/// The bytes from a column's first value to its last.
+std::vector<std::byte> download_span(Device& device, const ColumnView& column) {
+  int64_t span = 1;
+  for (size_t axis = 0; axis < column.shape.size(); ++axis)
+    span += (column.shape[axis] - 1) * column.strides[axis];
+  std::vector<std::byte> bytes(column.rows == 0 ? 0 : span * size_of(column.type));
+  device.download(bytes.data(), column.pointer, bytes.size());
+  return bytes;
+}
+
+/// Calls `visit(in_column, in_rows)` with each value's offsets, in bytes.
+template <class Visit>
+void for_each_value(const ColumnView& column, const Visit& visit) {
+  const size_t size = size_of(column.type);
+  const bool tiled = column.shape.size() == 3;
+  for (int64_t row = 0, width = column.width(); row < column.rows; ++row) {
+    const int64_t first =
+        tiled ? row / column.shape[1] * column.strides[0] + row % column.shape[1] : row;
+    for (int64_t k = 0; k < width; ++k)
+      visit((first + k * column.strides.back()) * size, (row * width + k) * size);
+  }
+}
+
 void require_finite(const TableData& table) {
   for (const ColumnData& column : table.columns) {
     with_type(column.type, [&]<class T>(T) {
@@ -90,6 +116,29 @@ void ColumnView::Owner::hold_copy(const Snapshot& snapshot, const std::string& n
   copy.emplace(*shared->device, snapshot.table(name)).list(snapshot.table(name).rows, columns);
 }
 
+TableView ColumnView::Owner::view(const std::shared_ptr<Owner>& owner, const std::string& name) {
+  owner->shared->device->wait();
+  TableView table{name, {}};
+  for (const LiveColumn& column : owner->columns) {
+    ColumnView& view = table.columns.emplace_back(view_of(column, owner->shared->gpu));
+    view.owner_ = owner;
+    view.writable = owner->before_edit.has_value();
+  }
+  return table;
+}
+
+TableView Simulation::State::view(const std::string& name, std::vector<LiveColumn> columns) const {
+  const auto owner = std::make_shared<ColumnView::Owner>(shared);
+  owner->columns = std::move(columns);
+  return ColumnView::Owner::view(owner, name);
+}
+
+void ColumnView::used_on(void* stream) const {
+  if (!owner_) return;
+  const std::lock_guard lock(owner_->shared->mutex);
+  owner_->shared->user_streams.insert(stream);
+}
+
 bool ColumnView::stale() const {
   if (!owner_) return true;
   const std::lock_guard lock(owner_->shared->mutex);
@@ -111,19 +160,21 @@ void* ColumnView::checked(Type wanted, bool to_write) const {
 
 void ColumnView::copy_to_host(Type wanted, void* values) const {
   const auto lock = owner_ ? owner_->shared->lock() : std::unique_lock<std::recursive_mutex>();
-  const void* from = checked(wanted, false);
-  if (rows == 0) return;
-  const size_t size = size_of(type);
-  int64_t span = 1;
-  for (size_t axis = 0; axis < shape.size(); ++axis) span += (shape[axis] - 1) * strides[axis];
-  std::vector<std::byte> bytes(span * size);
-  owner_->shared->device->download(bytes.data(), from, bytes.size());
-  auto* to = static_cast<std::byte*>(values);
-  for (int64_t row = 0; row < rows; ++row) {
-    const int64_t first = shape.size() == 3 ? row / shape[1] * strides[0] + row % shape[1] : row;
-    for (int64_t k = 0; k < width(); ++k, to += size)
-      std::memcpy(to, &bytes[(first + k * strides.back()) * size], size);
-  }
+  std::ignore = checked(wanted, false);
+  const std::vector<std::byte> bytes = download_span(*owner_->shared->device, *this);
+  for_each_value(*this, [&, size = size_of(type)](size_t in_column, size_t in_rows) {
+    std::memcpy(static_cast<std::byte*>(values) + in_rows, &bytes[in_column], size);
+  });
+}
+
+void ColumnView::copy_from_host(Type given, const void* values) const {
+  const auto lock = owner_ ? owner_->shared->lock() : std::unique_lock<std::recursive_mutex>();
+  void* to = checked(given, true);
+  std::vector<std::byte> bytes = download_span(*owner_->shared->device, *this);
+  for_each_value(*this, [&, size = size_of(type)](size_t in_column, size_t in_rows) {
+    std::memcpy(&bytes[in_column], static_cast<const std::byte*>(values) + in_rows, size);
+  });
+  owner_->shared->device->upload(to, bytes.data(), bytes.size());
 }
 
 const ColumnView& TableView::column(const std::string& column_name) const {
@@ -148,11 +199,7 @@ TableView Simulation::table(const std::string& name) const {
   std::erase_if(owner->columns, [&](const LiveColumn& column) { return column.table != name; });
   // A few small tables are kept on the host, or worked out when they are saved.
   if (owner->columns.empty()) owner->hold_copy(state_->world().snapshot(), name);
-  state_->device().wait();
-  TableView table{name, {}};
-  for (const LiveColumn& column : owner->columns)
-    table.columns.emplace_back(view_of(column, state_->shared->gpu)).owner_ = owner;
-  return table;
+  return ColumnView::Owner::view(owner, name);
 }
 
 // An edit works on a copy, and builds a new world from it. So all the checks of a checkpoint apply,
@@ -162,12 +209,7 @@ TableView Simulation::begin_edit(const std::string& name) const {
   state_->require_intact();
   const auto owner = std::make_shared<ColumnView::Owner>(state_->shared);
   owner->hold_copy(owner->before_edit.emplace(state_->run.timeline->snapshot()), name);
-  TableView table{name, {}};
-  for (const LiveColumn& column : owner->columns) {
-    table.columns.emplace_back(view_of(column, state_->shared->gpu)).owner_ = owner;
-    table.columns.back().writable = true;
-  }
-  return table;
+  return ColumnView::Owner::view(owner, name);
 }
 
 void Simulation::end_edit(const TableView& edited) {

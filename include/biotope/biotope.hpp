@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "biotope/agent_group.hpp"
 #include "biotope/error.hpp"
 #include "biotope/image.hpp"
 #include "biotope/metrics.hpp"
@@ -28,6 +29,10 @@ class BIOTOPE_API Simulation {
   /// Any split of a run into calls gives the same result. After a RunError the state may be looked
   /// at, but not advanced or saved.
   void advance(std::uint64_t steps);
+
+  /// Calls `progress` with the steps done, about five times a second. It may throw, which leaves
+  /// the simulation intact at that step.
+  void advance(std::uint64_t steps, const std::function<void(std::uint64_t)>& progress);
 
   [[nodiscard]] std::uint64_t step() const;
   [[nodiscard]] double time() const;
@@ -76,6 +81,20 @@ class BIOTOPE_API Simulation {
   // The two halves of `edit`. Finish any work of your own on the GPU before the second.
   [[nodiscard]] TableView begin_edit(const std::string& name) const;
   void end_edit(const TableView& edited);
+
+  [[nodiscard]] std::vector<AgentGroup> agent_groups() const;
+
+  /// What each slot's agent senses now, and its reward and fate since it was last observed.
+  [[nodiscard]] TableView observe(const std::string& group);
+
+  /// What their own brains would do in the next step.
+  [[nodiscard]] ColumnView brain_actions(const std::string& group);
+
+  /// Gives the agents in the first slots a float32 row each, for the whole of the next `advance`.
+  /// `controlled`, if given, has a uint8 a row: 0 leaves that agent to its brain. Arrays on the GPU
+  /// are read after the work that is queued on the cudaStream_t `stream`.
+  void act(const std::string& group, const ArrayView& actions,
+           const std::optional<ArrayView>& controlled = {}, void* stream = nullptr);
 
   // For Biotope's own programs, which know what a State is.
   struct State;

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
+
+#include "biotope/export.hpp"
 
 namespace biotope {
 
@@ -11,5 +14,8 @@ struct Image {
   int height = 0;
   std::vector<std::uint8_t> bytes;
 };
+
+/// The bytes of a PNG file.
+BIOTOPE_API std::string to_png(const Image& image);
 
 }  // namespace biotope

@@ -5,30 +5,28 @@
 #include <string>
 #include <vector>
 
+#include "biotope/array_view.hpp"
 #include "biotope/export.hpp"
-#include "biotope/scalar_type.hpp"
 
 namespace biotope {
 
-/// A strided array. Its memory lasts as long as it does, even if the simulation ends.
-class BIOTOPE_API ColumnView {
+/// Its memory lasts as long as it does, even if the simulation ends. Brains' weights lie in tiles, so
+/// their shape is {tiles, rows in a tile, values}.
+class BIOTOPE_API ColumnView : public ArrayView {
  public:
-  static constexpr int kHost = -1;
   struct Owner;
 
   std::string name;
-  Type type = Type::kF32;
-  /// {rows} or {rows, values}. Brains' weights lie in tiles: {tiles, rows in a tile, values}.
-  std::vector<std::int64_t> shape;
-  std::vector<std::int64_t> strides;  ///< In elements.
-  std::int64_t rows = 0;              ///< Without any that only fill the last tile.
-  int device = kHost;                 ///< The GPU whose memory `pointer` is in, or kHost.
-  const void* pointer = nullptr;
+  std::int64_t rows = 0;  ///< Without any that only fill the last tile.
   bool writable = false;            ///< Only while it is being edited.
   std::vector<std::string> labels;  ///< For a column of codes, such as species: their names.
 
   /// Whether the simulation has changed since. Rows may then have moved, so ask for a new view.
   [[nodiscard]] bool stale() const;
+
+  /// Has the simulation's next call wait for whatever is then queued on a cudaStream_t, on which
+  /// you use this column. The stream must live until that call.
+  void used_on(void* stream) const;
 
   // These throw an InputError if T is not the column's type, or the view is stale.
 
@@ -50,13 +48,15 @@ class BIOTOPE_API ColumnView {
     return values;
   }
 
-  [[nodiscard]] std::int64_t width() const { return shape.size() == 1 ? 1 : shape.back(); }
+  /// The same for `rows` x `width()` values of a type that is known only at run time, and back.
+  void copy_to_host(Type wanted, void* values) const;
+  void copy_from_host(Type given, const void* values) const;
 
  private:
   friend class Simulation;
+  friend Owner;
 
   [[nodiscard]] void* checked(Type wanted, bool to_write) const;
-  void copy_to_host(Type wanted, void* values) const;
 
   std::shared_ptr<Owner> owner_;
 };

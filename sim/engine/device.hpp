@@ -62,6 +62,9 @@ class Device {
   virtual void fill(void* to, uint8_t byte, size_t bytes) = 0;
   virtual void wait() = 0;
 
+  /// Holds back later work until that which is queued on another program's CUDA stream is done.
+  virtual void wait_for(void* /*stream*/) {}
+
   template <class T>
   T read(const T* from) {
     T value;

@@ -26,9 +26,15 @@ double Metrics::at(std::string_view name) const {
   throw InputError(fmt::format("there is no metric '{}'", name));
 }
 
+void check_last_step(uint64_t step, uint64_t more) {
+  if (static_cast<double>(step) + static_cast<double>(more) <= kLastStep) return;
+  throw InputError(fmt::format("a run cannot go beyond step {:.0f}", kLastStep));
+}
+
 void World::edit(const Edit& edit, Index row) {
   if (!offers(display(), edit))
     throw InputError(fmt::format("the {} world has no such tool", scene_.world));
+  ++version_;
   apply(edit, row);
 }
 
@@ -37,13 +43,12 @@ void World::list_columns(std::vector<LiveColumn>& columns) {
 }
 
 void World::advance(uint64_t steps) {
-  if (static_cast<double>(clock_.step) + static_cast<double>(steps) > kLastStep) {
-    throw InputError(fmt::format("a run cannot go beyond step {:.0f}", kLastStep));
-  }
+  check_last_step(clock_.step, steps);
   if (steps == 0) return;
   take_steps(steps);
   device_.wait();
   clock_.step += steps;
+  ++version_;
 }
 
 Snapshot World::snapshot() { return {scene_, clock_, save()}; }
@@ -53,6 +58,7 @@ void World::retune(Scene scene) {
   const Clock old_clock = clock_;
   if (dt_of(scene) != dt_of(scene_)) clock_ = {step(), step(), time()};
   std::swap(scene_, scene);
+  ++version_;
   device_.forget_replays();
   try {
     reread_scene();

@@ -16,6 +16,9 @@ namespace biotope {
 
 class Canvas;
 
+/// Throws an InputError if `more` steps would pass kLastStep.
+void check_last_step(uint64_t step, uint64_t more);
+
 /// A running world. Only `advance`, `retune` and `edit` change what it does next: looking never
 /// does.
 class World {
@@ -66,6 +69,9 @@ class World {
   virtual void refresh() {}
 
  protected:
+  /// Counts the calls that have changed the world.
+  [[nodiscard]] uint64_t version() const { return version_; }
+
   /// Queues or runs the steps that follow `step()`.
   virtual void take_steps(uint64_t steps) = 0;
 
@@ -85,6 +91,7 @@ class World {
   Device& device_;
   Scene scene_;
   Clock clock_;
+  uint64_t version_ = 0;
   std::vector<std::string> notices_;
 };
 

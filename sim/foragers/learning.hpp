@@ -58,6 +58,17 @@ BIOTOPE_HD void backpropagate(const BrainShape& shape, Genome genome, Genome neu
   }
 }
 
+/// A standard normal value for each action.
+struct ActionNoise {
+  Vec2 first;
+  Vec2 second;
+
+  BIOTOPE_HD float operator()(uint32_t action) const {
+    const Vec2 pair = action < 2 ? first : second;
+    return action % 2 == 0 ? pair.x : pair.y;
+  }
+};
+
 /// Runs after `think`: draws the action, and learns from the reward for the earlier ones.
 struct Learn {
   static constexpr Index kGrain = 64;
@@ -81,13 +92,7 @@ struct Learn {
 
   BIOTOPE_HD void operator()(Index slot, Genome neurons) const {
     if (!population.alive(slot)) return;
-    Random random(seed, *step, population.id[slot], kExplorationStream);
-    const Vec2 first = random.normal_pair();
-    const Vec2 second = brains.shape.actions > 2 ? random.normal_pair() : Vec2{};
-    const auto noise = [&](uint32_t action) {
-      const Vec2 pair = action < 2 ? first : second;
-      return action % 2 == 0 ? pair.x : pair.y;
-    };
+    const ActionNoise noise = draw_noise(slot);
     const float advantage = bodies.wellbeing(slot) - bodies.baseline[slot];
     bodies.baseline[slot] += learning.baseline_rate * advantage;
 
@@ -101,10 +106,29 @@ struct Learn {
           genome[weight] = clamped(learned, -kLargestWeight, kLargestWeight);
           trace[weight] = learning.trace_decay * trace[weight] + slope;
         });
+    explore(slot, noise);
+  }
+
+  [[nodiscard]] BIOTOPE_HD ActionNoise draw_noise(Index slot) const {
+    Random random(seed, *step, population.id[slot], kExplorationStream);
+    const Vec2 first = random.normal_pair();
+    return {first, brains.shape.actions > 2 ? random.normal_pair() : Vec2{}};
+  }
+
+  BIOTOPE_HD void explore(Index slot, const ActionNoise& noise) const {
     for (uint32_t i = 0; i < brains.shape.actions; ++i) {
       float& action = brains.actions[i][slot];
       action = clamped(action + learning.exploration * noise(i), -1.0F, 1.0F);
     }
+  }
+};
+
+/// Draws the action that `Learn` would, and learns nothing.
+struct Explore {
+  Learn learner;
+
+  BIOTOPE_HD void operator()(Index slot) const {
+    if (learner.population.alive(slot)) learner.explore(slot, learner.draw_noise(slot));
   }
 };
 

@@ -256,6 +256,9 @@ Settings Settings::declare(Parameters& parameters) {
   declare_mind(parameters, "", settings.creatures, settings);
   declare_mind(parameters, "predator.", settings.predators, settings);
   check_rocks(parameters, settings);
+  settings.rewards = RewardWeights::declare(
+      parameters, {{"reward.meal", 1, "An outside learner's reward for finding a meal"},
+                   {"reward.wellbeing", 0, "The same, for a second at full health and no hunger"}});
   return settings;
 }
 

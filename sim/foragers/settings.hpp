@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/agents/brains.hpp"
+#include "sim/agents/rewards.hpp"
 #include "sim/engine/world_type.hpp"
 
 namespace biotope::foragers {
@@ -107,6 +108,7 @@ struct Settings {
   Breeding breeding;
   SocialSettings social;
   LearningSettings learning;
+  RewardWeights rewards;
   Index food = 0;
   Traits creatures;
   Traits predators;  ///< The world has none if their capacity is 0.

@@ -87,6 +87,16 @@ std::deque<TableData> State::save() const {
   return tables;
 }
 
+std::vector<AgentGroup> State::agent_groups() const {
+  std::vector<AgentGroup> groups;
+  groups.reserve(species.size());
+  for (const Species& one : species) {
+    const BrainLayout& layout = one.traits.layout;
+    groups.push_back({one.population.table().name(), layout.sense_names(), layout.action_names()});
+  }
+  return groups;
+}
+
 void State::list(std::vector<LiveColumn>& columns) const {
   for (const Species& one : species) {
     one.population.list(columns);

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "biotope/agent_group.hpp"
 #include "sim/agents/contest.hpp"
 #include "sim/engine/step_counter.hpp"
 #include "sim/foragers/bodies.hpp"
@@ -30,6 +31,16 @@ struct Locate {
   }
 };
 
+struct CreatureStatus {
+  const uint64_t* id;
+  const uint32_t* found;
+  const float* wellbeing;
+
+  BIOTOPE_HD AgentStatus operator()(Index slot) const {
+    return {id[slot], {static_cast<float>(static_cast<int32_t>(found[slot])), wellbeing[slot]}};
+  }
+};
+
 struct Species {
   /// About what a slot takes besides its brain.
   static constexpr size_t kBytes = Population::kBytes + 200;
@@ -39,6 +50,7 @@ struct Species {
   [[nodiscard]] Index slots() const { return traits.capacity; }
   [[nodiscard]] bool hunts() const { return diet == Diet::kCreatures; }
   [[nodiscard]] const PopulationView& view() const { return population.view(); }
+  [[nodiscard]] CreatureStatus status() const { return {view().id, bodies.found, bodies.reward}; }
   [[nodiscard]] SearchTarget as_target(float reach) const {
     return {hash.view(), reach, view().id};
   }
@@ -99,6 +111,7 @@ struct State {
   void reread(const Scene& scene);
   [[nodiscard]] std::deque<TableData> save() const;
   void list(std::vector<LiveColumn>& columns) const;
+  [[nodiscard]] std::vector<AgentGroup> agent_groups() const;
 
   [[nodiscard]] Species& species_in(const std::string& table) {
     return species.back().population.table().name() == table ? species.back() : species.front();

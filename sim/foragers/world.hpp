@@ -1,6 +1,7 @@
 // The foragers world on any back end. Only the back ends' instantiations include this.
 #pragma once
 
+#include "sim/agents/controllable.hpp"
 #include "sim/engine/registry.hpp"
 #include "sim/foragers/collisions.hpp"
 #include "sim/foragers/editor.hpp"
@@ -13,10 +14,16 @@
 namespace biotope::foragers {
 
 template <class Backend>
-class Foragers final : public World {
+class Foragers final : public ControllableWorld<Backend> {
+  using Base = ControllableWorld<Backend>;
+  using Base::backend_;
+  using Base::notify;
+  using Base::scene;
+  using Base::step;
+
  public:
   Foragers(Backend& backend, const Snapshot& start)
-      : World(backend, start), backend_(backend), state_(backend, start), totals_(backend) {
+      : Base(backend, start), state_(backend, start), totals_(backend) {
     for (Species& species : state_.species) {
       species.hash.build(backend_, Locate{species.view().vacant, species.bodies.position});
     }
@@ -41,9 +48,29 @@ class Foragers final : public World {
 
   void list_columns(std::vector<LiveColumn>& columns) override { state_.list(columns); }
 
+  [[nodiscard]] std::vector<AgentGroup> agent_groups() const override {
+    return state_.agent_groups();
+  }
+
+  void ask_brains(size_t group) override {
+    const Species& species = state_.species[group];
+    const BrainView brains = this->without_effect(species.brains.view(), this->observe(group));
+    think(backend_, brains, species.view().vacant);
+    if (species.traces) run("learn", species, Explore{learner(species, brains)});
+  }
+
  private:
+  [[nodiscard]] Index slots_of(size_t group) const override {
+    return state_.species[group].slots();
+  }
+
+  void report(size_t group, const Control& control) override {
+    const Species& species = state_.species[group];
+    this->fill(control, species.status(), species.brains.view().senses, state_.settings.rewards);
+  }
+
   void take_steps(uint64_t steps) override {
-    state_.step.replay(steps, [this] { take_step(); });
+    this->sense_and_respond(state_.step, steps, [this] { respond(); });
   }
   std::deque<TableData> save() override { return state_.save(); }
   void reread_scene() override { state_.reread(scene()); }
@@ -52,12 +79,15 @@ class Foragers final : public World {
   }
 
   /// Everything that a creature sees, eats or bumps into is where it was at the step's start.
-  void take_step() {
+  void sense() override {
     for (Species& species : state_.species) species.locate(backend_);
     for (Species& species : state_.species) {
       look(species);
       sense(species);
     }
+  }
+
+  void respond() {
     collide();
     // Thinking sweeps the cache, so it comes after the hashes are done with, unless gifts need it.
     const bool gifts = state_.settings.social.commons;
@@ -127,13 +157,16 @@ class Foragers final : public World {
   void decide(Species& species) {
     const BrainView& brains = species.brains.view();
     think(backend_, brains, species.view().vacant);
-    if (species.traces) {
-      learn(backend_, Learn{species.view(), species.bodies, brains, species.traces->view(),
-                            state_.settings.learning, state_.seed, state_.step.data()});
-    }
+    if (species.traces) learn(backend_, learner(species, brains));
+    this->override_actions(species.hunts() ? 1 : 0, species.status(), brains.actions);
     if (species.traits.layout.signal == 0) return;
     backend_.copy(species.bodies.signal, brains.actions[BrainLayout::kSignalAction],
                   species.slots() * sizeof(float));
+  }
+
+  [[nodiscard]] Learn learner(const Species& species, const BrainView& brains) const {
+    return {species.view(), species.bodies, brains, species.traces ? species.traces->view() : TiledWeights{},
+            state_.settings.learning, state_.seed, state_.step.data()};
   }
 
   void feed(Species& species) {
@@ -204,7 +237,6 @@ class Foragers final : public World {
     backend_.for_each(stage, species.slots(), rule);
   }
 
-  Backend& backend_;
   State state_;
   Totals totals_;
 };

@@ -16,8 +16,13 @@ struct Breeding {
   uint32_t tournament = 1;
 };
 
-/// A key that sorts the best first: by meals, then by nearness to the next. After a fall, nothing
-/// is near.
+/// To the next meal, from 0 to 1. After a fall, nothing is near.
+BIOTOPE_HD float nearness(const Trials& trials, const Course& course, Index row) {
+  const float away = fabsf(course.food_after(trials.meals[row]).x - trials.position[0][row]);
+  return trials.running[row] * max(1 - away / (2 * course.edge), 0.0F);
+}
+
+/// A key that sorts the best first: by meals, then by nearness to the next.
 struct Score {
   static constexpr int kNearnessBits = 14;
   static constexpr int kBits = 32;
@@ -28,11 +33,8 @@ struct Score {
 
   BIOTOPE_HD void operator()(Index row) const {
     constexpr auto kNearest = static_cast<float>((1 << kNearnessBits) - 1);
-    const float meals = trials.meals[row];
-    const float away = fabsf(course.food_after(meals).x - trials.position[0][row]);
-    const float nearness = trials.running[row] * max(1 - away / (2 * course.edge), 0.0F);
-    keys[row] = ~(static_cast<uint32_t>(meals) << kNearnessBits |
-                  static_cast<uint32_t>(nearness * kNearest));
+    keys[row] = ~(static_cast<uint32_t>(trials.meals[row]) << kNearnessBits |
+                  static_cast<uint32_t>(nearness(trials, course, row) * kNearest));
   }
 };
 

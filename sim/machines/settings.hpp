@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "sim/agents/rewards.hpp"
 #include "sim/engine/world_type.hpp"
 #include "sim/machines/generation.hpp"
 
@@ -15,6 +16,7 @@ struct Settings {
   Physics physics;
   bool blind = false;
   Breeding breeding;
+  RewardWeights rewards;
 
   float platform = 0;
   float food_near = 0;

@@ -36,6 +36,16 @@ struct Trials {
   }
 
   template <class F>
+  BIOTOPE_HD void look(Index row, const Course& course, const Mass<F>& mass, bool blind,
+                       F (&seen)[kNodes]) const {
+    const Pair<F> food = food_seen_from<F>(row, course);
+    BIOTOPE_UNROLL
+    for (int node = 0; node < kNodes; ++node) {
+      seen[node] = blind ? F(0.0F) : sense(genomes, row, node, mass, food);
+    }
+  }
+
+  template <class F>
   BIOTOPE_HD void read(Index row, RigidState<F>& motion) const {
     motion.position = pair<F>(position, row);
     motion.heading = pair<F>(heading, row);
@@ -118,12 +128,8 @@ struct Drive {
   BIOTOPE_HD void step(Index row, const MaskOf<F>& running) const {
     const Genomes& genomes = trials.genomes;
     const Mass<F> mass = mass_of<F>(genomes, row);
-    const Pair<F> food = trials.food_seen_from<F>(row, course);
     F seen[kNodes];
-    BIOTOPE_UNROLL
-    for (int node = 0; node < kNodes; ++node) {
-      seen[node] = blind ? F(0.0F) : sense(genomes, row, node, mass, food);
-    }
+    trials.look(row, course, mass, blind, seen);
 
     Solver<F> solver(physics, course, mass);
     RigidState<F>& motion = solver.motion();

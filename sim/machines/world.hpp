@@ -4,19 +4,25 @@
 #include <string>
 
 #include "biotope/error.hpp"
+#include "sim/agents/controllable.hpp"
 #include "sim/agents/descent.hpp"
 #include "sim/engine/registry.hpp"
-#include "sim/engine/world.hpp"
+#include "sim/machines/control.hpp"
 #include "sim/machines/metrics.hpp"
 #include "sim/machines/picture.hpp"
 
 namespace biotope::machines {
 
 template <class Backend>
-class Machines final : public World, public Descent {
+class Machines final : public ControllableWorld<Backend>, public Descent {
+  using Base = ControllableWorld<Backend>;
+  using Base::backend_;
+  using Base::scene;
+  using Base::step;
+
  public:
   Machines(Backend& backend, const Snapshot& start)
-      : World(backend, checked_values(start)), backend_(backend), state_(backend, start) {}
+      : Base(backend, checked_values(start)), state_(backend, start) {}
 
   Metrics measure() override { return machines::measure(backend_, state_, totals_); }
   Display display() override { return Layout(state_.settings).display(); }
@@ -51,16 +57,58 @@ class Machines final : public World, public Descent {
   std::vector<uint8_t> occupants() override { return std::vector<uint8_t>(state_.count(), 1); }
   [[nodiscard]] std::vector<std::string> species_names() const override { return {"machines"}; }
 
+  [[nodiscard]] std::vector<AgentGroup> agent_groups() const override { return {agent_group()}; }
+
+  void ask_brains(size_t group) override {
+    const Planes<float> to = this->observe(group).view.brain_action;
+    backend_.copy(to.data, commands().data, kNodes * to.stride * sizeof(float));
+  }
+
  private:
+  [[nodiscard]] Index slots_of(size_t /*group*/) const override { return state_.count(); }
+  [[nodiscard]] Planes<float> senses() const { return {signals_.data(), state_.table.stride()}; }
+  [[nodiscard]] Planes<float> commands() const { return {senses()[kNodes], state_.table.stride()}; }
+
+  [[nodiscard]] TrialStatus status() const {
+    return {state_.trials, state_.course, uint64_t{state_.finished} * state_.count()};
+  }
+
+  void sense() override {
+    signals_.reserve(state_.table.stride() * 2 * kNodes);
+    backend_.for_each(
+        "sense", state_.count(),
+        SenseAndCommand{state_.trials, state_.course, state_.settings.blind, senses(), commands()});
+  }
+
+  void report(size_t /*group*/, const Control& control) override {
+    const bool timed_out = control.observed_step / state_.settings.trial_steps < state_.finished;
+    this->fill(control, status(), senses(), state_.settings.rewards, timed_out);
+  }
+
+  /// A blind machine's wheels do what their biases say, so commands take the place of those.
+  void take_driven_step(bool sensed) {
+    if (!sensed) sense();
+    this->override_actions(0, status(), commands());
+    Drive rule{state_.trials, state_.settings.physics, state_.course, true, 1};
+    rule.trials.genomes.bias = commands();
+    drive(backend_, state_.count(), rule);
+  }
+
   void take_steps(uint64_t steps) override {
+    const bool driven = this->is_driven();
     for (uint64_t now = step(), last = now + steps; now < last;) {
       const uint64_t time_out = (state_.finished + uint64_t{1}) * state_.settings.trial_steps;
-      const uint64_t until = min(time_out, last);
-      state_.run(backend_, state_.trials, state_.count(), state_.course,
-                 static_cast<uint32_t>(until - now));
+      const uint64_t until = driven ? now + 1 : std::min(time_out, last);
+      if (driven) {
+        take_driven_step(now == step() && this->has_sensed());
+      } else {
+        state_.run(backend_, state_.trials, state_.count(), state_.course,
+                   static_cast<uint32_t>(until - now));
+      }
       now = until;
-      // Before breeding, which would hide it.
-      if (totals_(backend_, state_.count(), CountBroken{state_.trials}).of[0] > 0) {
+      // Before breeding, which would hide it. A driven step is spared the wait for the answer.
+      const bool checks = !driven || now == time_out;
+      if (checks && totals_(backend_, state_.count(), CountBroken{state_.trials}).of[0] > 0) {
         throw RunError("a machine's motion is no longer finite by step " + std::to_string(now) +
                        "; try more substeps or less torque");
       }
@@ -81,6 +129,7 @@ class Machines final : public World, public Descent {
     ++state_.finished;
     state_.course_number = state_.settings.course_number(scene().seed, state_.finished);
     state_.course = state_.settings.lay_out(state_.course_number);
+    backend_.forget_replays();  // They hold the old course.
 
     backend_.for_each("breed", state_.count(), SetAside{state_.trials, parents_in(state_.parents)});
     backend_.for_each("breed", state_.count(), breed());
@@ -107,9 +156,9 @@ class Machines final : public World, public Descent {
     picture_.forget_replay();
   }
 
-  Backend& backend_;
   State state_;
   Totals totals_{backend_};
+  Buffer<float> signals_{backend_};  ///< Senses and then commands, once they are observed.
   Picture<Backend> picture_{backend_, state_};
 };
 

@@ -70,7 +70,7 @@ struct ClaimBirth {
   }
 };
 
-/// A child, or a newcomer from the brush.
+/// A child, or a newcomer.
 struct Spawn {
   static constexpr Index kGrain = 64;
 

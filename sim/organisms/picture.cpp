@@ -38,8 +38,7 @@ Inspection inspect_organism(Device& device, const State& state, Index slot) {
            {"sees as far as", expressed(anatomy.sight, kSight)},
            {"meals in stomach", fmt::format("{} of {}", device.read(state.bodies.stomach + slot),
                                             state.settings.digestion.stomach)}},
-          state.brains.network(slot, {"left sensor", "right sensor", "food type", "fullness"},
-                               {"turn", "mouth"})};
+          state.brains.network(slot, agent_group().senses, agent_group().actions)};
 }
 
 void draw_scenery(Canvas& canvas, const Settings& settings) {

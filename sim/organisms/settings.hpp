@@ -1,6 +1,8 @@
 #pragma once
 
+#include "biotope/agent_group.hpp"
 #include "sim/agents/heredity.hpp"
+#include "sim/agents/rewards.hpp"
 #include "sim/engine/world_type.hpp"
 
 namespace biotope::organisms {
@@ -10,6 +12,9 @@ inline constexpr const char* kGeneNames[kGenes] = {"diet", "size", "speed", "sig
 
 enum Sense : uint8_t { kLeftSensor, kRightSensor, kFoodType, kFullness, kSenses };
 enum Action : uint8_t { kTurn, kMouth, kActions };
+
+/// With the names of those senses and actions.
+AgentGroup agent_group();
 
 /// What a gene gives at 0 and at 1.
 struct Span {
@@ -74,6 +79,7 @@ struct Supply {
 struct Settings {
   Index count = 0;
   Index capacity = 0;
+  Index floor = 0;
   Index food = 0;
   Index food_capacity = 0;
   Vec2 size{};
@@ -84,6 +90,7 @@ struct Settings {
   Breeding breeding;
   Supply supply;
   BrainShape brain;
+  RewardWeights rewards;
 
   static Settings declare(Parameters& parameters);
 

@@ -9,12 +9,20 @@ namespace biotope::organisms {
 
 PopulationShape population_shape(const Settings& settings);
 
+struct OrganismStatus {
+  const uint64_t* id;
+  const float* energy;
+
+  BIOTOPE_HD AgentStatus operator()(Index slot) const { return {id[slot], {energy[slot], 0}}; }
+};
+
 struct State {
   State(Device& device, const Snapshot& start);
 
   [[nodiscard]] std::deque<TableData> save() const;
   void list(std::vector<LiveColumn>& columns) const;
   [[nodiscard]] const PopulationView& view() const { return population.view(); }
+  [[nodiscard]] OrganismStatus status() const { return {view().id, bodies.energy}; }
 
   /// Calls `rule(place)` for each item of food, by its place in the hash.
   template <class Backend, class Rule>

@@ -1,6 +1,7 @@
 // The organisms world on any back end. Only the back ends' instantiations include this.
 #pragma once
 
+#include "sim/agents/controllable.hpp"
 #include "sim/engine/registry.hpp"
 #include "sim/organisms/editor.hpp"
 #include "sim/organisms/feeding.hpp"
@@ -11,10 +12,16 @@
 namespace biotope::organisms {
 
 template <class Backend>
-class Organisms final : public World {
+class Organisms final : public ControllableWorld<Backend> {
+  using Base = ControllableWorld<Backend>;
+  using Base::backend_;
+  using Base::notify;
+  using Base::scene;
+  using Base::step;
+
  public:
   Organisms(Backend& backend, const Snapshot& start)
-      : World(backend, start), backend_(backend), state_(backend, start), totals_(backend) {
+      : Base(backend, start), state_(backend, start), totals_(backend) {
     state_.food_hash.build(backend_, state_.food);
   }
 
@@ -39,9 +46,22 @@ class Organisms final : public World {
 
   void list_columns(std::vector<LiveColumn>& columns) override { state_.list(columns); }
 
+  [[nodiscard]] std::vector<AgentGroup> agent_groups() const override { return {agent_group()}; }
+
+  void ask_brains(size_t group) override {
+    think(backend_, this->without_effect(state_.brains.view(), this->observe(group)),
+          state_.view().vacant);
+  }
+
  private:
+  [[nodiscard]] Index slots_of(size_t /*group*/) const override { return state_.settings.capacity; }
+
+  void report(size_t /*group*/, const Control& control) override {
+    this->fill(control, state_.status(), state_.brains.view().senses, state_.settings.rewards);
+  }
+
   void take_steps(uint64_t steps) override {
-    state_.step.replay(steps, [this] { take_step(); });
+    this->sense_and_respond(state_.step, steps, [this] { respond(); });
   }
   std::deque<TableData> save() override { return state_.save(); }
 
@@ -54,18 +74,18 @@ class Organisms final : public World {
     notify(Editor<Backend>{backend_, state_, step()}.apply(edit, row));
   }
 
-  void take_step() {
-    look();
+  void respond() {
     think(backend_, state_.brains.view(), state_.view().vacant);
+    this->override_actions(0, state_.status(), state_.brains.view().actions);
     eat();
     state_.step.tick(backend_);
     live();
     renew_food();
     pair_mates();
-    admit(backend_, state_);
+    admit(backend_, state_, {.floor = state_.settings.floor});
   }
 
-  void look() {
+  void sense() override {
     const SearchTarget target{state_.food_hash.view(), state_.settings.furthest_food(),
                               state_.food.id};
     const Planes<float>& senses = state_.brains.view().senses;
@@ -176,7 +196,6 @@ class Organisms final : public World {
                     state_.settings.capacity);
   }
 
-  Backend& backend_;
   State state_;
   Totals totals_;
   Index slots_in_use_ = 0;  ///< When the step began.

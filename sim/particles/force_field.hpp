@@ -131,7 +131,7 @@ class ForceField {
       }
     }
     const Fields& fields = settings_.fields;
-    if (fields.electric != Vec3(0) || fields.trap != Vec3(0)) {
+    if (fields.electric != Vec3(0) || fields.trap != Vec3(0) || settings_.has_applied_force) {
       add_gathered("fields", ExternalForces{fields.electric, fields.trap});
     }
     const size_t stride = state_.position.stride;

@@ -200,6 +200,8 @@ void declare_fields(Parameters& parameters, Settings& settings) {
     }
     trap.z = 0;
   }
+  parameters.bind(settings.has_applied_force, "applied_force", false,
+                  "Whether each particle has a column of that name, a force that a program sets");
   settings.fields = Fields{electric * static_cast<float>(settings.units.electric),
                            magnetic * static_cast<float>(settings.units.cyclotron), trap};
 }

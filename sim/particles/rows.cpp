@@ -35,6 +35,7 @@ TableData blank_particles(const Settings& settings, Index count, uint32_t first_
   for (const Species& species : settings.species) names.push_back(species.name);
   for (const char* name : {"position", "velocity", "force"}) table.add<float>(name, dimensions);
   for (const char* name : {"charge", "mass", "diameter"}) table.add<float>(name);
+  if (settings.has_applied_force) table.add<float>("applied_force", dimensions);
   table.add<float>("anchor", dimensions, Role::kOrder);
   table.add<int32_t>("image", dimensions, Role::kOrder);
   table.add<float>("origin", dimensions, Role::kOrder);

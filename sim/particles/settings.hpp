@@ -86,6 +86,7 @@ struct Settings {
   std::vector<PairType> pairs;
   std::vector<uint32_t> pair_owners;  ///< See `pair_between`. Empty without `pairs`.
   Fields fields;
+  bool has_applied_force = false;
 
   Integrator integrator = Integrator::kRk4;
   float dt = 0;

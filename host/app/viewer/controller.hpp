@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "host/app/batch_sizer.hpp"
+#include "host/lib/batch_sizer.hpp"
 #include "host/app/commands.hpp"
 #include "render/ui/reporter.hpp"
 

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "biotope/error.hpp"
-#include "host/app/batch_sizer.hpp"
+#include "host/app/advance.hpp"
 #include "host/app/console.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/viewer/film.hpp"

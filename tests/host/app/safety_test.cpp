@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "host/app/batch_sizer.hpp"
+#include "host/app/advance.hpp"
 #include "host/io/csv_table.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/trial.hpp"

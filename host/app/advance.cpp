@@ -1,5 +1,6 @@
-#include "host/app/batch_sizer.hpp"
+#include "host/app/advance.hpp"
 
+#include "host/app/console.hpp"
 #include "host/app/interrupt.hpp"
 
 namespace biotope {

@@ -4,8 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "biotope/biotope.hpp"
-#include "host/app/console.hpp"
+#include "host/lib/stopwatch.hpp"
 
 namespace biotope {
 
@@ -50,9 +49,5 @@ class BatchSizer {
   uint64_t worthwhile_;
   uint64_t batch_ = 1;
 };
-
-/// Prints notices as they come. False if a signal has cut it short.
-bool advance_interruptibly(Simulation& simulation, uint64_t steps, BatchSizer& batches,
-                           bool with_progress);
 
 }  // namespace biotope
