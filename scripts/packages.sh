@@ -12,8 +12,14 @@ build_packages=(
 
 test_packages=(
   doctest-dev libbox2d-dev lammps python3-ase python3-gsd python3-mdanalysis
-  gnuplot-nox libopenmpi-dev openmpi-bin iproute2 procps python3-venv
+  gnuplot-nox libopenmpi-dev openmpi-bin iproute2 procps python3-venv python3-dev
   ffmpeg xvfb xauth xdotool glslang-tools
+)
+
+# From PyPI. The last two read phylogenies, and the very last fails with pandas 3.
+python_packages=(
+  'nanobind~=3.1' 'numpy>=2.2.5' 'pytest~=9.0' 'gymnasium~=1.1' 'pettingzoo~=1.25' 'ase~=3.25'
+  'ruff~=0.14.0' 'mypy~=1.18.0' 'pandas<3' 'phylotrackpy~=0.2.4' 'ALifeStdDev~=0.3.3'
 )
 
 packaging_packages=(
@@ -21,7 +27,7 @@ packaging_packages=(
 )
 
 lint_packages=(
-  clang-format-19 clang-tidy-19 shellcheck python3-venv
+  clang-format-19 clang-tidy-19 shellcheck
 )
 
 fuzz_packages=(
@@ -56,18 +62,15 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Two readers of phylogenies, which tests check ours with, and which Debian lacks.
+# Makes the virtual environment of the tests and of lint, and sets the options that build in it.
 install_test_python() {
-  local home=build/test-python
-  [[ ! -e $home/installed ]] || return 0
-  echo "Installing phylotrackpy and ALifeStdDev into $home" >&2
-  if python3 -m venv "$home" && "$home/bin/pip" install --quiet --disable-pip-version-check \
-    'phylotrackpy~=0.2.4' 'ALifeStdDev~=0.3.3' 'pandas<3'; then
-    touch "$home/installed"
-  else
-    rm -rf "$home"
-    echo "That failed, so the test that uses them will be skipped" >&2
-  fi
+  local home=$PWD/build/test-python
+  python_options=(-DBIOTOPE_PYTHON=ON "-DPython_EXECUTABLE=$home/bin/python")
+  [[ $(cat "$home/installed" 2>/dev/null) != "${python_packages[*]}" ]] || return 0
+  echo "Installing into $home: ${python_packages[*]}" >&2
+  python3 -m venv "$home"
+  "$home/bin/pip" install --quiet --disable-pip-version-check "${python_packages[@]}"
+  echo "${python_packages[*]}" >"$home/installed"
 }
 
 # nvcc_path: the one that a build would choose, or nothing.

@@ -15,3 +15,17 @@ target_compile_definitions(biotope-tests PRIVATE BIOTOPE_SOURCE_DIR="${PROJECT_S
 biotope_unity(biotope-tests)
 
 doctest_discover_tests(biotope-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+
+if(BIOTOPE_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    foreach(backend cpu cuda)
+      add_test(NAME "python ${name} on ${backend}"
+               COMMAND ${Python_EXECUTABLE} -B -m pytest ${file} --backend ${backend})
+      set_tests_properties("python ${name} on ${backend}" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
+        ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;OPENBLAS_NUM_THREADS=1")
+    endforeach()
+  endforeach()
+endif()

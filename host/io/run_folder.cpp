@@ -32,7 +32,7 @@ constexpr const char* kOutputs[] = {kScene, kStats, kXyz, kGsd, kPhylogeny, "sta
 constexpr int kAppend = O_WRONLY | O_CREAT | O_APPEND;
 
 constexpr std::string_view kCannotRepeat =
-    "# This run went on from a checkpoint that does not say how it began";
+    "# This run depends on an older checkpoint, or on a program's arrays or edits";
 
 std::map<uint64_t, Path> numbered_checkpoints(const Path& folder) {
   constexpr std::string_view kPrefix = "state-";

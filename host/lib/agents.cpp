@@ -14,8 +14,9 @@ std::pair<Controllable&, size_t> find_group(const Simulation::State& state,
   state.require_intact();
   auto* world = dynamic_cast<Controllable*>(&state.world());
   if (world == nullptr) {
-    throw InputError(fmt::format("the {} world has no agents to drive; foragers, organisms and machines do",
-                                 state.world().scene().world));
+    throw InputError(
+        fmt::format("the {} world has no agents to drive; foragers, organisms and machines do",
+                    state.world().scene().world));
   }
   std::vector<std::string> names;
   for (const AgentGroup& group : world->agent_groups()) {
@@ -41,8 +42,8 @@ ArrayView on_device(const SharedDevice& shared, const char* name, const ArrayVie
                     std::optional<Buffer<T>>& copy) {
   if (array.device == shared.gpu) return array;
   if (array.device != ArrayView::kHost) {
-    throw InputError(fmt::format(
-        "{} is on GPU {}, and the simulation is not; move it to the host", name, array.device));
+    throw InputError(fmt::format("{} is on GPU {}, and the simulation is not; move it to the host",
+                                 name, array.device));
   }
   std::vector<T> values;
   for (int64_t row = 0; row < array.shape[0]; ++row) {
@@ -94,8 +95,9 @@ void Simulation::act(const std::string& group, const ArrayView& actions,
 
   SharedDevice& shared = *state_->shared;
   const auto values = on_device(shared, "actions", actions, state_->uploaded_actions);
-  const auto flags = controlled ? on_device(shared, "controlled", *controlled, state_->uploaded_flags)
-                                : ArrayView{.strides = {0}};
+  const auto flags = controlled
+                         ? on_device(shared, "controlled", *controlled, state_->uploaded_flags)
+                         : ArrayView{.strides = {0}};
   shared.device->wait_for(stream);
   world.act(index, {.rows = static_cast<Index>(rows),
                     .values = static_cast<const float*>(values.pointer),
@@ -104,7 +106,8 @@ void Simulation::act(const std::string& group, const ArrayView& actions,
                     .controlled = static_cast<const uint8_t*>(flags.pointer),
                     .controlled_stride = flags.strides.front()});
   shared.device->wait();  // The caller may now free its arrays.
-  if (state_->run.timeline->note_outside_actions() && state_->recorder) state_->recorder->note_change();
+  if (state_->run.timeline->note_outside_actions() && state_->recorder)
+    state_->recorder->note_change();
 }
 
 }  // namespace biotope

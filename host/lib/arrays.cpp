@@ -12,7 +12,8 @@ namespace biotope {
 void check_array(const std::string& name, const ArrayView& array, Type type, int64_t rows,
                  int64_t width) {
   if (array.type != type) {
-    throw InputError(fmt::format("{} must be {}, not {}", name, kTypeNames[static_cast<size_t>(type)],
+    throw InputError(fmt::format("{} must be {}, not {}", name,
+                                 kTypeNames[static_cast<size_t>(type)],
                                  kTypeNames[static_cast<size_t>(array.type)]));
   }
   const size_t axes = array.shape.size();
@@ -29,7 +30,8 @@ void check_finite(const std::string& name, const ArrayView& array) {
   for (int64_t k = 0; k < array.width(); ++k) {
     for (int64_t row = 0; row < array.shape[0]; ++row) {
       if (std::isfinite(value_at<float>(array, row, k))) continue;
-      throw InputError(fmt::format("{} has {} in row {}", name, value_at<float>(array, row, k), row));
+      throw InputError(
+          fmt::format("{} has {} in row {}", name, value_at<float>(array, row, k), row));
     }
   }
 }

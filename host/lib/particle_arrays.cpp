@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "biotope/error.hpp"
+#include "host/io/limits.hpp"
 #include "host/lib/arrays.hpp"
 #include "sim/engine/text.hpp"
 #include "sim/particles/settings.hpp"
@@ -34,8 +35,8 @@ void add_species(const ParticleArrays& arrays, TableData& table) {
 /// Vectors are stored with three planes, as a file's are.
 void add_values(const std::string& name, const ArrayView& array, int64_t dimensions,
                 TableData& table) {
-  const std::vector<std::string> known{"position", "velocity", "applied_force", "charge", "mass",
-                                       "diameter"};
+  const std::vector<std::string> known{"position", "velocity", "applied_force",
+                                       "charge",   "mass",     "diameter"};
   const auto found = std::ranges::find(known, name);
   if (found == known.end()) {
     throw InputError(fmt::format("particles have no column '{}' to start from{}", name,

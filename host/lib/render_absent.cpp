@@ -3,7 +3,8 @@
 
 namespace biotope {
 
-constexpr const char* kCannotDraw = "this build cannot draw; build it again with -DBIOTOPE_VIEWER=ON";
+constexpr const char* kCannotDraw =
+    "this build cannot draw; build it again with -DBIOTOPE_VIEWER=ON";
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
 Image Simulation::render(int /*width*/, int /*height*/, const RenderOptions& /*options*/,

@@ -132,11 +132,13 @@ Scene planned_scene(const Origin& origin, const SettingMap& changes) {
   return resolve(scene).scene();
 }
 
-Run start_run(Device& device, Scene scene, const SettingMap& changes, const std::optional<ParticleArrays>& particles) {
+Run start_run(Device& device, Scene scene, const SettingMap& changes,
+              const std::optional<ParticleArrays>& particles) {
   SetUp context;
   std::optional<Snapshot> imported;
   if (particles) imported = import_arrays(*particles, changes, scene);
-  if (auto from_file = complete_scene(scene, changes, context.notices)) imported = std::move(from_file);
+  if (auto from_file = complete_scene(scene, changes, context.notices))
+    imported = std::move(from_file);
   context.imported = imported ? &*imported : nullptr;
   context.room = static_cast<double>(std::min(device.free_bytes(), free_host_bytes()));
   context.for_gpu = device.backend() == "cuda";

@@ -67,6 +67,7 @@ Run resume_run(Device& device, Origin origin);
 Run rebuild_run(const Run& run, Snapshot edited);
 
 /// Starts a scene that is already in memory. `changes` win over the scene's `from` file.
-Run start_run(Device& device, Scene scene, const SettingMap& changes = {}, const std::optional<ParticleArrays>& particles = {});
+Run start_run(Device& device, Scene scene, const SettingMap& changes = {},
+              const std::optional<ParticleArrays>& particles = {});
 
 }  // namespace biotope

@@ -115,7 +115,13 @@ void Simulation::advance(uint64_t steps, const std::function<void(uint64_t)>& pr
     lock.unlock();
     if (since_progress.seconds() < BatchSizer::kResponsive / 2) continue;
     since_progress = {};
-    progress(done);
+    try {
+      progress(done);
+    } catch (...) {
+      lock = state_->shared->lock();
+      state_->release_agents();
+      throw;
+    }
   }
 }
 

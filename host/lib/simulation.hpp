@@ -16,7 +16,7 @@ class OffscreenRenderer;
 struct SharedDevice {
   std::unique_ptr<Device> device;
   int gpu = ColumnView::kHost;
-  uint64_t version = 0;  ///< Counts the changes that make views stale.
+  uint64_t version = 0;          ///< Counts the changes that make views stale.
   std::set<void*> user_streams;  ///< That have used a view since the last call.
   std::recursive_mutex mutex;
 

@@ -115,7 +115,9 @@ bool Timeline::note_outside_actions() {
   if (std::exchange(driven_, true)) return false;
   // The actions are not kept, so a random mark tells two driven histories apart.
   std::random_device entropy;
-  provenance_ = {std::nullopt, provenance().history + fmt::format("{} actions {:08x}{:08x}\n", world_.step(), entropy(), entropy())};
+  provenance_ = {std::nullopt,
+                 provenance().history +
+                     fmt::format("{} actions {:08x}{:08x}\n", world_.step(), entropy(), entropy())};
   history_.clear();
   return true;
 }

@@ -145,9 +145,13 @@ bool ColumnView::stale() const {
   return owner_->version != owner_->shared->version;
 }
 
-void* ColumnView::checked(Type wanted, bool to_write) const {
+void ColumnView::require_fresh() const {
   if (stale())
     throw InputError(fmt::format("this view of '{}' is stale; ask for its table again", name));
+}
+
+void* ColumnView::checked(Type wanted, bool to_write) const {
+  require_fresh();
   if (wanted != type) {
     throw InputError(fmt::format("the column '{}' holds {}, not {}", name,
                                  kTypeNames[static_cast<size_t>(type)],

@@ -10,19 +10,21 @@
 
 namespace biotope {
 
-/// Its memory lasts as long as it does, even if the simulation ends. Brains' weights lie in tiles, so
-/// their shape is {tiles, rows in a tile, values}.
+/// Its memory lasts as long as it does, even if the simulation ends. Brains' weights lie in tiles,
+/// so their shape is {tiles, rows in a tile, values}.
 class BIOTOPE_API ColumnView : public ArrayView {
  public:
   struct Owner;
 
   std::string name;
-  std::int64_t rows = 0;  ///< Without any that only fill the last tile.
+  std::int64_t rows = 0;            ///< Without any that only fill the last tile.
   bool writable = false;            ///< Only while it is being edited.
   std::vector<std::string> labels;  ///< For a column of codes, such as species: their names.
 
   /// Whether the simulation has changed since. Rows may then have moved, so ask for a new view.
   [[nodiscard]] bool stale() const;
+  /// Throws an InputError if it has.
+  void require_fresh() const;
 
   /// Has the simulation's next call wait for whatever is then queued on a cudaStream_t, on which
   /// you use this column. The stream must live until that call.

@@ -6,7 +6,7 @@ namespace {
 TableData control_columns(const AgentGroup& group) {
   TableData table{group.name, 0};
   table.add<uint64_t>("id");
-  for (const char* flag : {"alive", "terminated", "truncated"}) table.add<uint8_t>(flag);
+  for (const char* flag : {"alive", "terminated", "truncated", "ended"}) table.add<uint8_t>(flag);
   table.add<float>("reward");
   for (const char* name : {"observation", "final_observation"})
     table.add<float>(name, static_cast<uint32_t>(group.senses.size()));
@@ -30,6 +30,7 @@ Control::Control(Device& device, AgentGroup of, Index slots)
                      .reward = table.column<float>("reward"),
                      .terminated = table.column<uint8_t>("terminated"),
                      .truncated = table.column<uint8_t>("truncated"),
+                     .ended = table.column<uint8_t>("ended"),
                      .brain_action = table.planes<float>("brain_action", actions),
                      .action = table.add_working<float>("action", actions),
                      .controlled = table.add_working<uint8_t>("controlled").data};

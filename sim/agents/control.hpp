@@ -19,6 +19,7 @@ struct ControlView {
   float* reward;
   uint8_t* terminated;
   uint8_t* truncated;
+  uint8_t* ended;  ///< Either of those.
   Planes<float> brain_action;
   Planes<float> action;
   uint8_t* controlled;
@@ -58,6 +59,7 @@ struct Reward {
     control.reward[slot] = was_alive != ended ? earned : if_gone;
     control.terminated[slot] = static_cast<uint8_t>(died);
     control.truncated[slot] = static_cast<uint8_t>(ended ^ died);
+    control.ended[slot] = static_cast<uint8_t>(ended);
     control.id[slot] = now.id;
     control.alive[slot] = now.id != kNoId<uint64_t> ? 1 : 0;
   }
@@ -68,7 +70,7 @@ struct CopySenses {
   Planes<float> senses;
 
   BIOTOPE_HD void operator()(size_t slot) const {
-    const bool ended = (seen.terminated[slot] | seen.truncated[slot]) != 0;
+    const bool ended = seen.ended[slot] != 0;
     const bool alive = seen.alive[slot] != 0;
     for (uint32_t k = 0; k < seen.senses; ++k) {
       if (ended) seen.final_observation[k][slot] = seen.observation[k][slot];

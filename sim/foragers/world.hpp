@@ -165,8 +165,13 @@ class Foragers final : public ControllableWorld<Backend> {
   }
 
   [[nodiscard]] Learn learner(const Species& species, const BrainView& brains) const {
-    return {species.view(), species.bodies, brains, species.traces ? species.traces->view() : TiledWeights{},
-            state_.settings.learning, state_.seed, state_.step.data()};
+    return {species.view(),
+            species.bodies,
+            brains,
+            species.traces ? species.traces->view() : TiledWeights{},
+            state_.settings.learning,
+            state_.seed,
+            state_.step.data()};
   }
 
   void feed(Species& species) {

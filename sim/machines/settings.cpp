@@ -91,8 +91,9 @@ Settings Settings::declare(Parameters& parameters) {
   parameters.bind(settings.champion, "champion", 0,
                   "The generation whose champion is replayed; 0 for the latest", {.live = true});
   settings.rewards = RewardWeights::declare(
-      parameters, {{"reward.meal", 1, "An outside learner's reward for a meal"},
-                   {"reward.nearness", 0, "The same, for coming a platform's length nearer to food"}});
+      parameters,
+      {{"reward.meal", 1, "An outside learner's reward for a meal"},
+       {"reward.nearness", 0, "The same, for coming a platform's length nearer to food"}});
   settings.founder = declare_design(parameters);
   return settings;
 }

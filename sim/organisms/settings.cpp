@@ -150,9 +150,10 @@ Settings Settings::declare(Parameters& parameters) {
                    .max = kMostSlots,
                    .follows = "count and the rates of food",
                    .min_follows = "count"});
-  parameters.bind(settings.floor, "floor", 0,
-                  "Below this population, at most the capacity, newcomers arrive with random genes",
-                  {.max = static_cast<double>(settings.capacity), .live = true, .max_follows = "capacity"});
+  parameters.bind(
+      settings.floor, "floor", 0,
+      "Below this population, at most the capacity, newcomers arrive with random genes",
+      {.max = static_cast<double>(settings.capacity), .live = true, .max_follows = "capacity"});
   parameters.bind(settings.food_capacity, "food_capacity",
                   slots(settings.food + 250 * meals + 1000),
                   "Most food at once, at least that at the start; more is refused",
@@ -166,7 +167,8 @@ Settings Settings::declare(Parameters& parameters) {
   declare_digestion(parameters, settings.digestion);
   declare_breeding(parameters, settings.breeding);
   settings.rewards = RewardWeights::declare(
-      parameters, {{"reward.energy", 0.01, "An outside learner's reward for a unit of energy gained"}});
+      parameters,
+      {{"reward.energy", 0.01, "An outside learner's reward for a unit of energy gained"}});
   parameters.bind(settings.meal_window, "meal_window", 1000,
                   "rotten_share covers the last one or two", kSteps);
   settings.brain = BrainShape::of(kSenses, BrainShape::declare_hidden(parameters, "hidden"),

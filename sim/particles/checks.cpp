@@ -70,7 +70,8 @@ const TableData& checked(const TableData& particles, const Settings& settings) {
     check_values(particles, "position", axis, -kFinite, kFinite);
     check_values(particles, "velocity", axis, -kMostSpeed, kMostSpeed);
     check_values(particles, "force", axis, -kFinite, kFinite);
-    if (settings.has_applied_force) check_values(particles, "applied_force", axis, -kMostSpeed, kMostSpeed);
+    if (settings.has_applied_force)
+      check_values(particles, "applied_force", axis, -kMostSpeed, kMostSpeed);
     check_values(particles, "origin", axis, -kFinite, kFinite);
     if (settings.box.periodic(static_cast<int>(axis))) {
       check_values(particles, "anchor", axis, 0, settings.box.length[axis]);

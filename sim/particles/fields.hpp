@@ -26,8 +26,9 @@ struct ExternalForces {
     BIOTOPE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (axis == state.box.dimensions) break;
-      totals.energy += 0.5 * trap[axis] * offset[axis] * offset[axis] -
-                       (double{state.charge[i]} * electric[axis] + own[axis]) * state.unwrapped(axis, i);
+      totals.energy +=
+          0.5 * trap[axis] * offset[axis] * offset[axis] -
+          (double{state.charge[i]} * electric[axis] + own[axis]) * state.unwrapped(axis, i);
     }
     return totals;
   }

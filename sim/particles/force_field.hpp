@@ -34,7 +34,8 @@ class ForceField {
 
   /// Before the first step: a stored choice stands, so that the run goes on as it would have.
   const ReachSummary& start() {
-    if (has_ewald() && ewald_) notices_.push_back(ewald_->report(settings_.ewald, measure_system()));
+    if (has_ewald() && ewald_)
+      notices_.push_back(ewald_->report(settings_.ewald, measure_system()));
     if (has_ewald() && !ewald_) review();
     const ChargeSums charges = charge_sums();
     if (auto notice = net_charge_notice(settings_, charges)) notices_.push_back(*notice);
@@ -81,7 +82,7 @@ class ForceField {
     state_.least_extent = extent;
     backend_.for_each("prepare", state_.count, Prepare{state_});
     return measure_charges(backend_, state_, charge_sums(), settings_.law.min_distance, short_reach,
-                  samples_);
+                           samples_);
   }
 
   ReachSummary measure_reaches() {

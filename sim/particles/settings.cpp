@@ -177,7 +177,8 @@ bool Settings::has_tables() const {
 }
 
 bool Settings::conserves_momentum() const {
-  return fields == Fields{} && !has_applied_force && std::ranges::count(box.boundary, Boundary::kWalls) == 0;
+  return fields == Fields{} && !has_applied_force &&
+         std::ranges::count(box.boundary, Boundary::kWalls) == 0;
 }
 
 std::vector<Element> Settings::elements() const {

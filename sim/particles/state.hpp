@@ -38,7 +38,7 @@ struct State {
   const Element* elements = nullptr;  ///< By species.
   Topology topology{};
   float* formal_charge = nullptr;  ///< Null without bonds.
-  Planes<float> applied{};  ///< A force from outside. Null without one.
+  Planes<float> applied{};         ///< A force from outside. Null without one.
   Planes<float> term_force{};      ///< The sum of the force terms, at the probes. Null without any.
 
   /// For searches.

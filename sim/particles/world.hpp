@@ -176,7 +176,8 @@ class Particles final : public World {
                    .diameter = table_.column<float>("diameter"),
                    .root = table_.add_working<float>("root").data,
                    .elements = elements_.data()};
-    if (settings_.has_applied_force) state_.applied = table_.planes<float>("applied_force", dimensions);
+    if (settings_.has_applied_force)
+      state_.applied = table_.planes<float>("applied_force", dimensions);
     const bool has_kinds = settings_.contacts || settings_.lj_cutoff > 0 || settings_.has_tables();
     const bool passes_core = has_kinds || forces_.has_ewald();
     state_.extent = passes_core ? table_.add_working<float>("extent").data : state_.diameter;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "host/app/console.hpp"
 #include "biotope/error.hpp"
 #include "host/app/viewer/opening.hpp"
 #include "host/io/checkpoint.hpp"

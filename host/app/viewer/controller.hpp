@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "host/lib/batch_sizer.hpp"
 #include "host/app/commands.hpp"
+#include "host/lib/batch_sizer.hpp"
 #include "render/ui/reporter.hpp"
 
 namespace biotope {

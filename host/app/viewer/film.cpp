@@ -118,16 +118,13 @@ bool names_a_picture(const Path& path) {
 }
 
 void write_picture(const Path& path, const Image& image) {
+  if (extension_of(path) == ".png") return write_file(path, to_png(image));
   std::string bytes;
   const auto append = [](void* to, void* data, int size) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
   };
-  const glm::ivec2 size(image.width, image.height);
-  const uint8_t* pixels = image.bytes.data();
-  const int written =
-      extension_of(path) == ".png"
-          ? stbi_write_png_to_func(append, &bytes, size.x, size.y, 3, pixels, 0)
-          : stbi_write_jpg_to_func(append, &bytes, size.x, size.y, 3, pixels, kJpegQuality);
+  const int written = stbi_write_jpg_to_func(append, &bytes, image.width, image.height, 3,
+                                             image.bytes.data(), kJpegQuality);
   if (written == 0) throw std::bad_alloc();
   write_file(path, bytes);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/app/console.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/config/run_settings.hpp"

@@ -14,7 +14,8 @@ std::string to_png(const Image& image) {
   const auto append = [](void* to, void* data, int size) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
   };
-  if (stbi_write_png_to_func(append, &bytes, image.width, image.height, 3, image.bytes.data(), 0) == 0)
+  if (stbi_write_png_to_func(append, &bytes, image.width, image.height, 3, image.bytes.data(), 0) ==
+      0)
     throw std::bad_alloc();
   return bytes;
 }
