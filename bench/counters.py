@@ -88,12 +88,17 @@ def ewald_figures(emulator: Emulator) -> Iterator[Figure]:
     pairs = 2 * long["run"]["metrics"]["pairs"]
     slots = extra("warp_instructions", "force_kernel") * WARP / pairs
     yield Figure("Ewald: lane slots a pair in real space", slots, 80)
-    for name, kernel, most in (("spreading", "SpreadCharges", 3500), ("gathering", "GatherForces", 2500)):
+    for name, kernel, most in (
+        ("spreading", "SpreadCharges", 3500),
+        ("gathering", "GatherForces", 2500),
+    ):
         slots = extra("warp_instructions", kernel) * WARP / 20000
         yield Figure(f"Ewald: lane slots a particle in {name}", slots, most)
     yield Figure("Ewald: float64 operations a step", extra("fp64_ops"), 0)
     yield Figure("Ewald: local memory requests a step", extra("local_requests"), 0)
-    yield Figure("Ewald: allocations a step", (long["allocations"] - short["allocations"]) / steps, 0)
+    yield Figure(
+        "Ewald: allocations a step", (long["allocations"] - short["allocations"]) / steps, 0
+    )
     # All that crosses is the host's look at the progress, once in many steps.
     copies = ("host_to_device_bytes", "device_to_host_bytes", "device_to_device_bytes")
     copied = sum(long[key] - short[key] for key in copies)

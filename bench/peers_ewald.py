@@ -155,7 +155,9 @@ class Programs:
         def forces(accuracy: float) -> Forces:
             simulate(accuracy, 0)
             size = 3 * len(self.gromacs_rows)
-            theirs = struct.unpack(f">{size}f", (self.folder / "traj.trr").read_bytes()[-4 * size :])
+            theirs = struct.unpack(
+                f">{size}f", (self.folder / "traj.trr").read_bytes()[-4 * size :]
+            )
             ours = [0.0] * size
             for atom, row in enumerate(self.gromacs_rows):
                 ours[3 * row : 3 * row + 3] = theirs[3 * atom : 3 * atom + 3]
@@ -208,7 +210,9 @@ def compare_ewald(arguments: argparse.Namespace, folder: Path) -> None:
                 sys.exit(f"{name} did not reach an error of {target}")
             seconds = [entry.time() for entry in entries]
             for entry, taken in zip(entries, seconds, strict=True):
-                line = f"{name}, {entry.family.name}: {entry.error:.1e}, {taken * per_particle:.0f} ns"
+                line = (
+                    f"{name}, {entry.family.name}: {entry.error:.1e}, {taken * per_particle:.0f} ns"
+                )
                 print(f"  tried {line}", file=sys.stderr)
             best[name] = entries[seconds.index(min(seconds))]
 

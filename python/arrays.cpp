@@ -13,9 +13,8 @@ namespace biotope::python {
 namespace {
 
 /// In the order of `Type`.
-constexpr auto kDtypes =
-    std::apply([](auto... types) { return std::array{nb::dtype<decltype(types)>()...}; },
-               ColumnTypes{});
+constexpr auto kDtypes = std::apply(
+    [](auto... types) { return std::array{nb::dtype<decltype(types)>()...}; }, ColumnTypes{});
 
 /// A view that says whether its bytes are booleans.
 struct Column : ColumnView {

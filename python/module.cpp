@@ -94,9 +94,8 @@ void bind_simulation(nb::module_& module) {
   const auto export_to = [](const Simulation& self, const Path& path, const std::string& table,
                             uint64_t generation) { self.export_to(path, {table, generation}); };
   const auto record = [](Simulation& self, const Path& folder, bool force, uint64_t keep,
-                         bool phylogeny, uint64_t until) {
-    self.record(folder, {force, keep, phylogeny, until});
-  };
+                         bool phylogeny,
+                         uint64_t until) { self.record(folder, {force, keep, phylogeny, until}); };
   nb::class_<Simulation>(module, "Simulation")
       .def("__init__", open)
       .def("advance", advance, nb::arg(), nb::arg().none())

@@ -80,10 +80,21 @@ have_nvcc() { [[ -n $(nvcc_path) ]]; }
 
 have_gpu() { nvidia-smi -L 2>/dev/null | grep -q '^GPU'; }
 
+# announce_first_build [CMAKE_OPTION...]: from the CPU time of cold builds on a 2.6 GHz Xeon.
+announce_first_build() {
+  local seconds=330 cores
+  ! have_nvcc || ((seconds += 150))
+  [[ $* != *TESTS=ON* ]] || ((seconds += 280))
+  cores=$(nproc)
+  # The longest single file takes about a minute.
+  echo "A first build takes up to about $((seconds / cores / 60 + 1)) min on $cores cores" >&2
+}
+
 # [target=NAME] build PRESET [CMAKE_OPTION...]: configures and builds, from the repository's root.
 build() {
   local preset=$1
   shift
+  [[ -d build/$preset ]] || announce_first_build "$@"
   cmake --preset "$preset" --log-level=WARNING "$@" >/dev/null
   # With paths relative to the root, ccache serves every checkout and clone.
   CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 cmake --build --preset "$preset" --target "${target:-all}" --parallel "$(nproc)" >&2

@@ -109,7 +109,9 @@ class Simulation:
             raise _core.InputError("position must have a row of 2 or 3 numbers for each particle")
         columns: dict[str, npt.NDArray[Any]] = {"position": points}
         vectors = {"velocity": velocity, "applied_force": applied_force}
-        for name, given in (vectors | {"charge": charge, "mass": mass, "diameter": diameter}).items():
+        for name, given in (
+            vectors | {"charge": charge, "mass": mass, "diameter": diameter}
+        ).items():
             if given is not None:
                 shape = points.shape if name in vectors else points.shape[:1]
                 values = np.asarray(given, np.float32)

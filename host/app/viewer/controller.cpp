@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "host/app/console.hpp"
 #include "biotope/error.hpp"
+#include "host/app/console.hpp"
 #include "host/app/viewer/opening.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/particles/molecule_file.hpp"
