@@ -13,12 +13,12 @@ def history_of_largest_lineage(
     for step in range(0, steps + 1, every):
         sim.advance(step - sim.step)
         creatures = sim.tables["creatures"].to_pandas()
-        samples.append(creatures[["lineage", "generation", "meals"]].assign(step=step))
-    largest = samples[-1]["lineage"].mode()[0]
+        samples.append(creatures[["founder", "generation", "meals"]].assign(step=step))
+    largest = samples[-1]["founder"].mode()[0]
     everyone = pandas.concat(samples)
-    family = everyone[everyone["lineage"] == largest].groupby("step")
+    family = everyone[everyone["founder"] == largest].groupby("step")
     return family.agg(
-        members=("lineage", "size"), generation=("generation", "mean"), meals=("meals", "mean")
+        members=("founder", "size"), generation=("generation", "mean"), meals=("meals", "mean")
     )
 
 

@@ -99,7 +99,8 @@ void write_phylogeny(const Path& path, const TableData& table) {
   out.print("id,ancestor_list,origin_time,destruction_time,species,row\n");
   for_each_life(table, [&](uint64_t id, const Pedigree::Life& life) {
     const auto [first, second] = life.parents;
-    const std::string ancestors = first == Pedigree::kNone ? "[]"
+    // The standard now prefers [] for a founder, which phylotrackpy cannot read.
+    const std::string ancestors = first == Pedigree::kNone ? "[none]"
                                   : second == Pedigree::kNone
                                       ? fmt::format("[{}]", first)
                                       : fmt::format("\"[{},{}]\"", first, second);

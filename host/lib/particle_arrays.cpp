@@ -77,6 +77,8 @@ Snapshot import_arrays(const ParticleArrays& arrays, const SettingMap& changes, 
   }
   add_species(arrays, table);
 
+  for (const std::string& name : table.column("species").labels)
+    scene.settings.try_emplace("species." + name + ".charge", Setting{0.0});
   SettingMap decided{{"count", {count}}, {"dimensions", {dimensions}}};
   std::erase_if(decided, [&](const auto& entry) { return changes.contains(entry.first); });
   decided["from"] = {""};

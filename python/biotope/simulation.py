@@ -216,7 +216,11 @@ class Simulation:
 
     def get(self, key: str) -> Any:
         """The value of a scene key, or of "seed"."""
-        return self.world if key == "world" else json.loads(self._core.get(key))
+        text = self._core.get(key)
+        try:
+            return json.loads(text)
+        except ValueError:
+            return text
 
     def set(self, key: str, value: Any) -> None:
         """Changes a live key, or the seed."""

@@ -123,7 +123,7 @@ class Table(Mapping[str, Column]):
         return {name: column.numpy()[order] for name, column in self.items()}
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """The rows of `living`, with names for codes. A vector becomes NAME_x, NAME_y, ..."""
+        """The rows of `living`, with names for codes. A vector becomes NAME_0, NAME_1, ..."""
         import pandas
 
         flat: dict[str, Any] = {}
@@ -133,9 +133,7 @@ class Table(Mapping[str, Column]):
             elif values.ndim == 1:
                 flat[name] = values
             else:
-                width = values.shape[1]
-                suffixes = "xyz"[:width] if width <= 3 else range(width)
-                flat |= {f"{name}_{s}": v for s, v in zip(suffixes, values.T, strict=True)}
+                flat |= {f"{name}_{k}": plane for k, plane in enumerate(values.T)}
         frame = pandas.DataFrame(flat)
         return frame.set_index("id") if "id" in flat else frame
 

@@ -28,7 +28,7 @@ BIOTOPE_HD float perlin(float x, float y, uint32_t seed) {
            static_cast<float>(static_cast<int>(bits << 12)) * (v - static_cast<float>(j));
   };
   const auto blend = [](float from, float to, float t) {
-    return (to - from) * (t * t * t * t * (t * 6 - 15) + 10) + from;
+    return (to - from) * (t * t * t * (t * (t * 6 - 15) + 10)) + from;
   };
   return 0x1p-31F * blend(blend(ramp(0, 0), ramp(1, 0), u), blend(ramp(0, 1), ramp(1, 1), u), v);
 }
@@ -44,8 +44,8 @@ struct Land : Landscape {
 
   [[nodiscard]] BIOTOPE_HD float height(float x, float y) const {
     const float fine = 2.7F * frequency;
-    return amplitude * roughness * perlin(x * fine, y * fine, seed + 1) +
-           perlin(x * frequency, y * frequency, seed);
+    return amplitude * (roughness * perlin(x * fine, y * fine, seed + 1) +
+           perlin(x * frequency, y * frequency, seed));
   }
 
   [[nodiscard]] BIOTOPE_HD Vec2 slope(float x, float y) const {

@@ -25,7 +25,7 @@ BIOTOPE_HD void backpropagate(const BrainShape& shape, Genome genome, Genome neu
     for (uint32_t neuron = 0; neuron < shape.widths[layer + 1]; ++neuron) {
       float sum = genome[weight++];
       for (uint32_t from = 0; from < fan_in; ++from) {
-        sum = genome[weight++] * (neurons[first + from]) + sum;
+        sum = genome[weight++] * neurons[first + from] + sum;
       }
       neurons[first + fan_in + neuron] = 1 - 2 / (1 + expf(2 * sum));
     }

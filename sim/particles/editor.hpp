@@ -114,7 +114,6 @@ struct MarkKept {
   }
 };
 
-/// The chosen row goes to `to`, and the rest of its molecule with it.
 /// Counts the bonds that would be stretched so far that the integration became unstable.
 struct Overstretched {
   State state;
@@ -131,6 +130,28 @@ struct Overstretched {
   }
 };
 
+struct Largest {
+  float value = 0;
+
+  BIOTOPE_HD void merge(const Largest& other) { value = max(value, other.value); }
+};
+
+struct AccelerationOf {
+  State state;
+
+  BIOTOPE_HD Largest operator()(Index i) const {
+    return {glm::length(state.at(state.force, i)) / state.mass[i]};
+  }
+};
+
+struct RowOfId {
+  const uint32_t* ids;
+  uint32_t id;
+
+  BIOTOPE_HD Sums<Index, 1> operator()(Index i) const { return {{ids[i] == id ? i : 0}}; }
+};
+
+/// The chosen row goes to `to`, and the rest of its molecule with it.
 struct PutAtRest {
   State state;
   Chosen chosen;

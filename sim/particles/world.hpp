@@ -103,19 +103,41 @@ class Particles final : public World {
     return tables;
   }
 
-  void apply(const Edit& asked, Index row) override {
-    Edit edit = asked;
-    if (edit.kind == Edit::Kind::kMove && chemistry_) {
-      edit.whole |=
-          totals_(backend_, state_.topology.slots, Overstretched{state_, row, edit.at}).of[0] > 0;
+  void apply(const Edit& edit, Index row) override {
+    const Energies before = runaway_.has_baseline() ? energies() : Energies{};
+    if (edit.kind == Edit::Kind::kMove) {
+      move(edit, row);
+    } else {
+      carry_out(edit, row);
     }
+    if (runaway_.has_baseline()) runaway_.allow_for(before, energies());
+  }
+
+  void carry_out(const Edit& edit, Index row) {
     if (edit.whole) chemistry_->find_molecules();
     Editor<Backend> editor(backend_, table_, state_, settings_, forces_.reaches());
-    const Energies before = runaway_.has_baseline() ? energies() : Energies{};
     if (!editor.apply(edit, row, scene().seed, step())) return;
     if (chemistry_) chemistry_->find_partners();
     refresh();
-    if (runaway_.has_baseline()) runaway_.allow_for(before, energies());
+  }
+
+  /// Taken back if it leaves a force that is too strong for `dt`, which could start a runaway.
+  void move(Edit edit, Index row) {
+    const uint32_t slots = state_.topology.slots;
+    edit.whole |= totals_(backend_, slots, Overstretched{state_, row, edit.at}).of[0] > 0;
+    Edit back = edit;
+    for (int axis = 0; axis < state_.box.dimensions; ++axis)
+      back.at[axis] = backend_.read(state_.position[axis] + row);
+    const uint32_t id = backend_.read(state_.id + row);
+    const double safe = 0.1 * shortest_length(settings_) / settings_.dt / settings_.dt;
+    const double limit = std::max(safe, 2 * largest_acceleration());
+    carry_out(edit, row);
+    if (largest_acceleration() > limit)
+      carry_out(back, totals_(backend_, state_.count, RowOfId{state_.id, id}).of[0]);
+  }
+
+  double largest_acceleration() {
+    return totals_(backend_, state_.count, AccelerationOf{state_}).value / settings_.units.kinetic;
   }
 
   void reread_scene() override {

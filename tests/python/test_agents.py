@@ -60,12 +60,12 @@ def test_rewards_and_deaths_match_the_worlds_own_counts(simulation):
     deaths = meals = 0
     for _ in range(40):
         before = {name: column.numpy() for name, column in agents.observe().items()}
-        had = sim.tables["creatures"]["meals"].numpy()
+        had = sim.tables["creatures"]["found"].numpy()
         sim.advance()
         seen = {name: column.numpy() for name, column in agents.observe().items()}
         died = seen["terminated"]
         lived = before["alive"] & ~died
-        eaten = (sim.tables["creatures"]["meals"].numpy() - had)[lived]
+        eaten = (sim.tables["creatures"]["found"].numpy() - had)[lived]
         assert np.array_equal(seen["reward"][lived], 0.25 + 2 * eaten)
         assert np.all(seen["reward"][died] == -7)
         assert np.array_equal(seen["final_observation"][died], before["observation"][died])

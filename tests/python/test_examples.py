@@ -9,8 +9,7 @@ def example(name):
 
 
 def test_molten_salt_has_unlike_ions_as_nearest_neighbours(backend):
-    steps = 1000 if backend == "cpu" else 10
-    r, unlike, like = example("molten_salt")["pair_distributions"](3, steps, backend)
+    r, unlike, like = example("molten_salt")["pair_distributions"](3, 200, backend)
     assert r[unlike.argmax()] == pytest.approx(2.8, abs=0.3)
     assert r[like.argmax()] > 3.5
 

@@ -34,8 +34,8 @@ class FirstSlot(gymnasium.Env):
         return self.envs.reset(seed=seed)[0][0], {}
 
     def step(self, action):
-        results = self.envs.step(np.tile(action, (self.envs.num_envs, 1)))
-        return *(result[0] for result in results[:4]), {}
+        observations, *others, _ = self.envs.step(np.tile(action, (self.envs.num_envs, 1)))
+        return observations[0], *(other[0].item() for other in others), {}
 
 
 @pytest.mark.filterwarnings("ignore:.*(infinity|normalized space)")

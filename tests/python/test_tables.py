@@ -28,7 +28,7 @@ def test_columns_agree_with_the_metrics_and_the_export(plasma):
     assert kinetic == pytest.approx(plasma.metrics["kinetic_energy"])
     plasma.export("a.csv")
     exported, frame = pandas.read_csv("a.csv", index_col="id").sort_index(), table.to_pandas()
-    assert np.array_equal(exported["position_y"].astype(np.float32), frame["position_y"])
+    assert np.array_equal(exported["position_1"].astype(np.float32), frame["position_1"])
     assert exported["species"].tolist() == frame["species"].tolist()
     assert "position" in table and "place" not in table
 

@@ -164,7 +164,7 @@ TEST_CASE("view: leaving a world that is not saved is asked about, and its recor
   if (!drive(folder, "drive_leaving", "cpu")) return;
   CHECK_CONTAINS(read_file(folder / "session-1.replay"), "A replay that ends at step 2 ");
   CHECK_CONTAINS(read_file(folder / "session-1.replay"), "1 erase {");
-  CHECK_CONTAINS(read_file(folder / "session.replay"), "ecosystem");
+  CHECK_CONTAINS(read_file(folder / "session.replay"), "organisms");
 }
 
 TEST_CASE("render: a GIF has at most 50 frames a second, and keeps its length") {

@@ -197,7 +197,7 @@ std::map<uint64_t, Ancestor> read_phylogeny(const Path& path) {
   std::map<uint64_t, Ancestor> tree;
   for (size_t i = 0; i < ids.size(); ++i) {
     Ancestor& one = tree[static_cast<uint64_t>(ids[i])] = {{}, origin[i], destruction[i], rows[i]};
-    if (lists[i] == "[]") continue;
+    if (lists[i] == "[none]") continue;
     for (const auto id : split(std::string_view(lists[i]).substr(1, lists[i].size() - 2), ',')) {
       one.parents.push_back(parse_number<uint64_t>(id).value());
     }
@@ -248,7 +248,7 @@ TEST_CASE("a phylogeny leads each of the living to the founder whose mark it car
                                      uint64_t steps) {
     const std::span<Mark> marks = start.table(table).column(column).template plane<Mark>();
     std::iota(marks.begin(), marks.end(), Mark{1000});
-    write_checkpoint(folder / "start.ckpt", start, "marked");
+    write_checkpoint(folder / "start.ckpt", start, "0123456789abcdef");
     const std::string run =
         "biotope run start.ckpt --backend cpu --threads 1 --phylogeny --force --steps ";
     folder.must(run + "0 --out first; " + run + std::to_string(steps) + " --out last");

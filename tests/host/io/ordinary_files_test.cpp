@@ -151,7 +151,7 @@ TEST_CASE("ASE's momenta give velocities without masses, and --set wins over a f
   const ScratchFolder folder;
   write_file(folder / "in.data", kPlain);
   folder.must(
-      "biotope run plasma --backend cpu --from in.data --set species.H.charge=2 --steps 9 --out a "
+      "biotope run plasma --backend cpu --from in.data --set species.H.charge=2 --set range=1 --steps 9 --out a "
       "&& biotope run a/scene.toml --backend cpu --out b && cmp a/stats.csv b/stats.csv");
 }
 

@@ -185,7 +185,7 @@ TEST_CASE(
   CHECK_CONTAINS(folder.must(symbols + " --defined-only"), "biotope::Simulation::advance");
   CHECK(folder
             .run(symbols + " --defined-only | grep -vE "
-                           "'biotope::(Simulation|ColumnView|TableView|Metrics|scene_names|[A-Za-z]"
+                           "'biotope::(Simulation|ColumnView|TableView|Metrics|scene_names|to_png|[A-Za-z]"
                            "*Error|DeviceLost)'")
             .out == "");
   if (skipped(folder.run(symbols + " | grep -q ' U cudaMalloc'").code != 0 &&

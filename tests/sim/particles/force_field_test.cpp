@@ -296,7 +296,7 @@ TEST_CASE("pair keys that do not fit together are refused") {
   CHECK_CONTAINS(
       refusal("plasma", {"pair.a.r=[2, 1]", "pair.a.energy=[1, 0]", "pair.a.force=[1, 1]"}),
       "must rise");
-  CHECK_CONTAINS(refusal("membrane", {"lj_cutoff=2"}), "cannot be used with Lennard-Jones");
+  CHECK_CONTAINS(refusal("membrane", {"lj_cutoff=2"}), "cannot be used with lj_cutoff");
   const Trial flipped(
       "cpu", set_up("plasma", {"count=216", "pair.a.r=[1, 2, 3]", "pair.a.energy=[2, 1, 0]",
                                "pair.a.force=[-1, -1, -1]"}));
