@@ -81,6 +81,7 @@ void LayerDrawer::draw(const InstanceBuffer& instance_buffer, const Layer& layer
   for (const GLenum option : {GL_BLEND, GL_CULL_FACE, GL_SAMPLE_ALPHA_TO_COVERAGE}) {
     glDisable(option);
   }
+  glBlendEquation(GL_FUNC_ADD);
 }
 
 void LayerDrawer::draw_background() {
@@ -93,15 +94,23 @@ void LayerDrawer::draw_instances(const InstanceBuffer& instance_buffer, const La
                                  const View& view) {
   const bool flat = view.space == static_cast<int>(Display::Space::kFlat);
   const bool opaque = !flat && layer.material < Material::kTranslucent;
-  const bool outline = layer.shape == Shape::kBox && layer.material == Material::kOutline;
+  const bool cells = layer.material == Material::kCells;
+  const bool outline =
+      layer.shape == Shape::kBox && (layer.material == Material::kOutline || cells);
+  const bool light = layer.material == Material::kLight;
   const bool casting = view.casting != 0;
-  if (layer.shape == Shape::kBall && !flat) {
+  if (light) {
+    use("light.vert", "light.frag");
+    glEnable(GL_BLEND);
+  } else if (layer.shape == Shape::kBall && !flat) {
     use("sphere.vert", casting ? "sphere_shadow.frag" : "sphere.frag");
     if (opaque && !casting) glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     if (!opaque) glEnable(GL_BLEND);
   } else if (layer.shape == Shape::kBox) {
     use("box.vert", casting ? "shadow.frag" : "box.frag");
     glUniform1i(1, outline ? 1 : 0);
+    glUniform1i(2, cells ? 1 : 0);
+    if (cells && view.space != static_cast<int>(Display::Space::kOutdoors)) glBlendEquation(GL_MAX);
     glEnable(GL_CULL_FACE);
     if (!opaque) glEnable(GL_BLEND);
   } else if (casting) {
@@ -114,7 +123,7 @@ void LayerDrawer::draw_instances(const InstanceBuffer& instance_buffer, const La
     glUniform1i(1, layer.shape == Shape::kWedge ? 1 : 0);
     glEnable(GL_BLEND);
   }
-  if (!casting) glUniform1i(0, static_cast<int>(layer.material));
+  if (!casting && !light) glUniform1i(0, static_cast<int>(layer.material));
 
   const auto shape = static_cast<size_t>(layer.shape);
   glBindVertexArray(instance_arrays_.at(shape));

@@ -76,7 +76,7 @@ std::optional<Subject> Painter::pick(const PickRay& probe) const {
   std::optional<Rows> rows;
   for (const Layer& layer : drawing_.layers) {
     const auto shown = rows_of(layer.table);
-    if (!fits() || !shown || layer.material >= Material::kTranslucent) continue;
+    if (!fits() || !shown || !can_be_picked(layer.material)) continue;
     if (const Hit hit = pick(layer, probe); hit.found() && !best.beats(hit)) {
       best = hit;
       rows = shown;
@@ -114,7 +114,7 @@ std::optional<Ball> Painter::shape_of(const std::string& table, Index row) const
     }
     if (ball.radius <= 0) continue;
     // A body counts for more than the cone that it senses with.
-    if (layer.material < Material::kTranslucent) return ball;
+    if (can_be_picked(layer.material)) return ball;
     found = ball;
   }
   return found;

@@ -3,6 +3,7 @@
 #include "view.glsl"
 
 layout(location = 1) uniform bool is_outline;
+layout(location = 2) uniform bool is_cell;
 
 layout(location = 0) in vec3 centre;
 layout(location = 1) in vec4 srgb;
@@ -27,5 +28,11 @@ void main() {
   turn = vec4(cos(heading_and_pitch), sin(heading_and_pitch));
   point = centre + turned(corner * half_size, turn);
   colour = from_srgb(srgb);
-  gl_Position = half_size.x > 0 ? project(point) : kNowhere;
+  if (is_cell) {
+    // Cells that are small on the screen would merge into a sheet. In depth, more of them overlap.
+    float share = 2 * max(half_size.x, half_size.y) / (pixel_at(centre) * resolution.y);
+    float least = space == kVolume ? 0.05 : 0.008;
+    colour.a *= (space == kOutdoors ? 1.0 : 0.25) * smoothstep(least, 3 * least, share);
+  }
+  gl_Position = half_size.x > 0 && !(is_cell && colour.a == 0) ? project(point) : kNowhere;
 }

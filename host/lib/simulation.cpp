@@ -35,7 +35,6 @@ Simulation::State::~State() {
     if (recorder && !failed) recorder->record(run, true);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): `finish_recording` reports it.
   }
-  ++shared->version;
   renderer.reset();
   uploaded_actions.reset();
   uploaded_flags.reset();

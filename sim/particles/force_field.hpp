@@ -3,11 +3,11 @@
 
 #include "sim/particles/bonded.hpp"
 #include "sim/particles/checks.hpp"
-#include "sim/particles/ewald/exclusions.hpp"
 #include "sim/particles/ewald/mesh.hpp"
 #include "sim/particles/fields.hpp"
 #include "sim/particles/metrics.hpp"
 #include "sim/particles/pair_coefficients.hpp"
+#include "sim/particles/tree/term.hpp"
 
 namespace biotope::particles {
 
@@ -31,6 +31,7 @@ class ForceField {
   }
 
   [[nodiscard]] bool has_ewald() const { return settings_.law.cutoff == Cutoff::kEwald; }
+  [[nodiscard]] bool has_tree() const { return settings_.law.cutoff == Cutoff::kTree; }
 
   /// Before the first step: a stored choice stands, so that the run goes on as it would have.
   const ReachSummary& start() {
@@ -88,7 +89,8 @@ class ForceField {
   ReachSummary measure_reaches() {
     backend_.for_each("prepare", state_.count, Prepare{state_});
     // Ewald's cutoff is in the extents, and does not grow with charge.
-    ReachSummary reaches{{has_ewald() ? settings_.law.without_coulomb() : settings_.law}};
+    ReachSummary reaches{
+        {has_ewald() || has_tree() ? settings_.law.without_coulomb() : settings_.law}};
     const auto range_of = [&](const State& state, uint32_t level) {
       return totals_(backend_, state.count, TraitRangeOfLevel{state, reaches.levels, level});
     };
@@ -116,6 +118,7 @@ class ForceField {
       laws.ewald = ScreenedCoulomb{settings_.law.coulomb_constant, ewald_->parameters.splitting,
                                    ewald_->parameters.cutoff};
     }
+    if (has_tree()) laws.leave_coulomb_out(cores.least.diameter, cores.most.diameter);
     return reaches;
   }
 
@@ -128,8 +131,14 @@ class ForceField {
                           state_.count, root * root);
       terms_.push_back(make_mesh_term(backend_, plan));
       if (state_.topology.exclusion != Exclusion::kNone) {
-        add_gathered("exclusions", ExcludedPairs{*reaches_.laws.ewald});
+        add_gathered("exclusions", ExcludedPairs<SmoothCoulomb>{{*reaches_.laws.ewald}});
       }
+    }
+    if (has_tree() && state_.count > 0) {
+      const SoftenedCoulomb kernel(settings_.law.coulomb_constant, settings_.tree.softening,
+                                   reaches_.laws.common_floor);
+      terms_.push_back(
+          std::make_unique<TreeTerm<Backend>>(backend_, state_, kernel, settings_.tree.accuracy));
     }
     const Fields& fields = settings_.fields;
     if (fields.electric != Vec3(0) || fields.trap != Vec3(0) || settings_.has_applied_force) {

@@ -110,44 +110,8 @@ Vec3 declare_vector(Parameters& parameters, int dimensions, const char* key, con
   return {numbers[0], numbers[1], numbers[2]};
 }
 
-}  // namespace
-
-void declare_law(Parameters& parameters, Settings& settings) {
-  PairLaw& law = settings.law;
-  parameters.bind(law.cutoff, "cutoff", "smooth",
-                  "Whether Coulomb's force tapers to the reach, stops there, "
-                  "acts between all pairs, or between all periodic images too",
-                  {.choices = {"smooth", "sharp", "none", "ewald"}});
-  parameters.bind(law.range, "range", 3, "The reach between two unit charges",
-                  {.min = 0, .max = 1e6, .unit = "length", .live = true});
-  parameters.bind(
-      law.coulomb_constant, "coulomb_constant", settings.units.coulomb,
-      "Strength of the force between charges",
-      {.min = -1e6, .max = 1e6, .unit = "energy x length", .follows = "units", .live = true});
-  double core_strength = 0;
-  parameters.bind(core_strength, "core_strength", 1, "The repulsive core's energy at contact",
-                  {.min = 0, .max = 1e6, .unit = "energy", .live = true});
-  law.core_root = static_cast<float>(std::sqrt(12 * core_strength));
-  parameters.bind(law.min_distance, "min_distance", 0.1, "Closer than this, forces stop growing",
-                  {.min = 1e-6, .max = 1e4, .unit = "length", .live = true});
-}
-
-void declare_short_range(Parameters& parameters, Settings& settings) {
-  declare_lennard_jones(parameters, settings);
-  declare_pairs(parameters, settings);
-  if (settings.lj_cutoff == 0 && !settings.has_tables()) return;
-  if (settings.contacts) {
-    parameters.refuse("contact." + parameters.entries("contact").front() + ".between",
-                      "cannot be used with lj_cutoff or pair tables; give it as a table too");
-  }
-  measure_extents(settings);
-}
-
 void declare_ewald(Parameters& parameters, Settings& settings) {
   EwaldRequest& ewald = settings.ewald;
-  parameters.bind(ewald.accuracy, "accuracy", 5e-4,
-                  "The RMS error of Ewald's Coulomb force, over its RMS",
-                  {.min = 1e-6, .max = 0.1, .live = true});
   parameters.bind(ewald.splitting, "ewald_splitting", 0,
                   "The a of erfc(a r) / r; 0 to have it chosen",
                   {.min = 0, .max = 1e6, .unit = "1 / length", .live = true});
@@ -174,13 +138,62 @@ void declare_ewald(Parameters& parameters, Settings& settings) {
   if (settings.box.dimensions != 3) {
     parameters.refuse(
         "cutoff",
-        "needs three dimensions; in a plane use \"smooth\", or \"none\" with open or walled sides");
+        "needs three dimensions; in a plane use \"smooth\", or \"tree\" with open or walled sides");
   }
   if (std::ranges::count(settings.box.boundary, Boundary::kPeriodic) < 3) {
     parameters.refuse("cutoff",
                       "needs boundary_x, boundary_y and boundary_z periodic; set boundary = "
-                      "\"periodic\", or use \"none\" with open or walled sides");
+                      "\"periodic\", or use \"tree\" with open or walled sides");
   }
+}
+
+}  // namespace
+
+void declare_law(Parameters& parameters, Settings& settings) {
+  PairLaw& law = settings.law;
+  parameters.bind(
+      law.cutoff, "cutoff", "smooth",
+      "Whether Coulomb's force tapers to the reach, stops there, acts between all pairs, "
+      "between all periodic images too, or between all pairs by a tree code",
+      {.choices = {"smooth", "sharp", "none", "ewald", "tree"}});
+  parameters.bind(law.range, "range", 3, "The reach between two unit charges",
+                  {.min = 0, .max = 1e6, .unit = "length", .live = true});
+  parameters.bind(
+      law.coulomb_constant, "coulomb_constant", settings.units.coulomb,
+      "Strength of the force between charges",
+      {.min = -1e6, .max = 1e6, .unit = "energy x length", .follows = "units", .live = true});
+  double core_strength = 0;
+  parameters.bind(core_strength, "core_strength", 1, "The repulsive core's energy at contact",
+                  {.min = 0, .max = 1e6, .unit = "energy", .live = true});
+  law.core_root = static_cast<float>(std::sqrt(12 * core_strength));
+  parameters.bind(law.min_distance, "min_distance", 0.1, "Closer than this, forces stop growing",
+                  {.min = 1e-6, .max = 1e4, .unit = "length", .live = true});
+}
+
+void declare_short_range(Parameters& parameters, Settings& settings) {
+  declare_lennard_jones(parameters, settings);
+  declare_pairs(parameters, settings);
+  if (settings.lj_cutoff == 0 && !settings.has_tables()) return;
+  if (settings.contacts) {
+    parameters.refuse("contact." + parameters.entries("contact").front() + ".between",
+                      "cannot be used with lj_cutoff or pair tables; give it as a table too");
+  }
+  measure_extents(settings);
+}
+
+void declare_long_range(Parameters& parameters, Settings& settings) {
+  const bool has_tree = settings.law.cutoff == Cutoff::kTree;
+  parameters.bind(
+      settings.ewald.accuracy, "accuracy", has_tree ? 1e-3 : 5e-4,
+      "The RMS error of Ewald's or the tree's Coulomb force, over its RMS",
+      {.min = 1e-6, .max = 0.1, .follows = "cutoff: 0.001 for tree, else 0.0005", .live = true});
+  settings.tree.accuracy = static_cast<float>(settings.ewald.accuracy);
+  parameters.bind(settings.tree.softening, "softening", 0,
+                  "Plummer's, for the tree: Coulomb's energy goes as 1 / sqrt(r^2 + softening^2)",
+                  {.min = 0, .max = 1e9, .unit = "length", .live = true});
+  if (settings.tree.softening > 0 && !has_tree)
+    parameters.refuse("softening", "needs cutoff = \"tree\"");
+  declare_ewald(parameters, settings);
 }
 
 void declare_fields(Parameters& parameters, Settings& settings) {

@@ -13,7 +13,7 @@ void declare_short_range(Parameters& parameters, Settings& settings);
 
 // These follow the box.
 
-void declare_ewald(Parameters& parameters, Settings& settings);
+void declare_long_range(Parameters& parameters, Settings& settings);
 void declare_fields(Parameters& parameters, Settings& settings);
 
 }  // namespace biotope::particles

@@ -136,10 +136,11 @@ struct IntegratorStage {
 template <int kDimensions>
 struct MoveBy {
   IntegratorStage stage;
-  const Vec3* forces;
+  const Vec3* forces;  ///< Null for none.
 
   BIOTOPE_HD void operator()(Index i) const {
-    float force[3] = {forces[i].x, forces[i].y, forces[i].z};
+    const Vec3 of_pairs = forces != nullptr ? forces[i] : Vec3(0);
+    float force[3] = {of_pairs.x, of_pairs.y, of_pairs.z};
     add_term_force<kDimensions>(stage.state, i, force);
     if (stage.move<kDimensions>(stage.phase, i, force).displaced) stage.halt_check.halt_next_pass();
   }

@@ -7,6 +7,8 @@
 
 namespace biotope::particles {
 
+void declare_layout(Parameters& parameters, Settings& settings);
+
 /// Where particles of these diameters start. With two clouds, the first half is the left one.
 std::vector<Vec3> lay_out(const Settings& settings, std::span<const float> diameters,
                           uint64_t seed);

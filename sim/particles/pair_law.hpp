@@ -14,7 +14,7 @@
 
 namespace biotope::particles {
 
-enum class Cutoff : uint8_t { kSmooth, kSharp, kNone, kEwald };
+enum class Cutoff : uint8_t { kSmooth, kSharp, kNone, kEwald, kTree };
 
 /// What the law needs of a particle. `root` is the square root of |q|, with the sign of q.
 template <class V>

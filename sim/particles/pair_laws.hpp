@@ -19,6 +19,19 @@ struct PairLaws {
   // If every particle has the same.
   std::optional<float> common_diameter{};
   std::optional<float> common_root{};  ///< But for its sign.
+
+  bool is_empty = false;   ///< Whether no pair feels anything.
+  float common_floor = 0;  ///< For the tree, which has one floor for all pairs.
+
+  /// For a tree code, which sums all of Coulomb's force itself.
+  void leave_coulomb_out(float least_diameter, float most_diameter) {
+    law = law.without_coulomb();
+    if (contacts) contacts->law = law;
+    common_root = 0.0F;
+    const bool core_alone = !contacts && !lennard_jones && !tabulated;
+    is_empty = core_alone && (law.core_root == 0 || most_diameter == 0);
+    common_floor = max(law.min_distance, core_alone ? 0.7F * least_diameter : 0.0F);
+  }
 };
 
 template <class Coulomb, class ShortRange>

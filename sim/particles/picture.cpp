@@ -22,7 +22,7 @@ Display describe(const Settings& settings) {
         {species.name,
          fmt::format("Charge {:g}, mass {:g}, diameter {:g}; added at rest, where there is room",
                      species.charge, species.mass, species.diameter),
-         palette(code)});
+         species.element.colour});
   }
   for (const Molecule& molecule : settings.molecules) {
     // A script names its brush, so no two may have one name.
@@ -30,7 +30,7 @@ Display describe(const Settings& settings) {
     display.brushes.push_back(
         {molecule.name + (taken ? "-molecule" : ""),
          fmt::format("Stamps molecules of {} atoms, where there is room", molecule.atoms.count()),
-         palette(molecule.atoms.species.front())});
+         settings.species[molecule.atoms.species.front()].element.colour});
   }
   if (settings.bond_slots() > 0) {
     display.can_bond = true;

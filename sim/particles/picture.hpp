@@ -6,6 +6,7 @@
 
 #include "sim/particles/grids.hpp"
 #include "sim/particles/settings.hpp"
+#include "sim/particles/tree/octree.hpp"
 #include "sim/view/display.hpp"
 #include "sim/view/paint.hpp"
 
@@ -28,7 +29,7 @@ struct ParticleView {
   }
 
   [[nodiscard]] BIOTOPE_HD Colour colour(Index i) const {
-    return molecule != nullptr ? colour_of_id(molecule[i]) : palette(state.species[i]);
+    return molecule != nullptr ? colour_of_id(molecule[i]) : state.element(i).colour;
   }
 };
 
@@ -74,7 +75,28 @@ struct DrawHalo {
     const float ratio = fabsf(state.root[i]) / usual_root;
     if (ratio < kLeastRatio) return {};
     return {seen_at(state, i), 0.2F * min(ratio, 20.0F) * max(state.diameter[i], 1.0F),
-            palette(state.species[i])};
+            state.element(i).colour};
+  }
+};
+
+/// Cells that span several shells are no boxes, and are left out.
+struct DrawTreeCell {
+  OctreeView tree;
+  bool flat;
+
+  BIOTOPE_HD biotope::Box operator()(Index k) const {
+    const Index first = tree.links[k].first;
+    const Index end = tree.links[tree.links[k].next].first;
+    const uint64_t key = tree.keys[first];
+    const uint64_t last = tree.keys[end - 1];
+    if (key >> MortonCode::kCubeBits != last >> MortonCode::kCubeBits) return {};
+    // The largest cell that holds no other point.
+    int free_bits = MortonCode::kCubeBits;
+    if (first > 0) free_bits = min(free_bits, highest_difference(tree.keys[first - 1], key));
+    if (end < tree.count) free_bits = min(free_bits, highest_difference(last, tree.keys[end]));
+    MortonCode::Cell cell = tree.code.cell_of(key, free_bits);
+    if (flat) cell.centre.z = cell.half_size.z = 0;
+    return {cell.centre, cell.half_size, 0, 0, rgb(0x4FD1A5, 150)};
   }
 };
 
@@ -126,29 +148,46 @@ class Picture {
     if (const uint32_t slots = state_.topology.slots; slots > 0) {
       paint(backend_, canvas, Batch{{nullptr, slots * state_.count}}, DrawHalfBond{showing});
     }
-    paint(backend_, canvas, Batch{rows, flat ? Material::kGlowing : Material::kSolid},
+    const Material plain = flat ? Material::kGlowing : Material::kSolid;
+    paint(backend_, canvas, Batch{rows, canvas.look().glow ? Material::kLight : plain},
           DrawParticle{showing, max(settings.law.min_distance, 0.25F)});
     const float usual = reaches.typical().root;
     if (flat && usual > 0 && reaches.all.most.root >= DrawHalo::kLeastRatio * usual) {
       paint(backend_, canvas, Batch{rows, Material::kGlowing, true}, DrawHalo{state_, usual});
     }
-    if (canvas.look().hash && state_.count > 0 && settings.law.cutoff != Cutoff::kNone) {
-      if (!hash_) hash_.emplace(backend_, state_.count, grids_for(box, reaches));
-      hash_->build(backend_, state_.count, LocateReference{state_, reaches.levels});
-      paint_hash(backend_, canvas, *hash_, state_.count, box.dimensions);
-    }
+    if (canvas.look().hash && state_.count > 0) draw_cells(canvas, settings.law.cutoff, reaches);
 
     Legend legend{canvas.colouring()};
     for (uint32_t code = 0; !by_molecule && code < settings.species.size(); ++code) {
-      legend.swatches.push_back({settings.species[code].name, palette(code)});
+      legend.swatches.push_back(
+          {settings.species[code].name, settings.species[code].element.colour});
     }
     canvas.explain(std::move(legend));
   }
 
   /// After the count or the reaches have changed.
-  void forget_grids() { hash_.reset(); }
+  void forget_grids() {
+    hash_.reset();
+    tree_.reset();
+  }
 
  private:
+  void draw_cells(Canvas& canvas, Cutoff cutoff, const ReachSummary& reaches) {
+    const Box& box = state_.box;
+    if (cutoff == Cutoff::kTree) {
+      if (!tree_) tree_.emplace(backend_, state_);
+      tree_->build(backend_, state_);
+      const OctreeView tree = tree_->view();
+      paint(backend_, canvas,
+            Batch{{nullptr, Octree::most_cells(tree.count), tree.cell_count}, Material::kCells},
+            DrawTreeCell{tree, box.dimensions == 2});
+    } else if (cutoff != Cutoff::kNone) {
+      if (!hash_) hash_.emplace(backend_, state_.count, grids_for(box, reaches));
+      hash_->build(backend_, state_.count, LocateReference{state_, reaches.levels});
+      paint_hash(backend_, canvas, *hash_, state_.count, box.dimensions);
+    }
+  }
+
   [[nodiscard]] bool is_open() const {
     const Boundary* first = state_.box.boundary;
     return std::count(first, first + state_.box.dimensions, Boundary::kOpen) > 0;
@@ -157,7 +196,10 @@ class Picture {
   Backend& backend_;
   const State& state_;
   Totals totals_;
-  std::optional<SpatialHash> hash_;  ///< The overlay's own, since looking must not touch the run.
+
+  // The overlay's own, since looking must not touch the run.
+  std::optional<SpatialHash> hash_;
+  std::optional<Octree> tree_;
 };
 
 }  // namespace biotope::particles

@@ -8,6 +8,7 @@
 #include "sim/engine/text.hpp"
 #include "sim/particles/checks.hpp"
 #include "sim/particles/formulas.hpp"
+#include "sim/particles/galaxies.hpp"
 #include "sim/particles/layouts.hpp"
 #include "sim/particles/rebuild_plan.hpp"
 #include "sim/particles/rows.hpp"
@@ -20,6 +21,7 @@ namespace {
 /// Columns and sorting, and a copy on the host while saving.
 constexpr double kBytesPerParticle = 280;
 constexpr double kBytesPerBondSlot = 50;
+constexpr double kBytesForATree = 180;
 
 /// The CPU lists a tile of pairs at a time. A GPU lists each pair both ways, with room to grow.
 constexpr double kBytesPerPair = 3;
@@ -30,8 +32,9 @@ double expected_pairs(const Settings& settings) {
   if (settings.law.cutoff == Cutoff::kNone) return 0;
   const Species& typical = *std::ranges::max_element(settings.species, {}, &Species::share);
   // Ewald's cutoff is yet to be chosen, and is seldom over three spacings.
-  const double coulomb = settings.law.cutoff == Cutoff::kEwald
-                             ? 3 / std::cbrt(settings.density)
+  const double coulomb = settings.law.cutoff == Cutoff::kEwald ? 3 / std::cbrt(settings.density)
+                         : settings.law.cutoff == Cutoff::kTree
+                             ? 0
                              : settings.law.range * std::abs(typical.charge);
   const Element& element = typical.element;
   const double reach = std::max(
@@ -67,6 +70,10 @@ void deal_species(const Settings& settings, uint64_t seed, std::span<uint32_t> s
   for (auto i = static_cast<Index>(species.size()); i > 1; --i) {
     std::swap(species[i - 1], species[Random(seed, 0, i, kSpeciesStream).below(i)]);
   }
+  if (!settings.lays_out_two()) return;
+  std::ranges::stable_sort(species, {}, [&](uint32_t code) {
+    return std::array{1, 0, 2}[settings.species[code].cloud];
+  });
 }
 
 /// Maxwell's distribution, made to have no net momentum and exactly the temperature asked for.
@@ -100,9 +107,29 @@ void give_velocities(const Settings& settings, uint64_t seed, TableData& table) 
   }
 }
 
-Atoms lay_out_free_atoms(const Settings& settings, uint64_t seed) {
+/// `orbits`, unless it is empty, takes the place of thermal motion.
+void add_rotation(const Settings& settings, const std::vector<Vec3>& orbits, TableData& table) {
+  if (orbits.empty() && settings.spin == 0) return;
+  for (uint32_t axis = 0; axis < static_cast<uint32_t>(settings.box.dimensions); ++axis) {
+    const auto along = table.column("velocity").plane<float>(axis);
+    for (Index i = 0; i < orbits.size(); ++i) along[i] = orbits[i][static_cast<int>(axis)];
+    if (axis == 2) continue;
+    const auto across = table.column("position").plane<float>(1 - axis);
+    const float rate = axis == 0 ? -settings.spin : settings.spin;
+    for (Index i = 0; i < table.rows; ++i)
+      along[i] += rate * (across[i] - settings.box.length[1 - axis] / 2);
+  }
+}
+
+Atoms lay_out_free_atoms(const Settings& settings, uint64_t seed, std::vector<Vec3>& velocities) {
   Atoms atoms{std::vector<uint32_t>(settings.count), {}, {}};
   deal_species(settings, seed, atoms.species);
+  if (settings.lays_out_galaxies()) {
+    Orbits orbits = lay_out_galaxies(settings, atoms.species, seed);
+    atoms.positions = std::move(orbits.positions);
+    velocities = std::move(orbits.velocities);
+    return atoms;
+  }
   std::vector<float> diameters(atoms.count());
   std::ranges::transform(atoms.species, diameters.begin(),
                          [&](uint32_t code) { return settings.species[code].diameter; });
@@ -235,7 +262,8 @@ Snapshot set_up(const Scene& given, SetUp& context) {
                                  settings.count, imported->rows));
   }
   const double pairs = imported != nullptr ? 0 : expected_pairs(settings);
-  const double bytes_each = kBytesPerParticle + settings.bond_slots() * kBytesPerBondSlot;
+  const double bytes_each = kBytesPerParticle + settings.bond_slots() * kBytesPerBondSlot +
+                            (settings.law.cutoff == Cutoff::kTree ? kBytesForATree : 0);
   const double bytes_a_pair = context.for_gpu ? kBytesPerPairOnGpu : kBytesPerPair;
   context.require_room(static_cast<double>(settings.capacity) * bytes_each +
                            static_cast<double>(settings.count) * pairs * bytes_a_pair,
@@ -252,12 +280,14 @@ Snapshot set_up(const Scene& given, SetUp& context) {
                         imported->find("image") != nullptr ? Structure{} : atoms.structure,
                         snapshot.tables.front());
   } else {
-    atoms =
-        (settings.molecules.empty() ? lay_out_free_atoms : lay_out_molecules)(settings, given.seed);
+    std::vector<Vec3> orbits;
+    atoms = settings.molecules.empty() ? lay_out_free_atoms(settings, given.seed, orbits)
+                                       : lay_out_molecules(settings, given.seed);
     check_counts(settings, atoms.count(), context);
     put_atoms(settings, atoms,
               snapshot.tables.emplace_back(blank_particles(settings, atoms.count())));
     give_velocities(settings, given.seed, snapshot.tables.front());
+    add_rotation(settings, orbits, snapshot.tables.front());
   }
   TableData& table = snapshot.tables.front();
   snapshot.tables.push_back(RebuildPlan{}.table());

@@ -6,6 +6,7 @@
 #include "sim/engine/snapshot.hpp"
 #include "sim/particles/chemistry_keys.hpp"
 #include "sim/particles/force_keys.hpp"
+#include "sim/particles/layouts.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -15,6 +16,17 @@ void declare_units(Parameters& parameters, Units& units) {
                   "LAMMPS's systems, for keys, files and metrics alike",
                   {.choices = {std::begin(kUnitSystemNames), std::end(kUnitSystemNames)}});
   units = Units::of(units.system);
+}
+
+void declare_colour(Parameters& parameters, const std::string& key, size_t code, Colour& colour) {
+  std::string text;
+  parameters.bind(text, key, "", R"(As in "#ffc83c"; "" for the next of a palette)");
+  colour = palette(static_cast<uint32_t>(code));
+  if (text.empty()) return;
+  const bool is_hex = text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
+  if (text.size() != 7 || text[0] != '#' || !is_hex)
+    parameters.refuse(key, R"(must be "#" and six hexadecimal digits, as in "#ffc83c")");
+  colour = rgb(static_cast<uint32_t>(std::stoul(text.substr(1), nullptr, 16)));
 }
 
 void declare_species(Parameters& parameters, Settings& settings) {
@@ -41,28 +53,12 @@ void declare_species(Parameters& parameters, Settings& settings) {
                     {.min = 0,
                      .max = 1e12,
                      .follows = "its count: 1 if that is 0 and there are no molecules, else 0"});
+    declare_colour(parameters, table + "colour", settings.species.size() - 1,
+                   species.element.colour);
     species.types = declare_type_numbers(parameters, table);
     if (settings.species.size() <= kMostSpecies) continue;
     parameters.refuse(table + "charge", "is of a species beyond the 1024 that a scene may have");
   }
-}
-
-void declare_layout(Parameters& parameters, Settings& settings) {
-  parameters.bind(settings.layout, "layout", "lattice", "How the particles are placed at the start",
-                  {.choices = {"lattice", "random", "ball", "clouds"}});
-  parameters.bind(settings.density, "density", 0.5,
-                  "Of the layout; it sizes the box, unless that is set",
-                  {.min = 1e-12, .max = 1e9, .unit = "particles a unit of volume"});
-  const bool round = settings.layout == Layout::kBall || settings.layout == Layout::kClouds;
-  parameters.bind(settings.fill, "fill", round ? 0.5 : 1,
-                  "The middle share of each side that the layout takes",
-                  {.min = 1e-6, .max = 1, .follows = "layout: 0.5 for ball and clouds, else 1"});
-  parameters.bind(settings.separation, "separation", 1.5 * settings.cloud_size(),
-                  "Between the centres of the two clouds",
-                  {.min = 0, .max = 1e9, .unit = "length", .follows = "count and density"});
-  parameters.bind(settings.closing_speed, "closing_speed", 4,
-                  "At which the two clouds approach each other",
-                  {.min = -1e9, .max = 1e9, .unit = "length / time"});
 }
 
 void declare_box(Parameters& parameters, Settings& settings) {
@@ -81,7 +77,7 @@ void declare_box(Parameters& parameters, Settings& settings) {
   for (int axis = 0; axis < 3; ++axis) {
     parameters.bind(box.boundary[axis], kBoundaryKeys[axis], names[static_cast<size_t>(all)],
                     "For this axis alone", {.choices = names, .follows = "boundary"});
-    const bool has_gap = axis == 0 && settings.layout == Layout::kClouds;
+    const bool has_gap = axis == 0 && settings.lays_out_two();
     const double side = settings.cloud_size() / settings.fill + (has_gap ? settings.separation : 0);
     const bool tiny = settings.count < 2 && box.periodic(axis);
     parameters.bind(
@@ -89,10 +85,13 @@ void declare_box(Parameters& parameters, Settings& settings) {
         "The box runs from 0 to this",
         {.min = 1e-6, .max = 1e12, .unit = "length", .follows = "count, density and fill"});
     if (axis >= box.dimensions) box.boundary[axis] = Boundary::kOpen;
-    if (box.periodic(axis) && settings.law.cutoff == Cutoff::kNone) {
+    const Cutoff cutoff = settings.law.cutoff;
+    if (box.periodic(axis) && (cutoff == Cutoff::kNone || cutoff == Cutoff::kTree)) {
       parameters.refuse("cutoff",
                         "needs space that does not repeat; set boundary to open or walls");
     }
+    if (box.boundary[axis] != Boundary::kOpen && settings.lays_out_galaxies())
+      parameters.refuse("layout", "has no edge, so it needs boundary = \"open\"");
   }
 }
 
@@ -147,9 +146,9 @@ void declare_motion(Parameters& parameters, Settings& settings) {
 }  // namespace
 
 double Settings::cloud_size() const {
-  const double clouds = layout == Layout::kClouds ? 2 : 1;
+  const double clouds = lays_out_two() ? 2 : 1;
   double volume = std::max(std::ceil(static_cast<double>(count) / clouds), 1.0) / density;
-  if (layout == Layout::kBall || layout == Layout::kClouds) {
+  if (layout >= Layout::kBall) {
     volume *= (box.dimensions == 3 ? 6 : 4) / std::numbers::pi;
   }
   return box.dimensions == 3 ? std::cbrt(volume) : std::sqrt(volume);
@@ -233,11 +232,13 @@ Settings Settings::declare(Parameters& parameters) {
   declare_short_range(parameters, settings);
   declare_layout(parameters, settings);
   declare_box(parameters, settings);
-  declare_ewald(parameters, settings);
+  declare_long_range(parameters, settings);
   declare_fields(parameters, settings);
   declare_motion(parameters, settings);
   declare_bonds(parameters, settings);
   declare_molecules(parameters, settings);
+  if (settings.lays_out_galaxies() && !settings.molecules.empty())
+    parameters.refuse("layout", "cannot place molecules");
   return settings;
 }
 

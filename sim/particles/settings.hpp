@@ -10,6 +10,7 @@
 #include "sim/particles/integrators.hpp"
 #include "sim/particles/recipe.hpp"
 #include "sim/particles/thermostat.hpp"
+#include "sim/particles/tree/kernel.hpp"
 #include "sim/particles/units.hpp"
 
 namespace biotope::particles {
@@ -32,7 +33,15 @@ inline constexpr size_t kMostTableRows = 100000;
 inline constexpr const char* kSideKeys[] = {"width", "height", "depth"};
 inline constexpr const char* kBoundaryKeys[] = {"boundary_x", "boundary_y", "boundary_z"};
 
-enum class Layout : uint8_t { kLattice, kRandom, kBall, kClouds };
+enum class Layout : uint8_t { kLattice, kRandom, kBall, kClouds, kPlummer, kDisc, kDiscs };
+
+/// For the layouts that gravity holds together.
+struct GalaxyShape {
+  double scale_radius = 0;
+  double halo_radius = 0;
+  double pericentre = 0;
+  Numbers inclinations{};  ///< In degrees, one for each of two discs.
+};
 
 enum class Mixing : uint8_t { kGeometric, kArithmetic, kSixthPower, kLorentzBerthelot };
 
@@ -66,6 +75,8 @@ struct Species {
   float diameter = 1;
   double share = 1;
   uint64_t count = 0;
+  uint32_t cloud = 0;  ///< 1 or 2 for one of two clouds or discs; 0 for both.
+  bool in_halo = false;
   LennardJonesCoefficients lennard_jones{};
   Element element{};
   Numbers types{};  ///< Its numbers in a LAMMPS data file, by rising mass.
@@ -80,6 +91,7 @@ struct Settings {
   Units units;
   PairLaw law;
   EwaldRequest ewald;
+  TreeRequest tree;
   float lj_cutoff = 0;
   Mixing mixing = Mixing::kGeometric;
   bool lj_shift = false;
@@ -97,6 +109,8 @@ struct Settings {
   double fill = 0;
   double separation = 0;
   float closing_speed = 0;
+  float spin = 0;
+  GalaxyShape galaxy;
   Box box;
 
   ThermostatKind thermostat = ThermostatKind::kNone;
@@ -142,6 +156,11 @@ struct Settings {
 
   /// The most charge that reactions can move to or from an atom; empty if there can be none.
   [[nodiscard]] std::optional<float> most_charge_moved() const;
+
+  [[nodiscard]] bool lays_out_two() const {
+    return layout == Layout::kClouds || layout == Layout::kDiscs;
+  }
+  [[nodiscard]] bool lays_out_galaxies() const { return layout >= Layout::kPlummer; }
 
   /// The side of the cube, or the diameter of each ball, that the layout fills at this density.
   [[nodiscard]] double cloud_size() const;

@@ -8,6 +8,7 @@
 #include "sim/particles/checks.hpp"
 #include "sim/particles/links.hpp"
 #include "sim/particles/metrics.hpp"
+#include "sim/particles/move_only_engine.hpp"
 #include "sim/particles/velocity_updates.hpp"
 
 namespace biotope::particles {
@@ -80,7 +81,8 @@ class Stepper {
     reach_ = reaches.typical_reach();
     if (bonded()) moved_to_.reserve(state_.count);
     engine_.reset();
-    engine_ = make_pair_engine(backend_, state_, reaches);
+    engine_ = reaches.laws.is_empty ? std::make_unique<MoveOnlyEngine<Backend>>(backend_)
+                                    : make_pair_engine(backend_, state_, reaches);
     backend_.forget_replays();
     status_.write({step_});
     look_at_motion();

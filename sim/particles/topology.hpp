@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/engine/table.hpp"
+#include "sim/view/colour.hpp"
 
 namespace biotope::particles {
 
@@ -31,7 +32,7 @@ struct AngleLaw {
   float radians = 0;
 };
 
-/// What chemistry needs to know of a species.
+/// What rules need to know of a species.
 struct Element {
   uint32_t valence = 0;
   uint32_t angle = 0;  ///< One more than the type that reactions give its angles; 0 for none.
@@ -40,6 +41,7 @@ struct Element {
   float kind = 0;    ///< See `Traits`.
   float extent = 0;  ///< Half the longest reach of its contacts, Lennard-Jones and tables.
   bool has_usual_core = true;
+  Colour colour{};
 };
 
 struct Topology {

@@ -146,7 +146,9 @@ class Particles final : public World {
     if (settings_.thermostat != before.thermostat || !settings_.detects_runaway) runaway_ = {};
     const bool new_sum = settings_.law != before.law || settings_.ewald != before.ewald;
     const bool new_mesh = new_sum && forces_.review(true);
-    if (!new_mesh && settings_.law == before.law && settings_.fields == before.fields) return;
+    const bool new_tree = forces_.has_tree() && settings_.tree != before.tree;
+    if (!new_mesh && !new_tree && settings_.law == before.law && settings_.fields == before.fields)
+      return;
     // Until the restart, the engine and the terms have the old forces.
     const Energies old = runaway_.has_baseline() ? energies() : Energies{};
     restart(step());

@@ -17,7 +17,13 @@ enum class Material : uint8_t {
   kGlowing,      ///< Gives light of its own. In 2D, discs that overlap add up.
   kTranslucent,  ///< By its colour's opacity. It casts no shadow and cannot be picked.
   kOutline,      ///< Of boxes, only the edges; otherwise like kTranslucent.
+  kCells,  ///< Outlines, of which thousands hide nothing: they do not add up, and small ones fade.
+  kLight,  ///< Of balls: spots of light that add up, and hide nothing.
 };
+
+inline bool can_be_picked(Material material) {
+  return material < Material::kTranslucent || material == Material::kLight;
+}
 
 /// One draw call. If `rows` has a table, instance i stands for row i: it can then be clicked,
 /// inspected and followed, and is coloured by any column that the user chooses.

@@ -51,6 +51,8 @@ Look Look::declare(Parameters& parameters) {
                   {.live = true});
   parameters.bind(look.size, "look.size", 1.0, "Scales spheres and discs",
                   {.min = 0.05, .max = 20, .live = true});
+  parameters.bind(look.glow, "look.glow", false,
+                  "Whether particles are spots of light that add up, as for stars", {.live = true});
   parameters.bind(look.exposure, "look.exposure", 1.0, "Brightness, before tone mapping",
                   {.min = 0.05, .max = 20, .live = true});
   parameters.bind(look.bloom, "look.bloom", 0.3, "How much bright things glow",
@@ -70,7 +72,8 @@ Look Look::declare(Parameters& parameters) {
                   "The share of the box, from its low side, that is cut away",
                   {.min = 0, .max = 1, .live = true});
   parameters.bind(look.hash, "look.hash", false,
-                  "Whether to outline the spatial hash's occupied cells", {.live = true});
+                  "Whether to outline the cells of the spatial hash, or of the tree",
+                  {.live = true});
   parameters.bind(look.hash_level, "look.hash_level", -1, "The level to outline; -1 for all",
                   {.min = -1, .max = 15, .live = true});
   parameters.bind(look.steps_per_frame, "look.steps_per_frame", 1,

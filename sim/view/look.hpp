@@ -18,6 +18,7 @@ struct Look {
   Numbers range;
   bool legend = true;
   float size = 1;
+  bool glow = false;
   float exposure = 1;
   float bloom = 0;
   float trails = 0;

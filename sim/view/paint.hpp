@@ -147,7 +147,7 @@ struct DrawHashCell {
 template <class Backend>
 void paint_hash(Backend& backend, Canvas& canvas, const SpatialHash& hash, Index count,
                 int dimensions) {
-  paint(backend, canvas, Batch{{nullptr, count}, Material::kOutline},
+  paint(backend, canvas, Batch{{nullptr, count}, Material::kCells},
         DrawHashCell{hash.view(), hash.levels(), canvas.look().hash_level, dimensions == 2});
 }
 

@@ -78,4 +78,20 @@ struct ScreenedCoulomb {
   }
 };
 
+/// What the mesh gives a pair: U(r) = k qi qj erf(a r) / r.
+struct SmoothCoulomb : ScreenedCoulomb {
+  [[nodiscard]] BIOTOPE_HD float potential(float r2) const {
+    return is_screened(r2) ? splitting * smooth_potential(splitting2 * r2) : inverse_root(r2);
+  }
+
+  [[nodiscard]] BIOTOPE_HD float slope(float r2) const {
+    return is_screened(r2) ? slope_scale * smooth_slope(splitting2 * r2) : inverse_root(r2) / r2;
+  }
+
+ private:
+  [[nodiscard]] BIOTOPE_HD bool is_screened(float r2) const {
+    return splitting2 * r2 < kWidestScreening * kWidestScreening;
+  }
+};
+
 }  // namespace biotope::particles
