@@ -1,8 +1,8 @@
 // What the walk reads of each cell: when to open it, and its expansion through the quadrupole.
 //
-// A cell is opened within the distance at which a bound on its error passes a tolerance, after
-// Salmon and Warren (J. Comput. Phys. 111, 136, 1994). With b its radius, the octupole's field is
-// at most about b sum(|q| r^2) / d^5.
+// A cell is opened within the distance at which an estimate of its error passes a tolerance, after
+// Salmon and Warren (J. Comput. Phys. 111, 136, 1994). The error at a distance d is that of the
+// first term left out: the octupole over d^5.
 #pragma once
 
 #include "sim/particles/tree/kernel.hpp"
@@ -28,28 +28,38 @@ struct alignas(16) TreeCell {
   float trace;   ///< Half the sum of `squares`.
 
   Vec3 products;
-  float error;  ///< b sum(|q| r^2), to the power of 1/5.
+  float error;  ///< The fifth root of `octupole_estimate`.
 };
 
+/// Fitted so that spheres, discs, plasmas, lattices and lines of up to 262,144 charges come out at
+/// about half of `accuracy` or under.
 struct OpeningRule {
   static constexpr float kWidestAngle = 0.8F;
 
   SoftenedCoulomb kernel;
   float point_radius;     ///< A smaller cell is never opened, so that a collapse stays cheap.
   float narrowest_angle;  ///< Bounds the cost where forces cancel.
-  float tolerance;        ///< Of one cell's error, over the mean force.
+  float tolerance;        ///< Of one cell's error, over the mean field.
 
   OpeningRule(const SoftenedCoulomb& law, float accuracy)
       : kernel(law),
         point_radius(0.5F * std::sqrt(accuracy) * law.floor),
-        narrowest_angle(0.7F * std::pow(accuracy, 0.2F)),
-        tolerance(kTolerance * std::pow(accuracy / 1e-3F, kPower)) {}
-
-  static inline float kTolerance = getenv("TOL") ? static_cast<float>(atof(getenv("TOL"))) : 1e-3F;
-  static inline float kPower = getenv("POW") ? static_cast<float>(atof(getenv("POW"))) : 1.2F;
+        narrowest_angle(0.8F * std::pow(accuracy, 0.28F)),
+        tolerance(0.5F * accuracy * std::min(std::pow(accuracy / 1e-3F, 0.4F), 1.0F)) {}
 };
 
 BIOTOPE_HD float fifth_root(float value) { return exp2f(0.2F * log2f(value)); }
+
+/// Like charges are taken at their bound, b sum(|q| r^2). Unlike ones cancel as a random walk does,
+/// unless the lower moments show that they are ordered. Their errors count for more, since many
+/// more cells then make up a weaker force.
+BIOTOPE_HD float octupole_estimate(const Multipoles& sum, Index points) {
+  const float alike = fabsf(sum.charge) / sum.weight;
+  const float chance = 10 * inverse_root(static_cast<float>(points));
+  const float ordered = glm::length(sum.dipole) * sqrtf(sum.spread / sum.weight) +
+                        glm::length(sum.squares) + glm::length(sum.products);
+  return sum.radius * (alike * sum.spread + (1 - alike) * (chance * sum.spread + 3 * ordered));
+}
 
 /// Leaves the cell with the widest angle of opening.
 struct SumCell {
@@ -79,11 +89,12 @@ struct SumCell {
                         .squares = 3.0F * sum.squares,
                         .trace = 1.5F * (sum.squares.x + sum.squares.y + sum.squares.z),
                         .products = 3.0F * sum.products,
-                        .error = fifth_root(sum.radius * sum.spread)};
+                        .error = fifth_root(octupole_estimate(sum, end - link.first))};
   }
 };
 
-/// The sums of |q E| and of |q| over some particles.
+/// The sums of |q| sqrt(|E|) and of |q| over some particles. The root keeps a few strong fields
+/// from loosening the tolerance of all.
 using FieldSums = Sums<float, 2>;
 
 /// Narrows each cell's angle of opening, once the mean field is known.
@@ -95,8 +106,8 @@ struct SetOpeningDistance {
   BIOTOPE_HD void operator()(Index k) const {
     TreeCell& cell = cells[k];
     if (cell.outer2 < 0) return;
-    const float mean_field = sample->of[0] / sample->of[1];
-    const float distance = cell.error * fifth_root(1 / (rule.tolerance * mean_field));
+    const float mean_root = sample->of[0] / sample->of[1];
+    const float distance = cell.error * fifth_root(1 / (rule.tolerance * mean_root * mean_root));
     const float most = OpeningRule::kWidestAngle / rule.narrowest_angle;
     // If there is no mean field, fminf passes over the NaN.
     cell.outer2 = max(cell.outer2, fminf(distance * distance, cell.outer2 * most * most));

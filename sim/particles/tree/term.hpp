@@ -35,7 +35,7 @@ struct SampledField {
     const Index k = sampled / kTreeGroup * group_stride * kTreeGroup + sampled % kTreeGroup;
     if (k >= force.state.count) return {};
     const float coupling = force.excluded.law.coulomb_constant * force.state.charge[force.order[k]];
-    return {{glm::length(force(k)), fabsf(coupling)}};
+    return {{sqrtf(glm::length(force(k)) * fabsf(coupling)), fabsf(coupling)}};
   }
 };
 
