@@ -105,6 +105,27 @@ def ewald_figures(emulator: Emulator) -> Iterator[Figure]:
     yield Figure("Ewald: bytes copied in 10 steps", copied * 10 / steps, 100)
 
 
+def tree_figures(emulator: Emulator) -> Iterator[Figure]:
+    count, steps = 20000, 2
+    arguments = ["galaxies", f"--set=count={count}", "--set=accuracy=1e-3", "--log-every", "0"]
+    short, long = (emulator.run(*arguments, "--steps", str(n)) for n in (1, 1 + steps))
+
+    def extra(key: str, kernel: str = "") -> float:
+        return (total(long, key, kernel) - total(short, key, kernel)) / steps
+
+    walk = extra("warp_instructions", "tree_walk")
+    idle = WARP - extra("thread_instructions", "tree_walk") / walk
+    yield Figure("tree: idle lanes in the walk", idle, 8)
+    yield Figure("tree: lane slots a particle in the walk", walk * WARP / count, 90000)
+    rest = extra("warp_instructions") - walk
+    yield Figure("tree: lane slots a particle in the build", rest * WARP / count, 10000)
+    yield Figure("tree: float64 operations a step", extra("fp64_ops"), 0)
+    yield Figure("tree: local memory requests a step", extra("local_requests"), 0)
+    yield Figure("tree: allocations a step", (long["allocations"] - short["allocations"]) / steps, 0)
+    copies = ("host_to_device_bytes", "device_to_host_bytes")
+    yield Figure("tree: bytes copied a step", sum(long[k] - short[k] for k in copies) / steps, 0)
+
+
 def ecosystem_figures(emulator: Emulator) -> Iterator[Figure]:
     """On a grid whose plants and animals have had time to form patches."""
     grown = str(emulator.folder / "grown")
@@ -181,6 +202,7 @@ def main() -> int:
         for figure in (
             *plasma_figures(emulator),
             *ewald_figures(emulator),
+            *tree_figures(emulator),
             *ecosystem_figures(emulator),
             *living_figures(emulator),
             *order_figures(emulator),

@@ -16,7 +16,8 @@ View::View(const Camera& camera, const Look& look, const Quality& quality)
       supersampling(static_cast<float>(quality.supersampling)),
       ball_scale(look.size),
       space(static_cast<int32_t>(camera.space)),
-      full_quality(quality.full ? 1 : 0) {
+      full_quality(quality.full ? 1 : 0),
+      glows(look.glow ? 1 : 0) {
   if (camera.space == Display::Space::kVolume) light_from_over_the_shoulder(camera, look);
   if (camera.space == Display::Space::kOutdoors) light_by_the_sun(camera, look, quality);
 }

@@ -34,6 +34,7 @@ struct alignas(16) View {
   int32_t space;
   uint32_t casting = 0;
   uint32_t full_quality;
+  uint32_t glows;
 
   View(const Camera& camera, const Look& look, const Quality& quality);
 

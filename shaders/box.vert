@@ -32,7 +32,7 @@ void main() {
     // Cells that are small on the screen would merge into a sheet. In depth, more of them overlap.
     float share = 2 * max(half_size.x, half_size.y) / (pixel_at(centre) * resolution.y);
     float least = space == kVolume ? 0.05 : 0.008;
-    colour.a *= (space == kOutdoors ? 1.0 : 0.25) * smoothstep(least, 3 * least, share);
+    colour.a *= (space == kOutdoors ? 1.0 : glows ? 0.04 : 0.25) * smoothstep(least, 3 * least, share);
   }
   gl_Position = half_size.x > 0 && !(is_cell && colour.a == 0) ? project(point) : kNowhere;
 }

@@ -17,6 +17,12 @@ layout(location = 0) out vec4 result;
 vec3 tone_mapped(vec3 colour) {
   const float knee = 0.75;
   float peak = max(colour.r, max(colour.g, colour.b));
+  if (glows) {
+    // Astronomers' asinh stretch (Lupton and others, 2004) shows faint tails beside bright cores.
+    float stretched = 0.22 * asinh(30 * peak);
+    colour = mix(colour * stretched / max(peak, 1e-9), vec3(stretched), smoothstep(0.4, 1.8, stretched));
+    peak = stretched;
+  }
   if (peak <= knee) return colour;
   float squeezed = 1 - (1 - knee) * (1 - knee) / (peak + 1 - 2 * knee);
   return mix(vec3(squeezed), colour * squeezed / peak, 1 / (1 + 0.18 * (peak - squeezed)));

@@ -28,6 +28,7 @@ layout(std140, binding = 0) uniform View {
   int space;
   bool casting;  // Whether the shadow map is being drawn.
   bool full_quality;
+  bool glows;  // Whether the scene is light that adds up, over a wide range.
 };
 
 // One map covers the whole world, with most of its texels near the camera.

@@ -4,6 +4,7 @@
 #include <glm/glm.hpp>
 
 #include "bench/suite/trials.hpp"
+#include "bench/tree.hpp"
 #include "host/cpu/backend.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/engine/registry.hpp"
@@ -40,10 +41,11 @@ const TableData& melted_brick() {
   return brick;
 }
 
-std::shared_ptr<Running> melted_plasma(const Bench& bench, Index size, const char* integrator) {
+std::shared_ptr<Running> melted_plasma(const Bench& bench, Index size, const char* integrator,
+                                       const char* cutoff = "smooth") {
   auto device = bench.open();
-  Snapshot start =
-      plasma_at_rest(*device, {{"count", {int64_t{size}}}, {"integrator", {integrator}}});
+  Snapshot start = plasma_at_rest(
+      *device, {{"count", {int64_t{size}}}, {"integrator", {integrator}}, {"cutoff", {cutoff}}});
   TableData& table = start.table("particles");
   for (const char* name : {"species", "charge", "position", "velocity"}) {
     const ColumnData& from = melted_brick().column(name);
@@ -141,6 +143,37 @@ Workload plasma_steps(const Bench& bench, Index size, const char* integrator, in
           .memory = running->device().used_bytes()};
 }
 
+/// The plasma is copies of one brick, so its energy is theirs, which is summed far more finely.
+Workload ewald_steps(const Bench& bench, Index size) {
+  const auto running = melted_plasma(bench, size, "verlet", "ewald");
+  const auto brick = melted_plasma(bench, kBrick, "verlet", "ewald");
+  brick->set("accuracy", "1e-5");
+  const Metrics fine = brick->metrics();
+  const std::shared_ptr<Rig> rig = Rig::on(running->device());
+  const uint64_t steps = bench.emulated() ? 1 : bench.on_cpu() ? 4 : 32;
+  return {.run = [=] { return rig->seconds([&] { (*running)->advance(steps); }); },
+          .verify =
+              [=] {
+                const double miss =
+                    running->metric("total_energy") * kBrick / size - fine.at("total_energy");
+                require(std::abs(miss) < 2e-3 * fine.at("kinetic_energy"),
+                        "energy is that of a finer sum");
+              },
+          .items = static_cast<double>(steps * size),
+          .memory = running->device().used_bytes()};
+}
+
+Workload tree_steps(const Bench& bench, Index size) {
+  const auto running = std::make_shared<Running>(start_plummer_sphere(bench, size));
+  const std::shared_ptr<Rig> rig = Rig::on(running->device());
+  const uint64_t steps = bench.emulated() || bench.on_cpu() ? 1 : 8;
+  return {
+      .run = [=] { return rig->seconds([&] { (*running)->advance(steps); }); },
+      .verify = [=] { require(tree_force_error(*running) < 1e-3, "forces match a float64 sum"); },
+      .items = static_cast<double>(steps * size),
+      .memory = running->device().used_bytes()};
+}
+
 struct Hashed {
   std::unique_ptr<Device> device;
   HashGrid grid;
@@ -204,7 +237,9 @@ std::vector<Trial> particle_trials() {
       {"verlet", "particle-steps", steps, kSizes, kScoredSize,
        [](const Bench& bench, Index size) { return plasma_steps(bench, size, "verlet", 1); }},
       {"rk4", "particle-steps", steps, kSizes, kScoredSize,
-       [](const Bench& bench, Index size) { return plasma_steps(bench, size, "rk4", 4); }}};
+       [](const Bench& bench, Index size) { return plasma_steps(bench, size, "rk4", 4); }},
+      {"ewald", "particle-steps", "energy is that of a finer sum", kSizes, 0, ewald_steps},
+      {"tree", "particle-steps", forces, kSizes, 0, tree_steps}};
 }
 
 }  // namespace biotope::bench

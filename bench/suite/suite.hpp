@@ -1,4 +1,4 @@
-// The fixed suite. Its workloads and sizes may change only with its version.
+// The fixed suite. Its scored workloads and sizes may change only with its version.
 #pragma once
 
 #include <span>

@@ -159,7 +159,7 @@ float shortest_length(const Settings& settings) {
   float length = INFINITY;
   for (const Species& species : settings.species) length = std::min(length, species.diameter);
   for (const BondType& bond : settings.bonds) length = std::min(length, bond.law.length);
-  return std::max(length, settings.law.min_distance);
+  return std::max({length, settings.law.min_distance, settings.tree.softening});
 }
 
 void refuse_runaway(const Settings& settings, uint64_t step, double temperature) {
@@ -173,10 +173,11 @@ void refuse_runaway(const Settings& settings, uint64_t step, double temperature)
 }
 
 std::optional<std::string> precision_warning(const MotionBounds& motion,
-                                             const ReachSummary& reaches) {
+                                             const ReachSummary& reaches, float softening) {
   const auto furthest = std::bit_cast<float>(motion.coordinate);
   const float spacing = std::nextafter(furthest, INFINITY) - furthest;
-  const float size = std::max(reaches.all.least.diameter, reaches.levels.law.min_distance);
+  const float size =
+      std::max({reaches.all.least.diameter, reaches.levels.law.min_distance, softening});
   if (spacing <= 1e-3F * size) return std::nullopt;
   return fmt::format(
       "warning: coordinates reach {:.6g}, where float32 values are {:.2g} apart, over 1e-3 of a "

@@ -38,6 +38,6 @@ float shortest_length(const Settings& settings);
 
 /// A warning, if float32 has become too coarse for particles this far out.
 std::optional<std::string> precision_warning(const MotionBounds& motion,
-                                             const ReachSummary& reaches);
+                                             const ReachSummary& reaches, float softening);
 
 }  // namespace biotope::particles

@@ -150,7 +150,8 @@ class Picture {
     }
     const Material plain = flat ? Material::kGlowing : Material::kSolid;
     paint(backend_, canvas, Batch{rows, canvas.look().glow ? Material::kLight : plain},
-          DrawParticle{showing, max(settings.law.min_distance, 0.25F)});
+          DrawParticle{showing, canvas.look().glow ? radius_of_light()
+                                                   : max(settings.law.min_distance, 0.25F)});
     const float usual = reaches.typical().root;
     if (flat && usual > 0 && reaches.all.most.root >= DrawHalo::kLeastRatio * usual) {
       paint(backend_, canvas, Batch{rows, Material::kGlowing, true}, DrawHalo{state_, usual});
@@ -186,6 +187,11 @@ class Picture {
       hash_->build(backend_, state_.count, LocateReference{state_, reaches.levels});
       paint_hash(backend_, canvas, *hash_, state_.count, box.dimensions);
     }
+  }
+
+  /// Of a point, such that a scene is as bright at any count.
+  [[nodiscard]] float radius_of_light() const {
+    return state_.box.length[1] / std::sqrt(static_cast<float>(max(state_.count, Index{1000})));
   }
 
   [[nodiscard]] bool is_open() const {

@@ -224,7 +224,8 @@ class Particles final : public World {
   void give_notices() {
     for (std::string& notice : forces_.take_notices()) notify(std::move(notice));
     if (warned_) return;
-    const auto warning = precision_warning(stepper_.motion(), forces_.reaches());
+    const auto warning =
+        precision_warning(stepper_.motion(), forces_.reaches(), settings_.tree.softening);
     if (warning) notify(*warning);
     warned_ = warning.has_value();
   }

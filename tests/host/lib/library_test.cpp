@@ -184,20 +184,19 @@ TEST_CASE(
   const std::string symbols = "nm -DC \"$(dirname \"$(command -v biotope)\")/libbiotope.so\"";
   CHECK_CONTAINS(folder.must(symbols + " --defined-only"), "biotope::Simulation::advance");
   CHECK(folder
-            .run(symbols + " --defined-only | grep -vE "
-                           "'biotope::(Simulation|ColumnView|TableView|Metrics|scene_names|to_png|[A-Za-z]"
-                           "*Error|DeviceLost)'")
+            .run(symbols +
+                 " --defined-only | grep -vE "
+                 "'biotope::(Simulation|ColumnView|TableView|Metrics|scene_names|to_png|[A-Za-z]"
+                 "*Error|DeviceLost)'")
             .out == "");
-  if (skipped(folder.run(symbols + " | grep -q ' U cudaMalloc'").code != 0 &&
-                  folder.run("biotope info | grep -q 'has no CUDA'").code != 0,
-              "CUDA's runtime is linked in"))
-    return;
-  CHECK(
-      folder
-          .run(
-              symbols +
-              " | grep -E ' U (exit|signal|sigaction|puts|printf|stdout|std::cout|std::cerr)(@|$)'")
-          .out == "");
+  // Of our own objects: Dear ImGui and CUDA's runtime hold code that we never call.
+  const std::string wanted = folder.must(
+      "cd \"$(dirname \"$(command -v biotope)\")\" && nm -Cu sim/*.a cuda/*.a host/cpu/*.a "
+      "host/io/*.a host/lib/*.a");
+  CHECK_CONTAINS(wanted, " U memcpy\n");
+  for (const std::string name : {"exit", "signal", "sigaction", "puts", "printf", "stdout",
+                                 "stderr", "std::cout", "std::cerr"})
+    CHECK_MESSAGE(wanted.find(" U " + name + '\n') == std::string::npos, name);
 }
 
 TEST_ON_BOTH("a sixth world runs, resumes and diffuses as it should") {

@@ -179,7 +179,7 @@ TEST_ON_BOTH("a run with a tree is reproducible") {
 
 TEST_ON_BOTH("the tree follows edits and changes of its keys") {
   const Trial trial(backend, stars({"count=300"}));
-  trial->edit({.kind = Edit::Kind::kBrush, .at = {5, 5, 5}, .radius = 4, .amount = 60});
+  trial->edit({.kind = Edit::Kind::kBrush, .at = {5, 5, 5}, .radius = 4, .amount = 60}, kNoIndex);
   trial->edit({.kind = Edit::Kind::kRemove}, 3);
   trial.retune({"softening=2", "accuracy=1e-5"});
   const Snapshot now = trial->snapshot();
@@ -212,12 +212,18 @@ TEST_CASE("a Plummer sphere and a disc start in virial equilibrium") {
 TEST_ON_BOTH("a uniform ball explodes as its closed form says") {
   const Trial ball(backend, stars({"layout=ball", "count=1419", "coulomb_constant=1",
                                    "temperature=0", "integrator=rk4", "dt=0.1"}));
-  const std::vector<double> before = radii_of(ball->snapshot());
+  // The ball is laid out from the middle, and its surface is rough.
+  const auto inner_radius = [&](size_t count) {
+    const Vectors at = vectors_of(ball->snapshot(), "position");
+    double sum = 0;
+    for (size_t i = 0; i < count; ++i) sum += glm::distance(at[i], at[0]);
+    return sum;
+  };
+  const std::map<size_t, double> before{{200, inner_radius(200)}, {800, inner_radius(800)}};
   ball->advance(12);
-  const std::vector<double> after = radii_of(ball->snapshot());
   // Every radius grows by the same factor x, where x'' = (4 pi n / 3) / x^2.
-  for (const size_t rank : {200, 600, 1000}) {
-    const double x = after[rank] / before[rank];
+  for (const auto& [count, radius] : before) {
+    const double x = inner_radius(count) / radius;
     const double time = (std::sqrt(x * (x - 1)) + std::acosh(std::sqrt(x))) /
                         std::sqrt(8 * std::numbers::pi * 0.5 / 3);
     CHECK(time == doctest::Approx(1.2).epsilon(0.01));
