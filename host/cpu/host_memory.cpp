@@ -23,7 +23,8 @@ std::optional<size_t> read_figure(const char* path, const std::string& label = "
 
 }  // namespace
 
-size_t free_host_bytes() {
+// Weak, so that the fuzzer can pretend to a small machine.
+[[gnu::weak]] size_t free_host_bytes() {
   size_t room = std::numeric_limits<size_t>::max();
   const auto limit = [&](size_t most, size_t used) {
     room = std::min(room, most - std::min(most, used));

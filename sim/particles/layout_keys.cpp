@@ -47,11 +47,13 @@ void declare_layout(Parameters& parameters, Settings& settings) {
                   "The middle share of each side that the layout takes",
                   {.min = 1e-6, .max = 1, .follows = "layout: 1 for lattice and random, else 0.5"});
   declare_galaxies(parameters, settings);
+  double gap = 0;
+  parameters.bind(gap, "gap", 0.5, "Between the two clouds, in their diameters", {.min = 0, .max = 1e6});
   const double apart = settings.layout == Layout::kDiscs ? 14 * settings.galaxy.scale_radius
-                                                         : 1.5 * settings.cloud_size();
+                                                         : (1 + gap) * settings.cloud_size();
   parameters.bind(settings.separation, "separation", apart,
                   "Between the centres of the two clouds or discs",
-                  {.min = 0, .max = 1e9, .unit = "length", .follows = "count and density"});
+                  {.min = 0, .max = 1e9, .unit = "length", .follows = "gap, or scale_radius"});
   if (settings.layout == Layout::kDiscs && settings.separation < settings.galaxy.pericentre)
     parameters.refuse("separation", "must be at least pericentre");
   parameters.bind(settings.closing_speed, "closing_speed", 4,

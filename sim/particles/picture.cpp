@@ -10,7 +10,7 @@ Display describe(const Settings& settings) {
   Display display{
       .space = flat ? Display::Space::kFlat : Display::Space::kVolume,
       .high = {box.length[0], box.length[1], flat ? 0 : box.length[2]},
-      .colourings = {"species"},
+      .colourings = {"species", "distance"},
       .can_erase = true,
       .can_move = true,
       .charts = {

@@ -22,13 +22,18 @@ struct ParticleView {
   State state;
   int cut_axis;  ///< -1 for no cutting plane.
   float cut_at;
-  const uint32_t* molecule;  ///< Null to colour by species.
+  const uint32_t* molecule;  ///< Not null to colour by it.
+  float furthest;            ///< Above 0, to colour by the distance from the box's middle.
 
   [[nodiscard]] BIOTOPE_HD bool is_cut_away(Vec3 at) const {
     return cut_axis >= 0 && (cut_axis == 0 ? at.x : cut_axis == 1 ? at.y : at.z) < cut_at;
   }
 
   [[nodiscard]] BIOTOPE_HD Colour colour(Index i) const {
+    if (furthest > 0) {
+      const Vec3 sides(state.box.length[0], state.box.length[1], state.box.dimensions == 3 ? state.box.length[2] : 0);
+      return along(Ramp::kMagma, glm::distance(seen_at(state, i), sides / 2.0F) / furthest);
+    }
     return molecule != nullptr ? colour_of_id(molecule[i]) : state.element(i).colour;
   }
 };
@@ -144,7 +149,8 @@ class Picture {
     const int cut_axis = flat ? -1 : static_cast<int>(canvas.look().cut_axis) - 1;
     const ParticleView showing{state_, cut_axis,
                                canvas.look().cut * box.length[std::max(cut_axis, 0)],
-                               by_molecule ? table.column<uint32_t>("molecule") : nullptr};
+                               by_molecule ? table.column<uint32_t>("molecule") : nullptr,
+                               canvas.colouring() == "distance" ? box.length[0] / 2 : 0};
     if (const uint32_t slots = state_.topology.slots; slots > 0) {
       paint(backend_, canvas, Batch{{nullptr, slots * state_.count}}, DrawHalfBond{showing});
     }
@@ -159,7 +165,11 @@ class Picture {
     if (canvas.look().hash && state_.count > 0) draw_cells(canvas, settings.law.cutoff, reaches);
 
     Legend legend{canvas.colouring()};
-    for (uint32_t code = 0; !by_molecule && code < settings.species.size(); ++code) {
+    if (showing.furthest > 0) {
+      legend.ramp = Ramp::kMagma;
+      legend.high = showing.furthest;
+    }
+    for (uint32_t code = 0; !by_molecule && !legend.ramp && code < settings.species.size(); ++code) {
       legend.swatches.push_back(
           {settings.species[code].name, settings.species[code].element.colour});
     }
