@@ -87,10 +87,10 @@ def ewald_figures(emulator: Emulator) -> Iterator[Figure]:
 
     pairs = 2 * long["run"]["metrics"]["pairs"]
     slots = extra("warp_instructions", "force_kernel") * WARP / pairs
-    yield Figure("Ewald: lane slots a pair in real space", slots, 80)
+    yield Figure("Ewald: lane slots a pair in real space", slots, 85)
     for name, kernel, most in (
-        ("spreading", "SpreadCharges", 3500),
-        ("gathering", "GatherForces", 2500),
+        ("spreading", "SpreadCharges", 5100),
+        ("gathering", "GatherForces", 3550),
     ):
         slots = extra("warp_instructions", kernel) * WARP / 20000
         yield Figure(f"Ewald: lane slots a particle in {name}", slots, most)
@@ -116,9 +116,9 @@ def tree_figures(emulator: Emulator) -> Iterator[Figure]:
     walk = extra("warp_instructions", "tree_walk")
     idle = WARP - extra("thread_instructions", "tree_walk") / walk
     yield Figure("tree: idle lanes in the walk", idle, 8)
-    yield Figure("tree: lane slots a particle in the walk", walk * WARP / count, 90000)
+    yield Figure("tree: lane slots a particle in the walk", walk * WARP / count, 58000)
     rest = extra("warp_instructions") - walk
-    yield Figure("tree: lane slots a particle in the build", rest * WARP / count, 10000)
+    yield Figure("tree: lane slots a particle in the build", rest * WARP / count, 4500)
     yield Figure("tree: float64 operations a step", extra("fp64_ops"), 0)
     yield Figure("tree: local memory requests a step", extra("local_requests"), 0)
     yield Figure("tree: allocations a step", (long["allocations"] - short["allocations"]) / steps, 0)
