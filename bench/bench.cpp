@@ -36,6 +36,8 @@ std::vector<std::string> shrunk(const std::string& scene, Index count) {
 }
 
 double heap_bytes() {
+  // A mapped block would count the padding that aligns it, which is never touched.
+  mallopt(M_MMAP_MAX, 0);  // NOLINT(concurrency-mt-unsafe): no other thread is allocating.
   const struct mallinfo2 heap = mallinfo2();
   return static_cast<double>(heap.uordblks + heap.hblkhd);
 }

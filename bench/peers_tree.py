@@ -7,6 +7,7 @@ a Plummer sphere, is under the target. It needs `pip install . pytreegrav fmm3dp
 
 import argparse
 import functools
+import logging
 import os
 import sys
 import time
@@ -32,6 +33,7 @@ def ours(at: Array) -> Family:
 
     for accuracy in np.geomspace(1e-2, 1e-4, 21):
         keys = {**POINTS, "accuracy": accuracy, "integrator": "verlet", "dt": 1e-12}
+        keys["detect_runaway"] = False  # From rest, it would sum the energy at every step too.
         sim = biotope.Simulation.from_arrays(
             at, velocity=0, charge=1, diameter=0, settings=keys, backend="cpu", threads=1
         )
@@ -81,6 +83,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=262144)
     count = parser.parse_args().count
+    logging.getLogger("biotope").setLevel(logging.ERROR)
     os.environ["OMP_NUM_THREADS"] = "1"
     sphere = biotope.Simulation(
         "explosion", POINTS, layout="plummer", count=count, fill=1, backend="cpu"

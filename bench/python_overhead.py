@@ -65,10 +65,10 @@ def environment_steps(backend: str, count: int) -> tuple[float, float]:
 def simple_spread() -> float | None:
     """Seconds an agent-step."""
     try:
-        from mpe2 import simple_spread_v3
+        from mpe2 import simple_spread_v4
     except ImportError:
         return None
-    env = simple_spread_v3.parallel_env(max_cycles=10**9, continuous_actions=True)
+    env = simple_spread_v4.parallel_env(max_cycles=10**9, continuous_actions=True)
     env.reset(seed=1)
     actions = {name: env.action_space(name).sample() for name in env.agents}
     return seconds_each(lambda: env.step(actions), 2000) / len(actions)

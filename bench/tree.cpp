@@ -49,6 +49,7 @@ void time_hard_inputs(Bench& bench) {
       std::ranges::fill(start.table("particles").column("velocity").plane<float>(axis), 0.0F);
     }
     start.scene.settings["dt"] = {1e-12};
+    start.scene.settings["detect_runaway"] = {false};
     const Running hard = bench.start(start, 1);
     const auto times =
         bench.time_in_turns({[&] { usual->advance(1); }, [&] { hard->advance(1); }}, 3);

@@ -69,13 +69,12 @@ struct CopySenses {
   ControlView seen;
   Planes<float> senses;
 
-  BIOTOPE_HD void operator()(size_t slot) const {
-    const bool ended = seen.ended[slot] != 0;
-    const bool alive = seen.alive[slot] != 0;
-    for (uint32_t k = 0; k < seen.senses; ++k) {
-      if (ended) seen.final_observation[k][slot] = seen.observation[k][slot];
-      seen.observation[k][slot] = alive ? senses[k][slot] : 0;
-    }
+  BIOTOPE_HD void operator()(size_t slot, uint32_t k) const {
+    const float last = seen.observation[k][slot];
+    const float kept = seen.final_observation[k][slot];
+    const float now = senses[k][slot];
+    seen.final_observation[k][slot] = seen.ended[slot] != 0 ? last : kept;
+    seen.observation[k][slot] = seen.alive[slot] != 0 ? now : 0;
   }
 };
 
@@ -114,10 +113,11 @@ struct OverrideActions {
   ControlView control;
   Planes<float> actions;
 
-  BIOTOPE_HD void operator()(Index slot) const {
-    if ((control.controlled[slot] & control.alive[slot]) == 0) return;
-    if (status(slot).id != control.id[slot]) return;
-    for (uint32_t k = 0; k < control.actions; ++k) actions[k][slot] = control.action[k][slot];
+  BIOTOPE_HD void operator()(size_t slot, uint32_t k) const {
+    const uint32_t same = status(static_cast<Index>(slot)).id == control.id[slot] ? 1 : 0;
+    const float own = actions[k][slot];
+    const float given = control.action[k][slot];
+    actions[k][slot] = (control.controlled[slot] & control.alive[slot] & same) != 0 ? given : own;
   }
 };
 

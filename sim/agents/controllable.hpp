@@ -77,9 +77,11 @@ class ControllableWorld : public World, public Controllable {
   void fill(const Control& control, const Status& status, Planes<float> senses,
             const RewardWeights& weights, bool timed_out = false) {
     const auto steps = static_cast<float>(step() - control.observed_step);
-    for_each_in_turn(backend_, "control", control.table.capacity(),
-                     Reward<Status>{status, control.view, weights, steps, timed_out},
-                     CopySenses{control.view, senses});
+    const Index slots = control.table.capacity();
+    backend_.for_each("control", slots,
+                      Reward<Status>{status, control.view, weights, steps, timed_out});
+    for_each_in_planes(backend_, "control", slots, control.view.senses,
+                       CopySenses{control.view, senses});
   }
 
   /// Brains that leave their outputs in the group's table, and so change nothing.
@@ -96,8 +98,9 @@ class ControllableWorld : public World, public Controllable {
   void override_actions(size_t group, const Status& status, Planes<float> actions) {
     const auto found = controls_.find(group);
     if (found == controls_.end()) return;
-    backend_.for_each("control", found->second.table.capacity(),
-                      OverrideActions<Status>{status, found->second.view, actions});
+    for_each_in_planes(backend_, "control", found->second.table.capacity(),
+                       found->second.view.actions,
+                       OverrideActions<Status>{status, found->second.view, actions});
   }
 
   template <class Respond>

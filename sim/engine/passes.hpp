@@ -21,6 +21,34 @@ void for_each_in_turn(Backend& backend, const char* stage, Index count, const Ru
   }
 }
 
+template <class Rule>
+struct InOnePlane : Rule {
+  uint32_t plane;
+
+  BIOTOPE_HD void operator()(size_t item) const { Rule::operator()(item, plane); }
+};
+
+template <class Rule>
+struct InEachPlane : Rule {
+  uint32_t planes;
+
+  BIOTOPE_HD void operator()(Index item) const {
+    for (uint32_t plane = 0; plane < planes; ++plane) Rule::operator()(item, plane);
+  }
+};
+
+/// Calls `rule(item, plane)` for each item of each plane.
+template <class Backend, class Rule>
+void for_each_in_planes(Backend& backend, const char* stage, Index count, uint32_t planes,
+                        const Rule& rule) {
+  if constexpr (Backend::kOnHost) {
+    for (uint32_t plane = 0; plane < planes; ++plane)
+      backend.for_each(stage, count, InOnePlane<Rule>{rule, plane});
+  } else {
+    backend.for_each(stage, count, InEachPlane<Rule>{rule, planes});
+  }
+}
+
 /// Applies a rule to the nth item of a list.
 template <class Rule>
 struct Listed : Rule {

@@ -43,7 +43,7 @@ struct OpeningRule {
 
   OpeningRule(const SoftenedCoulomb& law, float accuracy)
       : kernel(law),
-        point_radius(0.5F * std::sqrt(accuracy) * law.floor),
+        point_radius(1.5F * std::sqrt(accuracy) * law.floor),
         narrowest_angle(0.8F * std::pow(accuracy, 0.28F)),
         tolerance(0.5F * accuracy * std::min(std::pow(accuracy / 1e-3F, 0.4F), 1.0F)) {}
 };

@@ -93,6 +93,7 @@ TEST_ON_BOTH("the tree copes with coincident particles, an outlier and a collaps
   };
   check_tree(backend, "under the floor", shrunk(1e-3));
   check_tree(backend, "across the floor", shrunk(0.02));
+  check_tree(backend, "about the floor", shrunk(0.2));
   check_tree(backend, "coincident",
              placed(stars({"min_distance=0.1"}), [](size_t i, glm::dvec3 at) {
                return i % 3 == 0 ? at : glm::dvec3(i % 3, 2, 3);
