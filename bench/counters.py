@@ -121,7 +121,9 @@ def tree_figures(emulator: Emulator) -> Iterator[Figure]:
     yield Figure("tree: lane slots a particle in the build", rest * WARP / count, 4500)
     yield Figure("tree: float64 operations a step", extra("fp64_ops"), 0)
     yield Figure("tree: local memory requests a step", extra("local_requests"), 0)
-    yield Figure("tree: allocations a step", (long["allocations"] - short["allocations"]) / steps, 0)
+    yield Figure(
+        "tree: allocations a step", (long["allocations"] - short["allocations"]) / steps, 0
+    )
     copies = ("host_to_device_bytes", "device_to_host_bytes")
     yield Figure("tree: bytes copied a step", sum(long[k] - short[k] for k in copies) / steps, 0)
 
