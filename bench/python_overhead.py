@@ -31,7 +31,7 @@ def call_overhead(backend: str) -> float:
     steps = 20_000
     line = [sys.executable, "-m", "biotope", "run", "foragers", "--set=count=8", "--json"]
     line += f"--backend={backend} --threads=1 --batch=1 --log-every=0 --steps={steps}".split()
-    extra = []
+    extra: list[float] = []
     for _ in range(TURNS):
         native = json.loads(subprocess.check_output(line))["seconds"] / steps
         sim = biotope.Simulation("foragers", count=8, backend=backend, threads=1)
@@ -41,7 +41,10 @@ def call_overhead(backend: str) -> float:
 
 def environment_steps(backend: str, count: int) -> tuple[float, float]:
     """Seconds for a built-in step and for an environment's, of one world."""
-    convert = biotope.Column.numpy if backend == "cpu" else lambda column: column
+
+    def convert(column: biotope.Column) -> object:
+        return column.numpy() if backend == "cpu" else column
+
     envs = biotope.gym.VectorEnv(
         "foragers", count=count, backend=backend, threads=1, convert=convert
     )

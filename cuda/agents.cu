@@ -10,7 +10,9 @@ namespace {
 constexpr uint32_t kBrainBlock = 128;
 
 /// One exponential and one reciprocal from the special function unit, good to 3e-7.
-__device__ __forceinline__ float logistic(float x) { return __fdividef(1, 1 + __expf(fminf(-x, 40))); }
+__device__ __forceinline__ float logistic(float x) {
+  return __fdividef(1, 1 + __expf(fminf(-x, 40)));
+}
 
 /// A thread for each brain, so that a warp reads a tile's weights a cache line at a time, and each
 /// only once. A layer's inputs are in registers, which takes a bound on its width at compile time.

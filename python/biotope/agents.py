@@ -59,7 +59,8 @@ class Agents:
         """A value for `controlled` that picks this share of the slots, evenly spread."""
         if not 0 <= fraction <= 1:
             raise _core.InputError(f"a share must be from 0 to 1, but is {fraction}")
-        return np.diff(np.floor(np.arange(self.slots + 1) * fraction)) > 0
+        picked: npt.NDArray[np.float64] = np.floor(np.arange(self.slots + 1) * fraction)
+        return picked[1:] > picked[:-1]
 
     def __repr__(self) -> str:
         counts = f"{self.slots} slots, {len(self.senses)} senses, {len(self.actions)} actions"

@@ -27,7 +27,7 @@ def to_text(key: str, value: object) -> str:
 
 def flatten(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Turns {"species": {"Na": {"mass": 23}}} into {"species.Na.mass": 23}."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in settings.items():
         if isinstance(value, Mapping):
             flat |= flatten(value, f"{prefix}{key}.")

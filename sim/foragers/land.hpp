@@ -45,7 +45,7 @@ struct Land : Landscape {
   [[nodiscard]] BIOTOPE_HD float height(float x, float y) const {
     const float fine = 2.7F * frequency;
     return amplitude * (roughness * perlin(x * fine, y * fine, seed + 1) +
-           perlin(x * frequency, y * frequency, seed));
+                        perlin(x * frequency, y * frequency, seed));
   }
 
   [[nodiscard]] BIOTOPE_HD Vec2 slope(float x, float y) const {

@@ -48,7 +48,8 @@ void declare_layout(Parameters& parameters, Settings& settings) {
                   {.min = 1e-6, .max = 1, .follows = "layout: 1 for lattice and random, else 0.5"});
   declare_galaxies(parameters, settings);
   double gap = 0;
-  parameters.bind(gap, "gap", 0.5, "Between the two clouds, in their diameters", {.min = 0, .max = 1e6});
+  parameters.bind(gap, "gap", 0.5, "Between the two clouds, in their diameters",
+                  {.min = 0, .max = 1e6});
   const double apart = settings.layout == Layout::kDiscs ? 14 * settings.galaxy.scale_radius
                                                          : (1 + gap) * settings.cloud_size();
   parameters.bind(settings.separation, "separation", apart,

@@ -31,7 +31,8 @@ struct ParticleView {
 
   [[nodiscard]] BIOTOPE_HD Colour colour(Index i) const {
     if (furthest > 0) {
-      const Vec3 sides(state.box.length[0], state.box.length[1], state.box.dimensions == 3 ? state.box.length[2] : 0);
+      const Vec3 sides(state.box.length[0], state.box.length[1],
+                       state.box.dimensions == 3 ? state.box.length[2] : 0);
       return along(Ramp::kMagma, glm::distance(seen_at(state, i), sides / 2.0F) / furthest);
     }
     return molecule != nullptr ? colour_of_id(molecule[i]) : state.element(i).colour;
@@ -169,7 +170,8 @@ class Picture {
       legend.ramp = Ramp::kMagma;
       legend.high = showing.furthest;
     }
-    for (uint32_t code = 0; !by_molecule && !legend.ramp && code < settings.species.size(); ++code) {
+    for (uint32_t code = 0; !by_molecule && !legend.ramp && code < settings.species.size();
+         ++code) {
       legend.swatches.push_back(
           {settings.species[code].name, settings.species[code].element.colour});
     }

@@ -89,9 +89,7 @@ int sweep_on_ranks(const SweepArguments& options, Ranks& ranks) {
     return 0;
   });
   const Json terms = Json::parse(ranks.broadcast(
-      (folder ? Json::array({folder->backend(), folder->waiting()})
-                       : Json::array())
-          .dump()));
+      (folder ? Json::array({folder->backend(), folder->waiting()}) : Json::array()).dump()));
   if (terms.empty()) return refusal;
 
   std::optional<int> code;

@@ -95,8 +95,8 @@ class ChargeStatistics {
 };
 
 template <class Backend>
-EwaldSystem measure_charges(Backend& backend, const State& state, const ChargeSums& sums, float min_distance,
-                   double short_reach, Buffer<FieldSample>& parts) {
+EwaldSystem measure_charges(Backend& backend, const State& state, const ChargeSums& sums,
+                            float min_distance, double short_reach, Buffer<FieldSample>& parts) {
   const ChargeStatistics statistics(state, sums, min_distance);
   SampleField rule = statistics.rule();
   rule.parts = parts.reserve(size_t{rule.samples} * rule.slices);

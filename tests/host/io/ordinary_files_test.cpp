@@ -60,9 +60,8 @@ TEST_CASE("a data file means the same with edge vectors, type labels or GMSO's s
   CHECK(plain.metric("potential_energy") ==
         doctest::Approx(20 * (0.04 + 0.0025) + 5 * std::pow(glm::radians(2.0), 2)));
   const std::string edges = "10 0 0 avec\n0 10 0 bvec\n0 0 10 cvec\n-1 0 0 abc origin\n";
-  CHECK(
-      StartedFrom("in.data", kCounts + edges + kMasses + kCoefficients + kAtoms, changes).exported() ==
-      plain.exported());
+  CHECK(StartedFrom("in.data", kCounts + edges + kMasses + kCoefficients + kAtoms, changes)
+            .exported() == plain.exported());
   const std::string gmso =
       "\nBond Coeffs #LAMMPSHarmonicBondPotential\n#\tk\tr\n1\t20\t1.3\t# S\tH\n\nAngle Coeffs "
       "#LAMMPSHarmonicAnglePotential\n1\t5\t92\t#H\tS\tH\n";
@@ -90,10 +89,11 @@ TEST_CASE(
     atoms += fmt::format("{0} 1 {1} {0} 2 2 0 -3 1\n", k, 42 - k);
     if (k > 1) bonds += fmt::format("{} {} {} {}\n", k - 1, k, k - 1, k);
   }
-  const StartedFrom chain("in.data",
-                      "\n\n40 atoms\n41 atom types\n39 bonds\n40 bond types\n0 50 xlo xhi\n0 9 ylo "
-                      "yhi\n0 9 zlo zhi\n" +
-                          atoms + bonds);
+  const StartedFrom chain(
+      "in.data",
+      "\n\n40 atoms\n41 atom types\n39 bonds\n40 bond types\n0 50 xlo xhi\n0 9 ylo "
+      "yhi\n0 9 zlo zhi\n" +
+          atoms + bonds);
   const std::string text = chain.exported();
   CHECK_CONTAINS(text, "\n41 atom types\n");
   CHECK_CONTAINS(text, "\n32 1 10 0 32 2 2 0 -3 1\n");
@@ -109,12 +109,13 @@ TEST_CASE("a data file that cannot be meant as it reads says why") {
   const std::string start = "\n\n1 atoms\n1 atom types\n0 9 xlo xhi\n0 9 ylo yhi\n";
   CHECK_CONTAINS(input_error([&] {
                    StartedFrom("in.data",
-                           start + "0 9 zlo zhi\n\nAtoms\n\n1 1 1.0 0 0.0 2.5 3.5 4.5\n");
+                               start + "0 9 zlo zhi\n\nAtoms\n\n1 1 1.0 0 0.0 2.5 3.5 4.5\n");
                  }),
                  "an image flag must be a whole number");
-  CHECK_CONTAINS(
-      input_error([&] { StartedFrom("in.data", start + "-0.5 0.5 zlo zhi\n\nAtoms\n\n1 1 2 2 0\n"); }),
-      "set dimensions=2");
+  CHECK_CONTAINS(input_error([&] {
+                   StartedFrom("in.data", start + "-0.5 0.5 zlo zhi\n\nAtoms\n\n1 1 2 2 0\n");
+                 }),
+                 "set dimensions=2");
   CHECK_CONTAINS(
       input_error([] { StartedFrom("in.xyz", "1\nLattice=\"1.5 0 0 0 9 0 0 0 9\"\nFe 0 0 0\n"); }),
       "is 1.5, and needs to be 4");
@@ -130,11 +131,12 @@ TEST_CASE("XYZ gives elements by number or in any letter case, and a box's origi
         "Na Cl ");
   CHECK(StartedFrom("in.xyz", "2\nAtoms. Timestep: 0\n1 0 0 0\n2 3 0 0\n").species() == "1 2 ");
   const StartedFrom ovito("in.xyz",
-                      "1\nLattice=\"9 0 0 0 9 0 0 0 9\" Origin=\"-4 -4 -4\" "
-                      "Properties=id:I:1:type:I:1:pos:R:3\n1 2 -3 0 1\n");
+                          "1\nLattice=\"9 0 0 0 9 0 0 0 9\" Origin=\"-4 -4 -4\" "
+                          "Properties=id:I:1:type:I:1:pos:R:3\n1 2 -3 0 1\n");
   CHECK_CONTAINS(ovito.exported("out.xyz"), "\nX 1 4 5 ");
   CHECK_CONTAINS(ovito.notices(), "no velocities");
-  CHECK_CONTAINS(StartedFrom("in.xyz", "1\nProperties=pos:R:3\n0 0 0\n").notices(), "names no species");
+  CHECK_CONTAINS(StartedFrom("in.xyz", "1\nProperties=pos:R:3\n0 0 0\n").notices(),
+                 "names no species");
 }
 
 TEST_CASE("ASE's momenta give velocities without masses, and --set wins over a file's values") {
@@ -151,7 +153,8 @@ TEST_CASE("ASE's momenta give velocities without masses, and --set wins over a f
   const ScratchFolder folder;
   write_file(folder / "in.data", kPlain);
   folder.must(
-      "biotope run plasma --backend cpu --from in.data --set species.H.charge=2 --set range=1 --steps 9 --out a "
+      "biotope run plasma --backend cpu --from in.data --set species.H.charge=2 --set range=1 "
+      "--steps 9 --out a "
       "&& biotope run a/scene.toml --backend cpu --out b && cmp a/stats.csv b/stats.csv");
 }
 
@@ -191,9 +194,9 @@ print(salt.get_kinetic_energy(), file=open("energy.txt", "w"))')");
              "read_data ase.data\nmass * 2\npair_style lj/cut 4\npair_coeff * * 1 2.5\nwrite_data "
              "lammps.data pair ij\nwrite_dump all xyz lammps.xyz\n");
   folder.must("lmp -in in.lmp");
-  CHECK(
-      StartedFrom("in.xyz", read_file(folder / "ase.xyz"), {"units=metal"}).metric("kinetic_energy") ==
-      doctest::Approx(std::stod(read_file(folder / "energy.txt"))));
+  CHECK(StartedFrom("in.xyz", read_file(folder / "ase.xyz"), {"units=metal"})
+            .metric("kinetic_energy") ==
+        doctest::Approx(std::stod(read_file(folder / "energy.txt"))));
   for (const char* name : {"ase.data", "lammps.data", "lammps.xyz"}) {
     CHECK(StartedFrom(name, read_file(folder / name), {"lj_cutoff=4"}).metric("particles") == 64);
   }
