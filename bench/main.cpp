@@ -4,29 +4,23 @@
 #include <CLI/CLI.hpp>
 
 #include "bench/bench.hpp"
-#include "bench/suite/report.hpp"
-#include "bench/suite/trials.hpp"
+#include "bench/suite/command.hpp"
 #include "biotope/error.hpp"
+#include "host/app/console.hpp"
 #include "host/app/exit_code.hpp"
 #include "host/app/json_output.hpp"
-#include "host/app/plot/gnuplot.hpp"
 #include "host/cpu/isa.hpp"
 #include "sim/engine/text.hpp"
 
 namespace biotope::bench {
 namespace {
 
-struct Options {
+struct Options : BenchArguments {
   std::vector<std::string> names;
-  DeviceOptions device;
   std::string isa = "avx512";
-  std::string compare;
-  std::string plot;
   bool targets = false;
   bool validate = false;
-  bool markdown = false;
   bool list = false;
-  bool json = false;
 };
 
 /// A name picks that case, or else every case of the kind asked for whose name it starts.
@@ -114,15 +108,6 @@ int run_cases(const Options& options) {
   return failed ? 1 : 0;
 }
 
-std::vector<Trial> all_trials() {
-  std::vector<Trial> trials = particle_trials();
-  std::ranges::move(living_trials(), std::back_inserter(trials));
-#ifdef BIOTOPE_FRAME_TRIAL
-  std::ranges::move(frame_trials(), std::back_inserter(trials));
-#endif
-  return trials;
-}
-
 /// Empty if the options ask for cases instead.
 std::vector<Trial> choose_trials(const Options& options) {
   std::vector<Trial> trials = all_trials();
@@ -135,21 +120,6 @@ std::vector<Trial> choose_trials(const Options& options) {
         "name trials of the suite or other cases, once each and not both (see --list)");
   }
   return trials;
-}
-
-int run_trials(const Options& options, const std::vector<Trial>& trials) {
-  std::optional<Report> earlier;
-  if (!options.compare.empty()) earlier = read_report(options.compare);
-  if (!options.plot.empty()) plot::check_format(options.plot);
-  Report report = run_suite(Bench(options.device), trials);
-  report.score = score_of(report.results, all_trials());
-  if (options.json) {
-    print_json(json_of(report, earlier ? &*earlier : nullptr));
-  } else {
-    print_result(format_report(report, earlier ? &*earlier : nullptr, options.markdown));
-  }
-  if (!options.plot.empty()) plot_report(report, options.plot);
-  return std::ranges::all_of(report.results, &std::string::empty, &Result::failure) ? 0 : 1;
 }
 
 int list_cases() {

@@ -7,7 +7,7 @@
 namespace biotope {
 namespace {
 
-constexpr size_t kMostGraphs = 64;
+constexpr size_t kMostGraphs = 512;
 constexpr size_t kStagingBytes = 4096;
 constexpr size_t kMostTimedStages = 1024;
 

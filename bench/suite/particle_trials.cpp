@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <glm/glm.hpp>
 
+#include "bench/suite/plummer_sphere.hpp"
 #include "bench/suite/trials.hpp"
-#include "bench/tree.hpp"
 #include "host/cpu/backend.hpp"
 #include "host/io/scene_file.hpp"
 #include "sim/engine/registry.hpp"

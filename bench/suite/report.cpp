@@ -7,6 +7,13 @@
 #include "biotope/error.hpp"
 #include "host/app/console.hpp"
 #include "host/app/plot/gnuplot.hpp"
+#include "sim/engine/embedded.hpp"
+
+namespace biotope {
+
+std::span<const EmbeddedFile> embedded_references();
+
+}  // namespace biotope
 
 namespace biotope::bench {
 namespace {
@@ -80,7 +87,7 @@ Json unless_zero(double value) { return value == 0 ? Json() : Json(value); }
 Report read_report(const Path& path) {
   const auto refuse = [&](const std::string& why) {
     return InputError(
-        fmt::format("{}: {}; give a file from `biotope-bench --json`", path.string(), why));
+        fmt::format("{}: {}; give a file from `biotope bench --json`", path.string(), why));
   };
   const auto number = [](const Json& value) { return value.is_null() ? 0 : value.get<double>(); };
   try {
@@ -168,6 +175,22 @@ std::string format_report(const Report& report, const Report* earlier, bool mark
   for (const Result& result : report.results) rows.push_back(row_of(result, report, earlier));
   return markdown ? as_markdown(facts) + '\n' + as_markdown(rows)
                   : format_columns(facts) + '\n' + format_columns(rows);
+}
+
+std::string format_references(const Report& report, bool markdown) {
+  std::vector<std::pair<double, std::string>> scores{{report.score, report.device + ": this run"}};
+  for (const EmbeddedFile& file : embedded_references()) {
+    if (!file.name.ends_with(".json")) continue;
+    const Json measured = Json::parse(file.text);
+    if (measured.at("suite") == kSuiteVersion)
+      scores.emplace_back(measured.at("score"), measured.at("device"));
+  }
+  std::ranges::sort(scores, std::greater{});
+  Rows rows{{"score", "over this run", "device"}};
+  for (const auto& [score, device] : scores)
+    rows.push_back(
+        {fmt::format("{:.4g}", score), fmt::format("{:.2f}x", score / report.score), device});
+  return '\n' + (markdown ? as_markdown(rows) : format_columns(rows));
 }
 
 void plot_report(const Report& report, const Path& path) {

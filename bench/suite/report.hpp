@@ -14,6 +14,9 @@ Report read_report(const Path& path);
 Json json_of(const Report& report, const Report* earlier);
 std::string format_report(const Report& report, const Report* earlier, bool markdown);
 
+/// The score beside those of bench/reference/, from the highest down.
+std::string format_references(const Report& report, bool markdown);
+
 /// Throughput against size.
 void plot_report(const Report& report, const Path& path);
 

@@ -226,6 +226,18 @@ CLI::App* add_export(CLI::App& app, ExportArguments& options) {
   return &command;
 }
 
+CLI::App* add_bench(CLI::App& app, BenchArguments& bench) {
+  CLI::App& command =
+      *app.add_subcommand("bench", "Time and score this machine, in a minute or two");
+  command.add_flag("--json", bench.json, "Print JSON");
+  command.add_flag("--markdown", bench.markdown, "Print the tables as Markdown")
+      ->excludes("--json");
+  add_path(command, "--compare", "FILE", bench.compare, "An earlier --json, to compare with");
+  add_path(command, "--plot", "FILE", bench.plot, "Draw throughput against size");
+  add_device_options(command, bench.device);
+  return &command;
+}
+
 CLI::App* add_listing(CLI::App& app, const std::string& name, const std::string& help, bool& json) {
   CLI::App* command = app.add_subcommand(name, help);
   command->add_flag("--json", json, "Print JSON");
@@ -285,6 +297,7 @@ int run_command_line(int argc, const char* const* argv) {
   SweepArguments sweep;
   PlotArguments plot;
   ExportArguments export_options;
+  BenchArguments bench;
   DeviceOptions device;
   std::string world;
   bool json = false;
@@ -296,6 +309,7 @@ int run_command_line(int argc, const char* const* argv) {
   commands[add_sweep(app, sweep)] = [&] { return sweep_command(sweep); };
   commands[add_plot(app, plot)] = [&] { return plot_command(plot); };
   commands[add_export(app, export_options)] = [&] { return export_command(export_options); };
+  commands[add_bench(app, bench)] = [&] { return bench_command(bench); };
   commands[add_listing(app, "scenes", "List the built-in scenes", json)] = [&] {
     return scenes_command(json);
   };

@@ -69,6 +69,14 @@ struct ViewArguments {
   bool names_device = false;  ///< If not, the GPU that draws is used.
 };
 
+struct BenchArguments {
+  DeviceOptions device;
+  std::string compare;
+  std::string plot;
+  bool markdown = false;
+  bool json = false;
+};
+
 /// Without arguments: the window or, where there is no display, a picture.
 int default_command();
 
@@ -78,6 +86,7 @@ int run_command(const RunArguments& options);
 int sweep_command(const SweepArguments& options);
 int plot_command(const PlotArguments& options);
 int export_command(const ExportArguments& options);
+int bench_command(const BenchArguments& options);  ///< In bench/suite/.
 int scenes_command(bool json);
 int params_command(const std::string& world, bool json, bool markdown);
 int info_command(const DeviceOptions& options, bool json);

@@ -38,6 +38,7 @@ Snapshot read_champion(const Import& from) {
   return machine_in(std::move(scene), path.string());
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): other importers keep the snapshot.
 Snapshot champion_of(Snapshot run, const Import& /*from*/) {
   return machine_in(machines::champion_scene(run, 0), "--from");
 }

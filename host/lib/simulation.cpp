@@ -14,7 +14,7 @@ namespace {
 
 Source source_of(const std::string& name, const Options& options) {
   Source source{.name = name, .seed = options.seed, .particles = options.particles};
-  for (const auto& [key, value] : options.settings) source.set(key + '=' + value);
+  for (const auto& [key, value] : options.settings) source.set(fmt::format("{}={}", key, value));
   return source;
 }
 

@@ -16,8 +16,7 @@ Display describe(const Settings& settings) {
       .charts = {
           {Chart::Kind::kLines, "Energy", {"kinetic_energy", "potential_energy", "total_energy"}},
           {Chart::Kind::kHistograms, "Particles", {"speed", "force"}, {}, "particles"}}};
-  for (uint32_t code = 0; code < settings.species.size(); ++code) {
-    const Species& species = settings.species[code];
+  for (const Species& species : settings.species) {
     display.brushes.push_back(
         {species.name,
          fmt::format("Charge {:g}, mass {:g}, diameter {:g}; added at rest, where there is room",

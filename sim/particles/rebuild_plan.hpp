@@ -53,9 +53,18 @@ struct Segment {
   bool rebuilds = false;
   bool closes = false;  ///< Whether the last step must leave the next one unopened.
 
-  [[nodiscard]] uint64_t key() const {
-    return uint64_t{steps} << 8 | first_pass << 4 | parity << 3 | (opens ? 4U : 0U) |
-           (rebuilds ? 2U : 0U) | (closes ? 1U : 0U);
+  /// Takes as many of `wanted` steps as one of a few lengths, so that a few graphs serve any run.
+  /// Rebuilding and closing get a step to themselves, and so multiply only the shortest.
+  void take(uint64_t wanted, bool ends_batch) {
+    const uint64_t plain = rebuilds ? 1 : wanted - (ends_batch ? 1 : 0);
+    steps = plain >= 16 ? 16 : plain >= 4 ? 4 : 1;
+    closes = ends_batch && steps == wanted;
+  }
+
+  /// A graph freezes the skin too.
+  [[nodiscard]] uint64_t key(float skin) const {
+    return uint64_t{bits_of(skin)} << 32 | steps << 8 | first_pass << 4 | parity << 3 |
+           (opens ? 4U : 0U) | (rebuilds ? 2U : 0U) | (closes ? 1U : 0U);
   }
 };
 

@@ -113,10 +113,7 @@ class Stepper {
       return false;
     }
     const float stride = std::sqrt(std::bit_cast<float>(motion_.speed2)) * settings_.dt;
-    if (!rebuild_plan_.review(*costs, {stride, reach_, state_.box.dimensions, passes()}))
-      return false;
-    backend_.forget_replays();
-    return true;
+    return rebuild_plan_.review(*costs, {stride, reach_, state_.box.dimensions, passes()});
   }
 
   /// Ends with every step closed, and `motion_` known.
@@ -130,10 +127,9 @@ class Stepper {
         next.rebuilds |= planned && step_ >= rebuild_plan_.built_at + rebuild_plan_.interval;
         if (next.rebuilds) rebuild_plan_.built_at = step_;
         const uint64_t due = planned ? rebuild_plan_.built_at + rebuild_plan_.interval : look_at;
-        next.steps = static_cast<uint32_t>(std::min(look_at, due) - step_);
+        next.take(std::min(look_at, due) - step_, std::min(look_at, due) == end);
         next.parity = parity_of(0, 0);
-        next.closes = step_ + next.steps == end;
-        backend_.replay(this, next.key(), [&] { queue(next); });
+        backend_.replay(this, next.key(rebuild_plan_.skin), [&] { queue(next); });
         step_ += next.steps;
         next = Segment{.opens = velocity_updates_.any()};
       }

@@ -5,6 +5,7 @@
 
 #include "biotope/error.hpp"
 #include "host/app/advance.hpp"
+#include "host/app/commands.hpp"
 #include "host/app/console.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/viewer/film.hpp"

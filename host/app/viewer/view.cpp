@@ -5,6 +5,7 @@
 #include "biotope/error.hpp"
 #include "cuda/interop.hpp"
 #include "cuda/probe.hpp"
+#include "host/app/console.hpp"
 #include "host/app/exit_code.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/viewer/live_session.hpp"

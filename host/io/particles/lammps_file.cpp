@@ -171,7 +171,7 @@ class Parser {
   }
 
   void apply_labels(const std::string& of, std::map<int64_t, LammpsFile::Type>& types) {
-    for (auto [label, type] : labels_[of]) {
+    for (const auto& [label, type] : labels_[of]) {
       std::string name = label;
       std::ranges::replace(name, '.', '_');
       if (is_name(name)) types[type].name = name;

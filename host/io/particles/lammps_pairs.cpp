@@ -76,7 +76,7 @@ void add_pair_coefficients(LammpsFile& file, double lj_cutoff, SettingMap& keys,
     std::string table = "species." + first + '.';
     if (first != second) {
       table = fmt::format("pair.{}-{}.", std::min(first, second), std::max(first, second));
-      keys[table + "between"] = {first + ':' + second, line.place};
+      keys[table + "between"] = {fmt::format("{}:{}", first, second), line.place};
     }
     keys[table + "epsilon"] = {modelled ? number_in(line, 0) : 0, line.place};
     keys[table + "sigma"] = {modelled ? number_in(line, 1) : 0, line.place};

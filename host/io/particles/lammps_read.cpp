@@ -214,7 +214,7 @@ class DataImporter {
       remarks_
           ["no coefficients that are modelled, so harmonic about the mean size in the file; set "
            "the stiffness"]
-              .push_back(of + '.' + name);
+              .push_back(fmt::format("{}.{}", of, name));
     }
   }
 
@@ -241,9 +241,11 @@ class DataImporter {
         (type.style == "harmonic" || type.style.empty()) && type.numbers.size() == 2;
     if (!fene && !harmonic) return false;
     if (type.style.empty())
-      remarks_["no style is named, so taken to be harmonic"].push_back(of + '.' + name);
+      remarks_["no style is named, so taken to be harmonic"].push_back(
+          fmt::format("{}.{}", of, name));
     if (fene && type.numbers[2] != 0)
-      remarks_["FENE's own core is left out; a contact gives one"].push_back(of + '.' + name);
+      remarks_["FENE's own core is left out; a contact gives one"].push_back(
+          fmt::format("{}.{}", of, name));
     // LAMMPS's harmonic terms have no factor of one half.
     set("stiffness", type.numbers[0] * (fene ? 1 : 2));
     set(of == "bond" ? "length" : "degrees", type.numbers[1]);

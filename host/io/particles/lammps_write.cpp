@@ -33,6 +33,7 @@ std::vector<size_t> numbered(std::vector<size_t> wanted) {
 template <class Type>
 std::vector<size_t> numbers_of(const std::vector<Type>& types) {
   std::vector<size_t> wanted;
+  wanted.reserve(types.size());
   for (const Type& type : types)
     wanted.push_back(type.types.empty() ? 0 : static_cast<size_t>(type.types[0]));
   return numbered(wanted);

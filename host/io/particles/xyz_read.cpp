@@ -172,7 +172,10 @@ class FrameReader {
     Naming naming = numbers_are_types ? Naming::kTypes : Naming::kAtomicNumbers;
     auto named = properties.find({"species_name", "species", "element", "symbols"}, 1);
     if (properties.find({"species_name"}, 1)) naming = Naming::kExact;
-    if (!named && (named = properties.find({"z", "numbers"}, 1))) naming = Naming::kAtomicNumbers;
+    if (const auto numbers = properties.find({"z", "numbers"}, 1); numbers && !named) {
+      named = numbers;
+      naming = Naming::kAtomicNumbers;
+    }
     if (!named) named = properties.find({"type", "atom_types"}, 1);
     if (!named) notices_.push_back(name_ + " names no species, so all are X");
     const auto images = properties.find({"image"}, 3);

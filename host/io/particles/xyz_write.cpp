@@ -71,8 +71,8 @@ void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_vi
     planes.push_back(table.column(name).plane<float>());
   }
   const ColumnData& species = table.column("species");
-  std::vector<std::string> names;
-  for (const std::string& name : species.labels) names.push_back(as_word(name));
+  std::vector<std::string> names(species.labels.size());
+  std::ranges::transform(species.labels, names.begin(), as_word);
   const std::vector<std::string> symbols = distinct_symbols(species.labels);
   const ColumnData& image = table.column("image");
   image.expect(Type::kI32, static_cast<uint32_t>(box.dimensions));

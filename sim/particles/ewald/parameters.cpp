@@ -158,7 +158,7 @@ bool EwaldChoice::is_outdated(const EwaldSystem& system) const {
 
 std::string EwaldChoice::report(const EwaldRequest& request, const EwaldSystem& system) const {
   const double error = estimated_error(parameters, system);
-  const std::string text = fmt::format(
+  std::string text = fmt::format(
       "Ewald sum: splitting {:.4g}, real-space cutoff {:.4g}, mesh {}, order {}; estimated force "
       "error {:.1e}",
       parameters.splitting, parameters.cutoff, fmt::join(parameters.mesh, " x "), parameters.order,

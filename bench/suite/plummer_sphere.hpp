@@ -1,11 +1,17 @@
 // The tree code's standard workload.
 #pragma once
 
+#include <glm/glm.hpp>
+
 #include "bench/bench.hpp"
 
 namespace biotope::bench {
 
-/// Unit masses, with a scale radius of 100, a softening of 1 and an accuracy of 1e-3.
+inline constexpr double kScaleRadius = 100;
+
+std::vector<glm::dvec3> vectors_of(const Running& running, const char* name);
+
+/// Unit masses, with a softening of 1 and an accuracy of 1e-3.
 Running start_plummer_sphere(const Bench& bench, Index count,
                              const std::vector<std::string>& changes = {}, int threads = 0);
 
