@@ -82,8 +82,8 @@ have_gpu() { nvidia-smi -L 2>/dev/null | grep -q '^GPU'; }
 
 # announce_first_build [CMAKE_OPTION...]: from the CPU time of cold builds on a 2.6 GHz Xeon.
 announce_first_build() {
-  local seconds=330 cores
-  ! have_nvcc || ((seconds += 150))
+  local seconds=370 cores
+  ! have_nvcc || ((seconds += 170))
   [[ $* != *TESTS=ON* ]] || ((seconds += 280))
   cores=$(nproc)
   # The longest single file takes about a minute.

@@ -228,7 +228,7 @@ CLI::App* add_export(CLI::App& app, ExportArguments& options) {
 
 CLI::App* add_bench(CLI::App& app, BenchArguments& bench) {
   CLI::App& command =
-      *app.add_subcommand("bench", "Time and score this machine, in a minute or two");
+      *app.add_subcommand("bench", "Time and score this machine, in about a minute");
   command.add_flag("--json", bench.json, "Print JSON");
   command.add_flag("--markdown", bench.markdown, "Print the tables as Markdown")
       ->excludes("--json");

@@ -60,6 +60,17 @@ Report report_with(double rate, double spread = 0.01, double flops = 1e9) {
   return report;
 }
 
+TEST_CASE("a score is ranked among the reference machines'") {
+  Report report = report_with(100);
+  for (const double score : {1e-3, 1e9}) {
+    report.score = score;
+    const std::string table = format_references(report, false);
+    CHECK_CONTAINS(table, "1.00x");
+    REQUIRE(table.find("Xeon") != std::string::npos);
+    CHECK((table.find("this run\n", table.find("device")) < table.find("Xeon")) == (score > 1));
+  }
+}
+
 TEST_CASE("a comparison tells a change from noise and from the machine's own change") {
   const test::ScratchFolder folder;
   write_file(folder / "before.json", json_of(report_with(100), nullptr).dump());

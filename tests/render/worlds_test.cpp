@@ -84,6 +84,43 @@ TEST_ON_CUDA("picture: interop, the pinned copy and the CPU give the same one") 
   }
 }
 
+TEST_ON_BOTH("picture: the tree's cells lie round the particles, and hide none of their light") {
+  const HeadlessContext context;
+  const Trial trial(backend, set_up("galaxies", {"count=2000"}));
+  TestRenderer renderer{*trial, bridges_for(backend), read_settings<Look>(trial->scene())};
+  renderer.look.bloom = 0;
+  const Picture plain = renderer.draw(scene_camera(*trial));
+  renderer.look.hash = true;
+  const Picture outlined = renderer.draw(scene_camera(*trial));
+  int stars = 0;
+  int hidden = 0;
+  int lines = 0;
+  for (int y = 0; y < plain.height; ++y) {
+    for (int x = 0; x < plain.width; ++x) {
+      const bool is_star = brightness(plain.at({x, y})) > 400;
+      const bool changed = gap(plain.at({x, y}), outlined.at({x, y})) > 12;
+      stars += is_star;
+      hidden += is_star && changed;
+      lines += changed;
+    }
+  }
+  CHECK(stars > 50);
+  CHECK(hidden < stars / 20);
+  CHECK(lines > 500);
+
+  const Layer& layer = renderer.instance_buffer.drawing().layers.back();
+  std::vector<Box> boxes(100);
+  glGetNamedBufferSubData(renderer.instance_buffer.buffer(),
+                          static_cast<GLintptr>(layer.offset + sizeof(DrawCommand)),
+                          static_cast<GLsizeiptr>(boxes.size() * sizeof(Box)), boxes.data());
+  const Vectors places = vectors_of(trial->snapshot(), "position");
+  for (const Box& box : boxes) {
+    CHECK((box.half_size.x == 0 || std::ranges::any_of(places, [&](Vec3 place) {
+             return glm::all(glm::lessThanEqual(glm::abs(place - box.centre), box.half_size));
+           })));
+  }
+}
+
 TEST_ON_BOTH("picture: the hash's overlay has one outline for each occupied cell of each level") {
   const HeadlessContext context;
   const Trial trial(backend, set_up("storm", {"count=24", "density=0.00001", "layout=random",

@@ -148,15 +148,17 @@ PairTable read_csv(Lines lines) {
   size_t width = 3;
   while (!lines.at_end()) {
     std::string_view line = trim(lines.next());
-    const bool comment = line.starts_with('#');
-    if (comment && !table.r.empty()) continue;
-    const Fields fields = fields_of(comment ? trim(line.substr(1)) : line);
-    if (fields.empty()) continue;
-    const auto is_number = [](const std::string& field) {
-      return parse_number<double>(field).has_value();
-    };
-    if (table.r.empty() && (comment || std::ranges::none_of(fields, is_number) ||
-                            (!columns && !is_number(fields[0])))) {
+    const bool marked = line.starts_with('#');
+    const Fields fields = fields_of(marked ? trim(line.substr(1)) : line);
+    const auto numbers = static_cast<size_t>(std::ranges::count_if(
+        fields, [](const std::string& field) { return parse_number<double>(field).has_value(); }));
+    // A row that starts with a spreadsheet's error, such as #N/A, is no comment and no title.
+    const bool is_damaged = fields.size() == width && numbers + 1 == width &&
+                            !parse_number<double>(fields[0]) && !line.starts_with("# ");
+    const bool comment = marked && !is_damaged;
+    if (fields.empty() || (comment && !table.r.empty())) continue;
+    if (table.r.empty() && !is_damaged &&
+        (comment || numbers == 0 || (!columns && !parse_number<double>(fields[0])))) {
       if (const auto named = columns_named(fields, comment, lines))
         std::tie(columns, width) = std::pair{named, fields.size()};
       continue;

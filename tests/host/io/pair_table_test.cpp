@@ -31,6 +31,8 @@ TEST_CASE("a pair table that is wrong says where") {
         {"1,1,2,3\n2,2,0,0\n", "t:1: this row has 4 values"},
         {"1,2,3\n1,0,0\n", "t:2: r must start from 0 or above, and rise"},
         {"1,2,3\n2,inf,0\n", "t:2: an energy must be a finite"},
+        {"1,2,3\n#DIV/0!,1,1\n3,0,0\n", "t:2: r must be a finite"},
+        {"n/a,2,3\n2,1,1\n3,0,0\n", "t:1: r must be a finite"},
         {"r,f,pe\n1,2,3\n2,0,0\n", "t:1: the headings must name r, energy and force"},
         {"A\nN 3\n\n1 1 0 0\n2 2 0 0\n", "row 3 of \"A\"'s 3 needs"},
         {"A\nN 2\n\n1 1 0 0\n2 2 0 0\n3 3 0 0\n", "t:6: \"A\" has more rows than its N"},

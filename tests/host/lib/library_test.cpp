@@ -115,6 +115,31 @@ TEST_ON_BOTH(
   }
 }
 
+TEST_ON_BOTH("agents that are given their brains' own actions take the ordinary step") {
+  for (const char* scene : {"predators", "pond", "machines"}) {
+    Simulation ordinary = small(scene, backend);
+    Simulation driven = small(scene, backend);
+    ordinary.advance(6);
+    for (int step = 0; step < 6; ++step) {
+      for (const AgentGroup& group : driven.agent_groups())
+        driven.act(group.name, driven.brain_actions(group.name));
+      driven.advance(1);
+    }
+    CHECK(driven.digest() == ordinary.digest());
+  }
+}
+
+TEST_CASE("particles start from a program's arrays") {
+  const std::vector<float> positions{0, 0, 0, 0, 2, 0};
+  const std::vector<float> charges{3, -1};
+  const ParticleArrays arrays{
+      {{"position", ArrayView::of(positions, 3)}, {"charge", ArrayView::of(charges)}}};
+  const Simulation pair("particles", {.settings = {{"cutoff", "none"}, {"boundary", "open"}},
+                                      .backend = "cpu",
+                                      .particles = arrays});
+  CHECK(pair.metrics()["coulomb_energy"] == doctest::Approx(-1.5));
+}
+
 TEST_CASE("a view is no copy, says when it is stale, and outlives its simulation") {
   std::optional<Simulation> plasma = small("plasma", "cpu");
   const ColumnView position = plasma->table("particles").column("position");
