@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include <fmt/format.h>
+
 #include "sim/engine/snapshot.hpp"
 #include "sim/particles/chemistry_keys.hpp"
 #include "sim/particles/force_keys.hpp"
@@ -87,11 +89,16 @@ void declare_box(Parameters& parameters, Settings& settings) {
     if (axis >= box.dimensions) box.boundary[axis] = Boundary::kOpen;
     const Cutoff cutoff = settings.law.cutoff;
     if (box.periodic(axis) && (cutoff == Cutoff::kNone || cutoff == Cutoff::kTree)) {
-      parameters.refuse("cutoff",
-                        "needs space that does not repeat; set boundary to open or walls");
+      parameters.refuse(
+          "cutoff",
+          fmt::format(
+              "needs space that does not repeat, and {} is periodic; set boundary to open or walls",
+              kBoundaryKeys[axis]));
     }
     if (box.boundary[axis] != Boundary::kOpen && settings.lays_out_galaxies())
-      parameters.refuse("layout", "has no edge, so it needs boundary = \"open\"");
+      parameters.refuse("layout",
+                        fmt::format("has no edge, and {} is not open; set boundary to open",
+                                    kBoundaryKeys[axis]));
   }
 }
 

@@ -108,7 +108,7 @@ TEST_CASE("a comparison refuses a file that it cannot use") {
   };
   CHECK_CONTAINS(refusal(with("suite", kSuiteVersion + 1)), "another version");
   CHECK_CONTAINS(refusal(with("emulated", true)), "has no times");
-  CHECK_CONTAINS(refusal(with("results", {1})), "biotope-bench --json");
+  CHECK_CONTAINS(refusal(with("results", {1})), "biotope bench --json");
   CHECK_CONTAINS(refusal("{"), "before.json");
 }
 
