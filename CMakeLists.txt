@@ -45,3 +45,13 @@ if(BIOTOPE_TESTS)
   add_subdirectory(examples/walkers)
   add_subdirectory(tests)
 endif()
+
+# Instrumented code takes far longer to optimise than these parts take to run.
+if(NOT BIOTOPE_FUZZ)
+  foreach(target biotope_io biotope_render biotope_lib biotope_app biotope_suite biotope_harness
+                 biotope_fuzz biotope-tests)
+    if(TARGET ${target})
+      target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+    endif()
+  endforeach()
+endif()

@@ -10,6 +10,9 @@ target_link_libraries(biotope-tests PRIVATE biotope_fuzz biotope_harness doctest
 target_compile_definitions(biotope-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # Tests take longer to optimise than to run.
 target_compile_options(biotope-tests PRIVATE -O1)
+# But for the float64 sums, which a sanitizer's build would otherwise leave at -O0.
+set_source_files_properties(sim/particles/ewald_sum.cpp sim/particles/reference.cpp PROPERTIES
+  COMPILE_OPTIONS -O1)
 add_dependencies(biotope-tests biotope biotope-walkers biotope_shared)
 target_compile_definitions(biotope-tests PRIVATE BIOTOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 biotope_unity(biotope-tests)
