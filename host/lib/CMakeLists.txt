@@ -20,6 +20,7 @@ target_compile_features(biotope_shared INTERFACE cxx_std_20)
 target_include_directories(biotope_shared INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 set_target_properties(biotope_shared PROPERTIES OUTPUT_NAME biotope EXPORT_NAME biotope
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(NOT SKBUILD)  # A wheel cannot hold links, and would get a copy under each name.
   set_target_properties(biotope_shared PROPERTIES
