@@ -10,6 +10,9 @@
 import importlib
 from typing import TYPE_CHECKING
 
+# First, so that under conda its newer C++ runtime is the one loaded, which PyTorch needs.
+import numpy  # noqa: F401
+
 from ._core import DeviceLost, Error, InputError, RunError, scene_names
 from ._core import version as __version__
 from .agents import Agents
