@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <optional>
 
+#include <glm/geometric.hpp>
+
 #include "sim/particles/grids.hpp"
 #include "sim/particles/settings.hpp"
 #include "sim/particles/tree/octree.hpp"
