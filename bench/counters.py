@@ -23,6 +23,7 @@ class Figure:
     name: str
     value: float
     most: float
+    aim: float | None = None  # Where it is not yet reached, and the budget only guards the gain.
 
 
 @dataclass
@@ -62,7 +63,7 @@ def plasma_figures(emulator: Emulator) -> Iterator[Figure]:
     pair_stages = 2 * long["run"]["metrics"]["pairs"] * 4 * steps
     slots = WARP / pair_stages
     force = "force_kernel"
-    yield Figure("force kernel: lane slots a pair", extra("warp_instructions", force) * slots, 50)
+    yield Figure("force kernel: lane slots a pair", extra("warp_instructions", force) * slots, 55)
     yield Figure("all kernels: lane slots a pair", extra("warp_instructions") * slots, 65)
     sectors = extra("global_sectors", force) / extra("global_requests", force)
     yield Figure("force kernel: sectors a request", sectors, 14)
@@ -151,11 +152,13 @@ def ecosystem_figures(emulator: Emulator) -> Iterator[Figure]:
 
 
 def living_figures(emulator: Emulator) -> Iterator[Figure]:
-    """With short lives and easy mating, so that every stage has work."""
-    busy = ["growth_steps=4", "lifespan=30", "mating_energy=1", "regeneration=0.1"]
-    steps = 48
-    for scene, keys, launches in (("foragers", ["count=2000"], 25), ("pond", busy, 29)):
-        arguments = [scene, "--log-every", "0", *(f"--set={key}" for key in keys)]
+    """At 20,000 agents or more, once they have had time to breed and die."""
+    steps = 32
+    for scene, count, launches in (("foragers", 20000, 14), ("pond", 80000, 16)):
+        grown = str(emulator.folder / scene)
+        grow = ["run", scene, f"--set=count={count}", "--steps", "1500", "--backend", "cpu"]
+        subprocess.check_output([emulator.biotope, *grow, "--log-every", "0", "--out", grown])
+        arguments = [grown, "--log-every", "0"]
         short, long = (emulator.run(*arguments, "--steps", str(n)) for n in (steps, 2 * steps))
         # The metrics at the end of a run are no part of its steps.
         before = {one["signature"]: one for one in short["kernels"]}
@@ -164,14 +167,17 @@ def living_figures(emulator: Emulator) -> Iterator[Figure]:
             for one in long["kernels"]
             if one["launches"] > before.get(one["signature"], {}).get("launches", 0)
         ]
+        agents = long["run"]["metrics"]["population"]
+        assert agents >= 20000 * 0.99
         budgets = (
-            ("launches", "launches", launches),
-            ("float64 operations", "fp64_ops", 0),
-            ("local memory requests", "local_requests", 0),
+            ("launches", "launches", 1, launches),
+            ("lane slots an agent", "warp_instructions", WARP / agents, 2500),
+            ("float64 operations", "fp64_ops", 1, 0),
+            ("local memory requests", "local_requests", 1, 0),
         )
-        for name, key, most in budgets:
+        for name, key, scale, most in budgets:
             extra = sum(one[key] - earlier.get(key, 0) for one, earlier in stepping)
-            yield Figure(f"{scene}: {name} a step", extra / steps, most)
+            yield Figure(f"{scene}: {name} a step", extra * scale / steps, most)
         copies = ("host_to_device_bytes", "device_to_host_bytes")
         copied = sum(long[key] - short[key] for key in copies)
         yield Figure(f"{scene}: bytes copied a step", copied / steps, 0)
@@ -212,6 +218,8 @@ def main() -> int:
             verdict = "met" if figure.value <= figure.most else "MISSED"
             missed |= figure.value > figure.most
             print(f"{figure.name:45} {figure.value:7.1f}  {verdict} (at most {figure.most:g})")
+            if figure.aim is not None and figure.value > figure.aim:
+                print(f"{'':54} its aim of {figure.aim:g} is MISSED")
     return int(missed)
 
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/device.hpp"
+#include "sim/engine/passes.hpp"
 #include "sim/engine/reduction.hpp"
 
 namespace biotope {
@@ -21,25 +22,66 @@ __global__ void __launch_bounds__(kBlock, 1)
 
 /// A graph fixes the size of a launch, so there is a thread for the most that there could be.
 template <class Rule>
-__global__ void __launch_bounds__(kBlock)
+__global__ void __launch_bounds__(kBlock, 1)
     for_each_counted_kernel(const Index* count, const __grid_constant__ Rule rule) {
   const Index i = thread_index();
   if (i < *count) rule(i);
 }
 
+// A pass has a `stage`, a `count` of threads, and an overload of `run_block`.
+
+template <class Rule>
+__device__ void run_block(const Each<Rule>& pass, Index block) {
+  const Index item = block * kBlock + threadIdx.x;
+  if (item < pass.count) pass.rule(item);
+}
+
+template <class Rule>
+__device__ void run_block(const EachCounted<Rule>& pass, Index block) {
+  const Index item = block * kBlock + threadIdx.x;
+  if (item < *pass.used) pass.rule(item);
+}
+
 /// Each block packs its flagged items into its first warps. That keeps them nearly as full as a
 /// list of all would, without the two launches that it takes to make one.
 template <class Rule>
-__global__ void __launch_bounds__(kBlock)
-    flagged_kernel(Index count, const uint8_t* flags, const __grid_constant__ Rule rule) {
+__device__ void run_block(const EachFlagged<Rule>& pass, Index block) {
   __shared__ Index listed[kBlock];
   __shared__ Index size;
   if (threadIdx.x == 0) size = 0;
   __syncthreads();
-  const Index item = thread_index();
-  if (item < count && flags[item] != 0) listed[atomicAdd(&size, 1U)] = item;
+  const Index item = block * kBlock + threadIdx.x;
+  if (item < pass.count && pass.flags[item] != 0) listed[atomicAdd(&size, 1U)] = item;
   __syncthreads();
-  if (threadIdx.x < size) rule(listed[threadIdx.x]);
+  if (threadIdx.x < size) pass.rule(listed[threadIdx.x]);
+}
+
+/// Horizontal fusion: each pass has a range of one launch's blocks.
+template <class First, class... Others>
+struct FusedPasses {
+  First first;
+  FusedPasses<Others...> others;
+
+  explicit FusedPasses(const First& one, const Others&... rest) : first(one), others(rest...) {}
+
+  __device__ void run(Index block) const {
+    const Index blocks = divide_up(first.count, kBlock);
+    block < blocks ? run_block(first, block) : others.run(block - blocks);
+  }
+};
+
+template <class Only>
+struct FusedPasses<Only> {
+  Only only;
+
+  explicit FusedPasses(const Only& one) : only(one) {}
+
+  __device__ void run(Index block) const { run_block(only, block); }
+};
+
+template <class Passes>
+__global__ void __launch_bounds__(kBlock, 1) fused_kernel(const __grid_constant__ Passes passes) {
+  passes.run(blockIdx.x);
 }
 
 /// Merges a warp's values into its first lane, in a fixed tree.
@@ -58,26 +100,30 @@ __device__ void merge_across_warp(Result& value) {
   }
 }
 
+/// The same for a block, into its first thread.
+template <class Result>
+__device__ void merge_across_block(Result& value) {
+  alignas(Result) __shared__ std::byte storage[kBlock / kWarp * sizeof(Result)];
+  auto* warp_sums = reinterpret_cast<Result*>(storage);
+  merge_across_warp(value);
+  if (threadIdx.x % kWarp == 0) warp_sums[threadIdx.x / kWarp] = value;
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  for (uint32_t warp = 1; warp < kBlock / kWarp; ++warp) value.merge(warp_sums[warp]);
+}
+
 /// Each block merges `chunk` items into its own element of `parts`. The bounds let a long rule have
 /// all the registers it wants.
 template <class Rule>
 __global__ void __launch_bounds__(kBlock, 1)
     reduce_kernel(Index count, Index chunk, const __grid_constant__ Rule rule,
                   ResultOf<Rule>* parts) {
-  using Result = ResultOf<Rule>;
-  alignas(Result) __shared__ std::byte storage[kBlock / kWarp * sizeof(Result)];
-  auto* warp_sums = reinterpret_cast<Result*>(storage);
-
-  Result sum;
+  ResultOf<Rule> sum;
   const Index first = blockIdx.x * chunk;
   const Index size = min(chunk, count - first);
   for (Index i = threadIdx.x; i < size; i += kBlock) sum.merge(rule(first + i));
-  merge_across_warp(sum);
-  if (threadIdx.x % kWarp == 0) warp_sums[threadIdx.x / kWarp] = sum;
-  __syncthreads();
-  if (threadIdx.x != 0) return;
-  for (uint32_t warp = 1; warp < kBlock / kWarp; ++warp) sum.merge(warp_sums[warp]);
-  parts[blockIdx.x] = sum;
+  merge_across_block(sum);
+  if (threadIdx.x == 0) parts[blockIdx.x] = sum;
 }
 
 template <class Result>
@@ -93,6 +139,7 @@ class CudaBackend final : public CudaDevice {
   static constexpr std::string_view kName = "cuda";
 
   using CudaDevice::CudaDevice;
+  using CudaDevice::scratch;
 
   template <class Rule>
   void for_each(const char* stage_name, Index count, const Rule& rule) {
@@ -104,10 +151,11 @@ class CudaBackend final : public CudaDevice {
     launch(stage_name, for_each_counted_kernel<Rule>, most, kBlock, count, rule);
   }
 
-  template <class Rule>
-  void for_each_flagged(const char* stage_name, Index count, const uint8_t* flags,
-                        const Rule& rule) {
-    launch(stage_name, flagged_kernel<Rule>, count, kBlock, count, flags, rule);
+  template <class First, class... Others>
+  void launch_fused(const First& first, const Others&... others) {
+    using Passes = FusedPasses<First, Others...>;
+    const Index threads = (round_up(first.count, kBlock) + ... + round_up(others.count, kBlock));
+    launch(first.stage, fused_kernel<Passes>, threads, kBlock, Passes(first, others...));
   }
 
   template <class Rule>
@@ -143,6 +191,9 @@ class CudaBackend final : public CudaDevice {
     launched();
   }
 
+  /// Words that are zero between one call's launches and the next's. They grow as `scratch` does.
+  Index* counters(size_t count) { return counters_.reserve(count); }
+
   std::unique_ptr<TableQueries> make_queries() override;
 
   void sort(const uint32_t* keys, uint32_t* sorted, Index* order, Index count, int bits) override;
@@ -166,6 +217,7 @@ class CudaBackend final : public CudaDevice {
   const Index* indices(Index count);
 
   Buffer<Index> indices_{*this};
+  Buffer<Index> counters_{*this};
 };
 
 }  // namespace biotope

@@ -1,3 +1,4 @@
+#include "cuda/agents/kernels.cuh"
 #include "cuda/backend.cuh"
 #include "sim/foragers/world.hpp"
 

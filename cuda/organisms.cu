@@ -1,3 +1,4 @@
+#include "cuda/agents/kernels.cuh"
 #include "cuda/backend.cuh"
 #include "sim/organisms/world.hpp"
 

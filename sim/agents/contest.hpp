@@ -57,18 +57,25 @@ class Contest {
     lowest_.fill_bytes(0xFF);
   }
 
-  /// A flag for each agent, for the world to set. `settle` clears them.
+  /// A flag for each agent, for the world to set. The awards clear them.
   [[nodiscard]] uint8_t* reaching() const { return reaching_.flags(); }
 
-  /// Each agent that is reaching bids for the item that it has sighted. The nearest bidder wins, or
-  /// at equal distances the lowest slot, and `win(slot, place)` is called for it.
-  template <class Backend, class Win>
-  void settle(Backend& backend, const Neighbour* nearest, const Win& win) {
-    const Device::ProfileScope stage(backend, "eat");
-    const Bids bids{nearest, lowest_.data()};
-    reaching_.gather(backend);
-    reaching_.for_each(backend, "eat", PlaceBid{bids});
-    reaching_.for_each(backend, "eat", AwardBid<Win>{bids, reaching(), win});
+  /// Call once the flags are set. In this pass, each agent that is reaching bids for the item that
+  /// it has sighted.
+  template <class Backend>
+  [[nodiscard]] EachFlagged<PlaceBid> bids(Backend& backend, const Neighbour* nearest) {
+    if constexpr (Backend::kOnHost) {
+      const Device::ProfileScope stage(backend, "eat");
+      reaching_.gather(backend);
+    }
+    return reaching_.each("eat", PlaceBid{{nearest, lowest_.data()}});
+  }
+
+  /// The pass after that. The nearest bidder wins, or at equal distances the lowest slot, and
+  /// `win(slot, place)` is called for it.
+  template <class Win>
+  [[nodiscard]] EachFlagged<AwardBid<Win>> awards(const Neighbour* nearest, const Win& win) const {
+    return reaching_.each("eat", AwardBid<Win>{{nearest, lowest_.data()}, reaching(), win});
   }
 
  private:

@@ -70,6 +70,9 @@ class ControllableWorld : public World, public Controllable {
   /// Queues the first half of a step, which may be replayed.
   virtual void sense() = 0;
 
+  /// See `StepCounter::replay`.
+  virtual void upkeep() {}
+
   /// Calls `fill` with the group's own rule and senses.
   virtual void report(size_t group, const Control& control) = 0;
 
@@ -106,13 +109,17 @@ class ControllableWorld : public World, public Controllable {
   template <class Respond>
   void sense_and_respond(const StepCounter& counter, uint64_t steps, const Respond& respond) {
     if (has_sensed()) {
-      backend_.replay(this, kResponse, respond);
+      backend_.replay(this, kResponse, [&] {
+        respond();
+        upkeep();
+      });
       --steps;
     }
-    counter.replay(steps, [&] {
+    const auto whole_step = [&] {
       sense();
       respond();
-    });
+    };
+    counter.replay(steps, whole_step, [this] { upkeep(); });
   }
 
   [[nodiscard]] bool has_sensed() const { return sensed_version_ == version(); }

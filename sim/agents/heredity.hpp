@@ -14,8 +14,10 @@ struct Mutation {
 
   BIOTOPE_HD float operator()(float value, Random& random) const {
     if (chance < 1 && random.uniform() >= chance) return value;
-    return value + random.uniform(-size, size);
+    return value + noise(random.uniform());
   }
+
+  [[nodiscard]] BIOTOPE_HD float noise(float fraction) const { return 2 * size * fraction - size; }
 };
 
 /// Weights uniform within plus or minus 1 / sqrt(fan-in), and biases of zero.
@@ -57,14 +59,17 @@ BIOTOPE_HD void copy_mutated(Genome child, Genome parent, uint32_t first, uint32
   }
 }
 
+/// `Draws` is `Random`, or a stream that the lanes of a warp share.
+template <class Draws>
 BIOTOPE_HD void inherit(const BrainShape& shape, Genome child, Genome parent, Mutation mutation,
-                        Random& random) {
+                        Draws& random) {
   copy_mutated(child, parent, 0, shape.weights, mutation, random);
 }
 
 /// Each neuron comes whole from one parent or the other, so that what it detects survives.
+template <class Draws>
 BIOTOPE_HD void cross(const BrainShape& shape, Genome child, Genome mother, Genome father,
-                      Mutation mutation, Random& random) {
+                      Mutation mutation, Draws& random) {
   uint32_t weight = 0;
   for (uint32_t layer = 0; layer < shape.layers; ++layer) {
     for (uint32_t neuron = 0; neuron < shape.widths[layer + 1]; ++neuron) {
@@ -75,6 +80,25 @@ BIOTOPE_HD void cross(const BrainShape& shape, Genome child, Genome mother, Geno
     }
   }
 }
+
+/// A newborn's brain, which is yet to be copied from one parent or two. With none, it is ready.
+struct Inheritance {
+  Index child;
+  Index parent;
+  Index mate;
+  Mutation mutation;
+  Random random;
+
+  template <class Draws>
+  BIOTOPE_HD void apply(const BrainView& brains, Draws draws) const {
+    const TiledWeights& genomes = brains.genomes;
+    if (mate != kNoIndex) {
+      cross(brains.shape, genomes[child], genomes[parent], genomes[mate], mutation, draws);
+    } else if (parent != kNoIndex) {
+      inherit(brains.shape, genomes[child], genomes[parent], mutation, draws);
+    }
+  }
+};
 
 /// The number of the living, then the sum and the sum of squares of each of a group of weights.
 struct WeightMoments {
@@ -113,5 +137,9 @@ double genetic_diversity(Backend& backend, Totals& totals, const BrainView& brai
   }
   return spread / brains.shape.weights;
 }
+
+/// In one launch and in float32, since most GPUs are slow at float64.
+double genetic_diversity(CudaBackend& backend, Totals& totals, const BrainView& brains,
+                         const uint8_t* vacant);
 
 }  // namespace biotope

@@ -1,6 +1,8 @@
 // The nearest item in a plane hash: exact at any reach, with ties going to the lowest id.
 #pragma once
 
+#include <cfloat>
+
 #include "sim/agents/plane_hash.hpp"
 
 namespace biotope {
@@ -22,7 +24,8 @@ struct SearchTarget {
 
   /// The nearest item within reach, but for the one at the place `except`.
   [[nodiscard]] BIOTOPE_HD Neighbour nearest(Vec2 centre, Index except = kNoIndex) const {
-    Neighbour best{.distance_squared = reach * reach};
+    // Finite, so that an item that has moved to nowhere is never the nearest.
+    Neighbour best{.distance_squared = min(reach * reach, FLT_MAX)};
     const Index present = plane.present();
     const float span = plane.x.cell * static_cast<float>(plane.x.highest + 1) +
                        plane.y.cell * static_cast<float>(plane.y.highest + 1);
@@ -44,7 +47,12 @@ struct SearchTarget {
       }
       if (best.distance_squared <= radius * radius) break;
     }
-    return best.found() ? best : Neighbour{};
+#ifdef __CUDA_ARCH__
+    if (plane.overflow.heads != nullptr) search_overflow(centre, except, best);
+#endif
+    if (!best.found()) return {};
+    const Vec2 offset = plane.sites.position(best.place) - centre;
+    return {offset.x, offset.y, best.distance_squared, best.place};
   }
 
  private:
@@ -58,16 +66,44 @@ struct SearchTarget {
 #ifdef __CUDA_ARCH__
 #pragma unroll 1  // Runs are short, and an unrolled loop spills registers.
 #endif
-    for (Index place = begin; place < end; ++place) {
-      const Vec2 offset = plane.sites.position(place) - centre;
-      const float squared = offset.x * offset.x + offset.y * offset.y;
-      // Put so that a NaN is passed over: as the best so far, it would never end the search.
-      if (!(squared <= best.distance_squared) || place == except) continue;
-      if (squared == best.distance_squared && best.found() && id_at(best.place) <= id_at(place)) {
-        continue;
+    for (Index place = begin; place < end; ++place) consider(place, centre, except, best);
+  }
+
+  BIOTOPE_HD void search_overflow(Vec2 centre, Index except, Neighbour& best) const {
+    const OverflowLists& lists = plane.overflow;
+    const float radius = PlaneView::widened(sqrtf(best.distance_squared));
+    const int left = plane.x.cell_of(centre.x - radius);
+    const int right = plane.x.cell_of(centre.x + radius);
+    const int bottom = plane.y.cell_of(centre.y - radius);
+    const int top = plane.y.cell_of(centre.y + radius);
+    const auto cells = static_cast<Index>((right - left + 1) * (top - bottom + 1));
+    if (*lists.used <= cells) {
+      for (Index link = *lists.used; link > 0; --link) {
+        consider(lists.links[link].place, centre, except, best);
       }
-      best = {offset.x, offset.y, squared, place};
+      return;
     }
+    for (int row = bottom, column = left; row <= top;) {
+      for (Index link = lists.heads[plane.bucket(column, row)]; link != 0;
+           link = lists.links[link].next) {
+        consider(lists.links[link].place, centre, except, best);
+      }
+      row += column == right ? 1 : 0;
+      column = column == right ? left : column + 1;
+    }
+  }
+
+  BIOTOPE_HD void consider(Index place, Vec2 centre, Index except, Neighbour& best) const {
+    const Vec2 offset = plane.sites.position(place) - centre;
+    const float squared = offset.x * offset.x + offset.y * offset.y;
+    // Without a branch but for ties, since in a warp some lane has nearly always found a nearer
+    // one. A NaN is passed over: as the best so far, it would never end the search.
+    bool better = squared < best.distance_squared;
+    if (squared == best.distance_squared)
+      better = !best.found() || id_at(place) < id_at(best.place);
+    better &= place != except;
+    best.distance_squared = better ? squared : best.distance_squared;
+    best.place = better ? place : best.place;
   }
 };
 

@@ -31,6 +31,19 @@ struct Sites {
   }
 };
 
+/// For each cell, a linked list of the places whose items have moved into it since the last sort.
+/// Links are numbered from 1.
+struct OverflowLists {
+  struct alignas(8) Link {
+    Index place;
+    Index next;
+  };
+
+  Index* heads = nullptr;
+  Link* links = nullptr;
+  Index* used = nullptr;
+};
+
 struct PlaneView {
   /// This many starts may be loaded from any bucket.
   static constexpr Index kStartsPadding = 32;
@@ -42,6 +55,7 @@ struct PlaneView {
   Index* starts;
   Sites sites;
   uint8_t* moved;
+  OverflowLists overflow;
 
   /// How many items are present. They have the first places.
   [[nodiscard]] BIOTOPE_HD Index present() const { return starts[buckets]; }
@@ -72,19 +86,28 @@ struct PlaneView {
     }
   }
 
-  /// Moves an item, perhaps to or from nowhere. Nothing may be looked up until `PlaneHash::update`.
+  /// Moves an item, perhaps to or from nowhere. Nothing may be looked up until `PlaneHash::update`,
+  /// but see `PlaneHash::add_overflow_lists`.
   BIOTOPE_HD void move(Index place, Vec2 position) const {
     sites.x[place] = position.x;
     sites.y[place] = position.y;
+#ifdef __CUDA_ARCH__
+    if (overflow.heads == nullptr || position.x == kNowhere) return;
+    const Index link = atomicAdd(overflow.used, 1U) + 1;
+    overflow.links[link] = {place, atomicExch(overflow.heads + bucket(position), link)};
+#else
     moved[place] = 1;
+#endif
   }
 };
 
 struct Resorting {
+  static constexpr uint32_t kGroup = 1024;
+
   PlaneView& plane;
   Sites& spare;
   uint32_t* scratch[2];  ///< Each has a word for every item.
-  Index*& tallies;       ///< A word for every bucket, and one more.
+  Index*& tallies;       ///< A word for every bucket and one more, and then for each group of them.
 };
 
 /// Puts the moved items in their cells, and on a CPU keeps each cell in rising
@@ -132,17 +155,53 @@ struct FlagStray {
   }
 };
 
+/// A GPU's counting sort of one hash. `source(index)` gives an item and its position.
+template <class Source>
+struct CellSort {
+  Resorting resorting;
+  Source source;
+};
+
+struct Site {
+  Vec2 position;
+  Index item;
+};
+
+struct AsMoved {
+  Sites sites;
+
+  BIOTOPE_HD Site operator()(Index place) const {
+    return {sites.position(place), sites.item[place]};
+  }
+};
+
+template <class Locate>
+struct ByItem {
+  Locate locate;
+
+  BIOTOPE_HD Site operator()(Index item) const { return {locate(item), item}; }
+};
+
+/// In the order of the last sort, so that the lanes of a warp mostly share their cells.
+template <class Locate>
+struct ByPlace {
+  Locate locate;
+  const Index* items;
+
+  BIOTOPE_HD Site operator()(Index place) const { return {locate(items[place]), items[place]}; }
+};
+
 class PlaneHash {
  public:
   /// The items a cell at which searches for the nearest item are quickest.
   static constexpr float kItemsPerCell = 2.5F;
 
-  /// Whether it is ever updated or refreshed, or only built afresh.
-  enum class Upkeep : bool { kRebuilt, kUpdated };
-
   /// Covers 0 to `size`, in about `cells` square cells. Items outside are found, only more slowly.
-  PlaneHash(Device& device, Index capacity, Vec2 size, float cells,
-            Upkeep upkeep = Upkeep::kRebuilt);
+  PlaneHash(Device& device, Index capacity, Vec2 size, float cells);
+
+  /// On a GPU: lets `SearchTarget::nearest` find items that have moved, with no update in between,
+  /// for up to `moves` moves of items that were present.
+  void add_overflow_lists(size_t moves);
 
   /// `locate(item)` is a position, or kNowhere twice. Within a cell, items are in rising order.
   template <class Backend, class Locate>
@@ -167,7 +226,7 @@ class PlaneHash {
                        FlagStray{view_, keys_.data()});
       update(backend);
     } else {
-      build(backend, locate);
+      sort_into_ordered_cells(backend, sort_from(ByPlace<Locate>{locate, view_.sites.item}));
     }
   }
 
@@ -175,12 +234,34 @@ class PlaneHash {
   /// within a cell is then arbitrary: no result may depend on it, or on an item's place.
   template <class Backend>
   void update(Backend& backend) {
-    resort(backend, {view_, spare_, {keys_.data(), sorted_keys_.data()}, spare_starts_});
+    resort(backend, resorting());
+  }
+
+  /// Updates this hash and builds another, in which the order within a cell may be arbitrary too.
+  /// On a GPU they share their launches.
+  template <class Backend, class Locate>
+  void update_and_build(Backend& backend, PlaneHash& other, const Locate& locate) {
+    if constexpr (Backend::kOnHost) {
+      update(backend);
+      other.build(backend, locate);
+    } else {
+      sort_into_cells(backend, sort_from(AsMoved{view_.sites}),
+                      other.sort_from(ByItem<Locate>{locate}));
+    }
   }
 
   [[nodiscard]] const PlaneView& view() const { return view_; }
 
  private:
+  Resorting resorting() {
+    return {view_, spare_, {keys_.data(), sorted_keys_.data()}, spare_starts_};
+  }
+
+  template <class Source>
+  CellSort<Source> sort_from(const Source& source) {
+    return {resorting(), source};
+  }
+
   PlaneView view_;
   Sites spare_;
   Index* spare_starts_ = nullptr;
@@ -191,6 +272,8 @@ class PlaneHash {
   Buffer<uint32_t> sorted_keys_;
   Buffer<uint8_t> moved_;
   Buffer<Index> tallies_;
+  Buffer<Index> overflow_heads_;
+  Buffer<OverflowLists::Link> overflow_links_;
 };
 
 }  // namespace biotope

@@ -91,6 +91,15 @@ Ranking Population::ranking() const {
           &birth_plan->claimants, ranked_.data(), spare_.data()};
 }
 
+BirthPlanning Population::planning(Newcomers newcomers, const float* scores) const {
+  BirthPlan* birth_plan = birth_plan_.data();
+  return {{view_, newcomers},
+          {view_.slots, view_.vacant, free_slots_.data(), &birth_plan->room},
+          ranking(),
+          each_counted("rank", &birth_plan->candidates, scores != nullptr ? view_.slots : 0,
+                       FindBest{view_, scores})};
+}
+
 Index Population::room(Device& device) {
   list_free_slots(device);
   return birth_plan_.read().room;

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "biotope/metrics.hpp"
 #include "sim/agents/plane.hpp"
 #include "sim/engine/atomics.hpp"
 #include "sim/engine/columns.hpp"
+#include "sim/engine/passes.hpp"
 #include "sim/engine/table_checks.hpp"
 #include "sim/view/column_reader.hpp"
 
@@ -44,6 +46,7 @@ struct BirthPlan {
   Index candidates;  ///< The slots to search for a model: all if there are newcomers, or none.
   uint64_t model;    ///< The best claim so far, above its slot.
   uint64_t first_id;
+  uint32_t best_claim;  ///< Of an earlier step. A GPU bins the claims most finely around it.
 };
 
 /// Totals since step 0.
@@ -86,7 +89,7 @@ struct PopulationView {
     return nth < birth_plan->children ? ranked[nth] : kNoIndex;
   }
 
-  /// What `Population::choose_model` found, or kNoIndex if nobody is alive.
+  /// The model for newcomers, or kNoIndex if nobody is alive.
   [[nodiscard]] BIOTOPE_HD Index model() const { return static_cast<Index>(birth_plan->model); }
 
   /// Gives the nth arrival its id and the nth lowest free slot, which it returns. Its parents are
@@ -146,6 +149,27 @@ struct FindBest {
   }
 };
 
+struct BirthPlanning {
+  PlanBirths plan;
+  Compaction free_slots;
+  Ranking ranking;
+  EachCounted<FindBest> find_model;
+};
+
+/// Defined in cuda/agents/births.cuh.
+template <class Rule, class... Passes>
+void plan_births_on_gpu(CudaBackend& backend, const BirthPlanning& planning,
+                        const Each<Rule>& claiming, const Passes&... beside);
+
+/// A rule for births sets up the nth arrival's body, and returns its `Inheritance`.
+template <class Rule>
+struct SpawnWithBrain : Rule {
+  BIOTOPE_HD void operator()(Index nth) const {
+    const auto inheritance = Rule::operator()(nth);
+    inheritance.apply(this->brains, inheritance.random);
+  }
+};
+
 template <class Rule>
 struct IfChosen {
   const uint8_t* vacant;
@@ -174,7 +198,7 @@ struct PopulationShape {
 class Population {
  public:
   /// What a slot takes, without the world's own columns.
-  static constexpr size_t kBytes = 61;
+  static constexpr size_t kBytes = 69;
 
   /// For set-up: adds the tables, with founders in the first slots. Returns the agents' table, for
   /// the world to add its columns to.
@@ -186,20 +210,29 @@ class Population {
   [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] const PopulationView& view() const { return view_; }
 
-  /// Decides who arrives, from the claims as they stand. The world must then spawn every arrival.
-  template <class Backend>
-  void plan_births(Backend& backend, Newcomers newcomers = {}) {
-    const Device::ProfileScope stage(backend, "rank");
-    list_free_slots(backend);
-    rank_claims(backend, ranking());
-    backend.for_each("rank", 1, PlanBirths{view_, newcomers});
+  /// Runs a pass in which each slot makes its own claim or dies, with independent ones beside it,
+  /// and decides who arrives. Given scores, the newcomers' model is the highest among the living.
+  /// The world must then spawn every arrival.
+  template <class Backend, class Rule, class... Passes>
+  void plan_births(Backend& backend, Newcomers newcomers, const float* scores,
+                   const Each<Rule>& claiming, const Passes&... beside) {
+    const BirthPlanning births = planning(newcomers, scores);
+    if constexpr (!std::is_same_v<Backend, CudaBackend>) {
+      run_fused(backend, claiming, beside...);
+      const Device::ProfileScope stage(backend, "rank");
+      list_free_slots(backend);
+      rank_claims(backend, births.ranking);
+      backend.for_each("rank", 1, births.plan);
+      if (scores != nullptr) run_fused(backend, births.find_model);
+    } else {
+      plan_births_on_gpu(backend, births, claiming, beside...);
+    }
   }
 
-  /// If the plan has newcomers, finds them a model: the highest score among the living.
+  /// The same, from the claims as they stand.
   template <class Backend>
-  void choose_model(Backend& backend, const float* score) const {
-    backend.for_each_counted("rank", &birth_plan_.data()->candidates, view_.slots,
-                             FindBest{view_, score});
+  void plan_births(Backend& backend, Newcomers newcomers, const float* scores = nullptr) {
+    plan_births(backend, newcomers, scores, each_in_turn("rank", view_.slots));
   }
 
   /// Between steps: how many slots are free.
@@ -227,10 +260,15 @@ class Population {
     backend.for_each("edit", view_.slots, IfChosen<Rule>{view_.vacant, position, disc, only, rule});
   }
 
-  /// Calls `rule(nth)` for each arrival.
+  /// See `SpawnWithBrain`.
   template <class Backend, class Rule>
-  void for_each_arrival(Backend& backend, const Rule& rule) const {
-    backend.for_each_counted("births", &birth_plan_.data()->arrivals, view_.slots, rule);
+  void spawn_arrivals(Backend& backend, const Rule& rule) const {
+    const Index* arrivals = &birth_plan_.data()->arrivals;
+    if constexpr (Backend::kOnHost) {
+      backend.for_each_counted("births", arrivals, view_.slots, SpawnWithBrain<Rule>{rule});
+    } else {
+      spawn_by_warps(backend, arrivals, view_.slots, rule);
+    }
   }
 
   [[nodiscard]] Rows rows() const { return {&table_, view_.slots}; }
@@ -253,6 +291,7 @@ class Population {
 
   /// As many as the birth plan has room for.
   [[nodiscard]] Ranking ranking() const;
+  [[nodiscard]] BirthPlanning planning(Newcomers newcomers, const float* scores) const;
 
   Table table_;
   Table census_;

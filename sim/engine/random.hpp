@@ -39,11 +39,29 @@ class Random {
     return next;
   }
 
+  /// The word that would come after `ahead` others, so that threads can share a stream.
+  [[nodiscard]] BIOTOPE_HD uint32_t peek(uint32_t ahead) const {
+    const uint32_t position = ahead + 4 - static_cast<uint32_t>(left_);
+    philox4x32_ctr_t counter = counter_;
+    counter.v[3] += position / 4 - 1;
+    const philox4x32_ctr_t words = philox4x32(counter, key_);
+    if (position % 4 < 2) return position % 2 == 0 ? words.v[0] : words.v[1];
+    return position % 2 == 0 ? words.v[2] : words.v[3];
+  }
+
+  BIOTOPE_HD static uint32_t below(uint32_t bound, uint32_t word) {
+    return low(uint64_t{word} * bound >> 32);
+  }
+
+  BIOTOPE_HD static float fraction(uint32_t word) {
+    return static_cast<float>(word >> 8) * 0x1p-24F;
+  }
+
   /// A whole number in [0, bound).
-  BIOTOPE_HD uint32_t below(uint32_t bound) { return low(uint64_t{word()} * bound >> 32); }
+  BIOTOPE_HD uint32_t below(uint32_t bound) { return below(bound, word()); }
 
   /// In [0, 1).
-  BIOTOPE_HD float uniform() { return static_cast<float>(word() >> 8) * 0x1p-24F; }
+  BIOTOPE_HD float uniform() { return fraction(word()); }
 
   BIOTOPE_HD float uniform(float from, float to) { return from + (to - from) * uniform(); }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/engine/buffer.hpp"
+#include "sim/engine/passes.hpp"
 
 namespace biotope {
 
@@ -14,6 +15,8 @@ struct Tick {
 /// The step's number, on the device, since a replayed graph freezes its arguments.
 class StepCounter {
  public:
+  static constexpr uint32_t kUpkeepInterval = 4;
+
   StepCounter(Device& device, uint64_t step) : device_(&device), step_(device, 1) {
     step_.write(step);
   }
@@ -25,13 +28,22 @@ class StepCounter {
     backend.for_each("tick", 1, Tick{data()});
   }
 
+  /// The tick as a pass, to share a launch with one that does not read the step.
+  [[nodiscard]] Each<Tick> ticking(bool due = true) const {
+    return {"tick", due ? 1U : 0U, {data()}};
+  }
+
   /// Queues `steps` calls of `step` in groups of a few sizes, so that three graphs serve any batch.
-  template <class Step>
-  void replay(uint64_t steps, const Step& step) const {
+  /// `upkeep`, which may change no result, follows every `kUpkeepInterval` steps and the last.
+  template <class Step, class Upkeep = void (*)()>
+  void replay(uint64_t steps, const Step& step, const Upkeep& upkeep = [] {}) const {
     for (const uint64_t group : {16U, 4U, 1U}) {
       for (; steps >= group; steps -= group) {
         device_->replay(this, group, [&] {
-          for (uint64_t i = 0; i < group; ++i) step();
+          for (uint64_t done = 1; done <= group; ++done) {
+            step();
+            if (done % kUpkeepInterval == 0 || done == group) upkeep();
+          }
         });
       }
     }

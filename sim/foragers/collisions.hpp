@@ -51,6 +51,8 @@ struct Collide {
   ContactSet rivals;  ///< The same as `kin` if there is one species.
   Bodies bodies;
 
+  [[nodiscard]] BIOTOPE_HD bool has_rivals() const { return rivals.seniority != 0; }
+
   BIOTOPE_HD void fetch(Index place) const {
     const Sites& sites = kin.search.queries.sites;
     prefetch(sites.x + place);
@@ -75,7 +77,7 @@ struct Collide {
     Vec3 position(sites.position(place), mine.height);
     Vec3 velocity = mine.velocity;
     meet(kin, place, mine, position, velocity);
-    if (rivals.seniority != 0) meet(rivals, place, mine, position, velocity);
+    if (has_rivals()) meet(rivals, place, mine, position, velocity);
     const Index slot = sites.item[place];
     BIOTOPE_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
@@ -103,6 +105,18 @@ struct Collide {
       position += axis * copysignf((search.reach - widest) / 2, along);
       velocity += axis * (theirs.velocity - mine.velocity);
     });
+  }
+};
+
+/// All that comes before `Collide`, as one rule for a GPU.
+struct FindContacts {
+  Collide collision;
+  GatherDepth gather;
+
+  BIOTOPE_HD void operator()(Index place) const {
+    collision.kin.search(place);
+    if (collision.has_rivals()) collision.rivals.search(place);
+    if (collision.kin.search.flags[place] != 0) gather(place);
   }
 };
 

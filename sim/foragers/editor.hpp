@@ -78,7 +78,8 @@ struct Editor {
     const Index wanted = min(edit.amount, species.slots());
     make_room(species, wanted);
     species.population.withdraw_claims();
-    admit(backend, state, species, {.extra = wanted}, {{Vec2(edit.at), edit.radius}, true});
+    species.population.plan_births(backend, {.extra = wanted}, species.bodies.reward);
+    spawn_arrivals(backend, state, species, {{Vec2(edit.at), edit.radius}, true});
     return "";
   }
 

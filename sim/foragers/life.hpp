@@ -73,7 +73,7 @@ struct Spawn {
   uint64_t seed;
   const uint64_t* step;
 
-  BIOTOPE_HD void operator()(Index nth) const {
+  BIOTOPE_HD Inheritance operator()(Index nth) const {
     const Index claimant = population.claimant(nth);
     const bool child = claimant != kNoIndex;
     const Index parent = child ? claimant : population.model();
@@ -85,7 +85,7 @@ struct Spawn {
     Random chance(seed, *step, population.id[slot], kCreaturePlaceStream);
     bodies.stand(slot, land, traits.body_size, birthplace(claimant, chance));
     bodies.start_life(slot, breeding.hunger, chance);
-    give_brain(slot, parent, mate, {child ? traits.mutation : traits.newcomer_mutation});
+    return start_brain(slot, parent, mate, {child ? traits.mutation : traits.newcomer_mutation});
   }
 
   BIOTOPE_HD Vec2 birthplace(Index parent, Random& random) const {
@@ -96,31 +96,25 @@ struct Spawn {
     return landing.point(land.bounds(), random);
   }
 
-  BIOTOPE_HD void give_brain(Index slot, Index parent, Index mate, Mutation mutation) const {
+  [[nodiscard]] BIOTOPE_HD Inheritance start_brain(Index slot, Index parent, Index mate,
+                                                   Mutation mutation) const {
     Random random(seed, *step, population.id[slot], kBrainStream);
-    const TiledWeights& genomes = brains.genomes;
-    const bool learner = traces.data != nullptr;
-    if (parent == kNoIndex || !traits.heredity || learner) {
-      randomise(brains.shape, genomes[slot], random);
-    } else if (mate == kNoIndex) {
-      inherit(brains.shape, genomes[slot], genomes[parent], mutation, random);
-    } else {
-      cross(brains.shape, genomes[slot], genomes[parent], genomes[mate], mutation, random);
-    }
     brains.forget(slot);
     for (uint32_t weight = 0; weight < traces.weights; ++weight) traces[slot][weight] = 0;
+    const bool learner = traces.data != nullptr;
+    if (parent != kNoIndex && traits.heredity && !learner) {
+      return {slot, parent, mate, mutation, random};
+    }
+    randomise(brains.shape, brains.genomes[slot], random);
+    return {slot, kNoIndex, kNoIndex, mutation, random};
   }
 };
 
-/// Lets in the children that are claimed, and the newcomers.
+/// Lets in the children and the newcomers of the birth plan.
 template <class Backend>
-void admit(Backend& backend, const State& state, Species& species, Newcomers newcomers,
-           SpawnArea landing = {}) {
-  species.population.plan_births(backend, newcomers);
-  if (newcomers.floor + newcomers.extra > 0) {
-    species.population.choose_model(backend, species.bodies.reward);
-  }
-  species.population.for_each_arrival(
+void spawn_arrivals(Backend& backend, const State& state, const Species& species,
+                    SpawnArea landing = {}) {
+  species.population.spawn_arrivals(
       backend, Spawn{species.view(), species.bodies, species.brains.view(),
                      species.traces ? species.traces->view() : TiledWeights{}, species.traits,
                      state.settings.breeding, state.land, landing, species.neighbours.data(),

@@ -7,7 +7,7 @@ namespace {
 
 PlaneHash hash_for(Device& device, Index capacity, Index items, const Settings& settings) {
   return {device, capacity, Vec2(settings.land.width),
-          static_cast<float>(items) / PlaneHash::kItemsPerCell, PlaneHash::Upkeep::kUpdated};
+          static_cast<float>(items) / PlaneHash::kItemsPerCell};
 }
 
 /// A rock can push a body a little way off the map.

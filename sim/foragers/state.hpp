@@ -96,7 +96,7 @@ struct FoodView {
 };
 
 struct Food {
-  static constexpr size_t kBytes = 60;
+  static constexpr size_t kBytes = 96;
 
   Food(Device& device, const Snapshot& start, const Settings& settings);
 

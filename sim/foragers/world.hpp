@@ -28,6 +28,10 @@ class Foragers final : public ControllableWorld<Backend> {
       species.hash.build(backend_, Locate{species.view().vacant, species.bodies.position});
     }
     state_.food.hash.build(backend_, state_.food.view);
+    if constexpr (!Backend::kOnHost) {
+      const size_t meals_a_step = min(state_.food.table.capacity(), state_.species.front().slots());
+      state_.food.hash.add_overflow_lists(StepCounter::kUpkeepInterval * meals_a_step);
+    }
   }
 
   Metrics measure() override { return foragers::measure(backend_, state_, totals_, step()); }
@@ -88,18 +92,23 @@ class Foragers final : public ControllableWorld<Backend> {
   }
 
   void respond() {
-    collide();
     // Thinking sweeps the cache, so it comes after the hashes are done with, unless gifts need it.
     const bool gifts = state_.settings.social.commons;
     if (gifts) decide();
-    for (Species& species : state_.species) feed(species);
-    state_.food.hash.update(backend_);
+    for (Species& species : state_.species) find_contacts_and_bid(species);
+    for (Species& species : state_.species) collide_and_feed(species);
+    if constexpr (Backend::kOnHost) state_.food.hash.update(backend_);
     if (!gifts) decide();
-    state_.step.tick(backend_);
     for (Species& species : state_.species) {
-      live(species);
-      admit(backend_, state_, species, {.floor = species.traits.floor});
+      live_and_plan_births(species);
+      spawn_arrivals(backend_, state_, species);
     }
+  }
+
+  /// Little food is eaten in a step, so a GPU leaves it in its place and sorts it only now and
+  /// then.
+  void upkeep() override {
+    if constexpr (!Backend::kOnHost) state_.food.hash.update(backend_);
   }
 
   void look(Species& species) {
@@ -174,7 +183,32 @@ class Foragers final : public ControllableWorld<Backend> {
             state_.step.data()};
   }
 
-  void feed(Species& species) {
+  [[nodiscard]] Collide collision_of(const Species& species) const {
+    const Species& rivals = species.hunts() ? state_.species.front() : state_.species.back();
+    return {ContactSet::of(species, species), ContactSet::of(species, rivals), species.bodies};
+  }
+
+  void find_contacts_and_bid(Species& species) {
+    const Collide collision = collision_of(species);
+    const PlaneView& plane = species.hash.view();
+    const GatherDepth gather{plane.sites.item, species.bodies, species.depths.data()};
+    const auto bids = species.contest.bids(backend_, species.meals.data());
+    if constexpr (Backend::kOnHost) {
+      run_fused(backend_, bids);
+      const Device::ProfileScope stage(backend_, "collide");
+      flag_contacts(backend_, collision.kin.search);
+      if (collision.has_rivals()) flag_contacts(backend_, collision.rivals.search);
+      species.touching.gather(backend_);
+      run_fused(backend_, species.touching.each("collide", gather));
+    } else {
+      run_fused(backend_,
+                each_counted("collide", plane.starts + plane.buckets, plane.capacity,
+                             FindContacts{collision, gather}),
+                bids);
+    }
+  }
+
+  void collide_and_feed(Species& species) {
     const Traits& traits = species.traits;
     const ShareMeal serve{species.bodies,
                           traits.digestion,
@@ -186,7 +220,8 @@ class Foragers final : public ControllableWorld<Backend> {
                           species.hash.view().sites.item,
                           state_.settings.social.gift_reach};
     const auto settle = [&](const auto& win) {
-      species.contest.settle(backend_, species.meals.data(), win);
+      run_fused(backend_, species.touching.each("collide", collision_of(species)),
+                species.contest.awards(species.meals.data(), win));
     };
     if (species.hunts()) {
       const Species& prey = state_.species.front();
@@ -196,35 +231,28 @@ class Foragers final : public ControllableWorld<Backend> {
     }
   }
 
-  void collide() {
-    const Device::ProfileScope stage(backend_, "collide");
-    for (Species& species : state_.species) {
-      for (const Species& others : state_.species) {
-        flag_contacts(backend_, ContactSet::of(species, others).search);
-      }
-      species.touching.gather(backend_);
-      species.touching.for_each(
-          backend_, "collide",
-          GatherDepth{species.hash.view().sites.item, species.bodies, species.depths.data()});
-    }
-    for (const Species& species : state_.species) {
-      const Species& rivals = species.hunts() ? state_.species.front() : state_.species.back();
-      species.touching.for_each(backend_, "collide",
-                                Collide{ContactSet::of(species, species),
-                                        ContactSet::of(species, rivals), species.bodies});
-    }
-  }
-
-  void live(Species& species) {
+  void live_and_plan_births(Species& species) {
     const PopulationView& population = species.view();
     const Bodies& bodies = species.bodies;
-    const Pairs actions{species.brains.view().actions};
+    const Index floor = species.traits.floor;
+    const auto plan_births = [&](const auto& claiming) {
+      species.population.plan_births(backend_, {.floor = floor},
+                                     floor > 0 ? bodies.reward : nullptr, claiming,
+                                     state_.step.ticking(!species.hunts()));
+    };
     const auto move_and_live = [&](const auto& move) {
-      for_each_in_turn(backend_, "live", species.slots(), move,
+      const auto living =
+          each_in_turn("live", species.slots(), move,
                        Live{bodies, species.traits, state_.settings.motion.dt, population.vacant,
                             species.servings.data(), population.claims},
                        Starve{population, bodies.health});
+      if (!state_.settings.sexual()) return plan_births(living);
+      run_fused(backend_, living);
+      plan_births(
+          each("live", species.slots(),
+               RequireMate{population, species.neighbours.data(), species.hash.view().sites.item}));
     };
+    const Pairs actions{species.brains.view().actions};
     if (state_.land.rocks > 0) {
       move_and_live(
           Move<true>{bodies, actions, state_.land, state_.settings.motion, species.traits});
@@ -232,9 +260,6 @@ class Foragers final : public ControllableWorld<Backend> {
       move_and_live(
           Move<false>{bodies, actions, state_.land, state_.settings.motion, species.traits});
     }
-    if (!state_.settings.sexual()) return;
-    run("live", species,
-        RequireMate{population, species.neighbours.data(), species.hash.view().sites.item});
   }
 
   template <class Rule>

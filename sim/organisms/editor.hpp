@@ -65,7 +65,8 @@ struct Editor {
     }
     if (edit.kind == Edit::Kind::kErase) {
       remove(disc, kNoIndex);
-      state.for_each_food(backend, "edit", EraseFood{state.food, state.food_hash.view(), disc});
+      run_fused(backend,
+                state.each_food("edit", EraseFood{state.food, state.food_hash.view(), disc}));
       state.food_hash.update(backend);
     } else if (edit.kind == Edit::Kind::kRemove || inside) {
       edit_subject(edit, row);
@@ -77,21 +78,23 @@ struct Editor {
   std::string brush(uint32_t which, SpawnArea landing, Index amount) {
     if (which >= kFoodTypes) {
       state.population.withdraw_claims();
-      admit(backend, state, {.extra = min(amount, state.settings.capacity)}, landing);
+      state.population.plan_births(backend, {.extra = min(amount, state.settings.capacity)});
+      spawn_arrivals(backend, state, landing);
       return state.population.arrivals() < amount ? "the pond holds no more organisms: see capacity"
                                                   : "";
     }
     Delivery* delivery = state.delivery.data();
     const PlaneView& plane = state.food_hash.view();
     backend.for_each("edit", 1, PlanStroke{delivery, plane, state.books, amount});
-    state.deliver(backend, BrushFood{.delivery = delivery,
-                                     .food = state.food,
-                                     .plane = plane,
-                                     .settings = state.settings,
-                                     .landing = landing,
-                                     .type = FoodType(which),
-                                     .seed = state.seed,
-                                     .step = step});
+    run_fused(backend, state.each_delivered(BrushFood{.delivery = delivery,
+                                                      .food = state.food,
+                                                      .plane = plane,
+                                                      .settings = state.settings,
+                                                      .landing = landing,
+                                                      .type = FoodType(which),
+                                                      .seed = state.seed,
+                                                      .step = step}));
+    state.food_hash.update(backend);
     return state.delivery.read().items < amount ? "the pond holds no more food: see food_capacity"
                                                 : "";
   }

@@ -55,18 +55,25 @@ struct PickPartner {
 /// The richer of a pair claims the birth, and so becomes the first parent, which gives the brain.
 struct ClaimBirth {
   PopulationView population;
-  const Index* slot_at;
   const Index* partners;
   const Quanta* quanta;
 
-  BIOTOPE_HD void operator()(Index place) const {
-    const Index slot = slot_at[place];
+  BIOTOPE_HD void operator()(Index slot) const {
     const Index partner = partners[slot];
     if (partner == kNoIndex || partners[partner] != slot) return;
     const bool richer = quanta[slot] != quanta[partner]
                             ? quanta[slot] > quanta[partner]
                             : population.id[slot] < population.id[partner];
     if (richer) population.claims[slot] = claim_by(energy_of(quanta[slot]));
+  }
+};
+
+struct ClaimIfReady {
+  LocateReady locate;
+  ClaimBirth claim;
+
+  BIOTOPE_HD void operator()(Index slot) const {
+    if (locate(slot).x != kNowhere) claim(slot);
   }
 };
 
@@ -84,7 +91,7 @@ struct Spawn {
   uint64_t seed;
   const uint64_t* step;
 
-  BIOTOPE_HD void operator()(Index nth) const {
+  BIOTOPE_HD Inheritance operator()(Index nth) const {
     const Index parent = population.claimant(nth);
     const bool child = parent != kNoIndex;
     const Index mate = child ? partners[parent] : kNoIndex;
@@ -102,22 +109,21 @@ struct Spawn {
     if (!child || !breeding.heredity) {
       bodies.draw_genes(slot, random);
       randomise(brains.shape, brains.genomes[slot], breeding.first_weights, random);
-      return;
+      return {slot, kNoIndex, kNoIndex, {}, random};
     }
     BIOTOPE_UNROLL
     for (float* gene : bodies.genes) {
       const float given = gene[random.below(2) == 0 ? parent : mate];
       gene[slot] = clamped(breeding.genes(given, random), 0.0F, 1.0F);
     }
-    inherit(brains.shape, brains.genomes[slot], brains.genomes[parent], breeding.synapses, random);
+    return {slot, parent, kNoIndex, breeding.synapses, random};
   }
 };
 
-/// Lets in the children that are claimed, and the newcomers.
+/// Lets in the children and the newcomers of the birth plan.
 template <class Backend>
-void admit(Backend& backend, State& state, Newcomers newcomers = {}, SpawnArea landing = {}) {
-  state.population.plan_births(backend, newcomers);
-  state.population.for_each_arrival(
+void spawn_arrivals(Backend& backend, const State& state, SpawnArea landing = {}) {
+  state.population.spawn_arrivals(
       backend,
       Spawn{state.view(), state.bodies, state.brains.view(), state.settings, state.books.ledger,
             landing, state.partners.data(), state.seed, state.step.data()});

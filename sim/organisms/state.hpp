@@ -25,17 +25,16 @@ struct State {
   [[nodiscard]] OrganismStatus status() const { return {view().id, bodies.energy}; }
 
   /// Calls `rule(place)` for each item of food, by its place in the hash.
-  template <class Backend, class Rule>
-  void for_each_food(Backend& backend, const char* stage, const Rule& rule) const {
+  template <class Rule>
+  [[nodiscard]] EachCounted<Rule> each_food(const char* stage, const Rule& rule) const {
     const PlaneView& plane = food_hash.view();
-    backend.for_each_counted(stage, plane.starts + plane.buckets, plane.capacity, rule);
+    return each_counted(stage, plane.starts + plane.buckets, plane.capacity, rule);
   }
 
-  /// Calls `rule(nth)` for each item of the planned delivery, and then sorts them into the hash.
-  template <class Backend, class Rule>
-  void deliver(Backend& backend, const Rule& rule) {
-    backend.for_each_counted("food", &delivery.data()->items, settings.food_capacity, rule);
-    food_hash.update(backend);
+  /// Calls `rule(nth)` for each item of the planned delivery. The hash must then be updated.
+  template <class Rule>
+  [[nodiscard]] EachCounted<Rule> each_delivered(const Rule& rule) const {
+    return each_counted("food", &delivery.data()->items, settings.food_capacity, rule);
   }
 
   Settings settings;

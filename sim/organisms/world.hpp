@@ -78,11 +78,9 @@ class Organisms final : public ControllableWorld<Backend> {
     think(backend_, state_.brains.view(), state_.view().vacant);
     this->override_actions(0, state_.status(), state_.brains.view().actions);
     eat();
-    state_.step.tick(backend_);
-    live();
-    renew_food();
+    live_and_renew_food();
     pair_mates();
-    admit(backend_, state_, {.floor = state_.settings.floor});
+    spawn_arrivals(backend_, state_);
   }
 
   void sense() override {
@@ -97,20 +95,18 @@ class Organisms final : public ControllableWorld<Backend> {
     if constexpr (Backend::kOnHost) {
       find_nearest(backend_, {target, list_queries(), state_.listed_count.data(),
                               state_.settings.capacity, state_.nearest.data()});
-      each_slot("sense", sense_food);
-      each_listed("sense", sense_type);
+      run_fused(backend_, each_slot("sense", sense_food), each_listed("sense", sense_type));
     } else {
-      each_slot("sense", FindFood{target, state_.bodies.position, state_.nearest.data()},
-                sense_food, sense_type);
+      const FindFood find{target, state_.bodies.position, state_.nearest.data()};
+      run_fused(backend_, each_slot("sense", find, sense_food, sense_type));
     }
   }
 
   /// Food is sparse enough to stay in the cache, so the organisms ask in the order of their slots.
   Sites list_queries() {
     const Sites queries{state_.query_x.data(), state_.query_y.data(), state_.listed.data()};
-    backend_.for_each("sense", state_.settings.capacity,
-                      FlagLiving{state_.view().vacant, state_.flags.data()});
-    list_flagged("sense");
+    const FlagLiving flag{state_.view().vacant, state_.flags.data()};
+    flag_and_compact(backend_, each("sense", state_.settings.capacity, flag), listing());
     const Index living = state_.listed_count.read();
     slots_in_use_ = living == 0 ? 0 : state_.listed.read(living - 1) + 1;
     backend_.for_each("sense", living, GatherQuery{state_.bodies.position, queries});
@@ -118,82 +114,89 @@ class Organisms final : public ControllableWorld<Backend> {
   }
 
   void eat() {
-    each_slot("eat", Reach{state_.bodies, state_.settings.digestion, state_.view().vacant,
-                           state_.nearest.data(), state_.brains.view().actions[kMouth],
-                           state_.contest.reaching()});
-    state_.contest.settle(backend_, state_.nearest.data(),
-                          Eat{state_.bodies, state_.settings.digestion, state_.food,
-                              state_.food_hash.view(), state_.books});
+    const Digestion& digestion = state_.settings.digestion;
+    const Neighbour* nearest = state_.nearest.data();
+    run_fused(backend_, each_slot("eat", Reach{state_.bodies, digestion, state_.view().vacant,
+                                               nearest, state_.brains.view().actions[kMouth],
+                                               state_.contest.reaching()}));
+    run_fused(backend_, state_.contest.bids(backend_, nearest));
+    const Eat eat{state_.bodies, digestion, state_.food, state_.food_hash.view(), state_.books};
+    run_fused(backend_, state_.contest.awards(nearest, eat), state_.step.ticking());
   }
 
-  void live() {
-    each_slot("live",
-              Swim{state_.bodies, state_.settings.anatomy, state_.settings.size,
-                   state_.settings.metabolism.wall_cost, state_.brains.view().actions[kTurn]},
-              Live{state_.bodies, state_.settings.anatomy, state_.settings.metabolism,
-                   state_.settings.breeding.regeneration, state_.view().vacant,
-                   state_.view().claims, state_.flags.data()});
-    list_flagged("live");
-    each_listed("live",
-                Die{{state_.view(), state_.bodies, state_.books.ledger}, state_.flags.data()});
-  }
-
-  void renew_food() {
+  void live_and_renew_food() {
+    const Settings& settings = state_.settings;
     const PlaneView& plane = state_.food_hash.view();
-    const uint64_t seed = state_.seed;
-    state_.for_each_food(backend_, "food",
-                         Rot{state_.food, plane, state_.settings.supply, seed, state_.step.data()});
-    backend_.for_each("food", 1,
-                      PlanDelivery{.delivery = state_.delivery.data(),
-                                   .plane = plane,
-                                   .books = state_.books,
-                                   .plants = Rate::of(state_.settings.supply.plants),
-                                   .carrion = Rate::of(state_.settings.supply.carrion),
-                                   .meal_window = state_.settings.meal_window,
-                                   .deaths = state_.listed_count.data(),
-                                   .seed = seed,
-                                   .step = state_.step.data()});
-    state_.deliver(backend_,
-                   Deliver{state_.delivery.data(), state_.food, plane, state_.settings,
-                           state_.listed.data(), state_.bodies.position, seed, state_.step.data()});
+    const uint64_t* now = state_.step.data();
+    const Swim swim{state_.bodies, settings.anatomy, settings.size, settings.metabolism.wall_cost,
+                    state_.brains.view().actions[kTurn]};
+    const Live live{state_.bodies,        settings.anatomy,
+                    settings.metabolism,  settings.breeding.regeneration,
+                    state_.view().vacant, state_.view().claims,
+                    state_.flags.data()};
+    const Rot rot{state_.food, plane, settings.supply, state_.seed, now};
+    const PlanDelivery plan{.delivery = state_.delivery.data(),
+                            .plane = plane,
+                            .books = state_.books,
+                            .plants = Rate::of(settings.supply.plants),
+                            .carrion = Rate::of(settings.supply.carrion),
+                            .meal_window = settings.meal_window,
+                            .deaths = state_.listed_count.data(),
+                            .seed = state_.seed,
+                            .step = now};
+    flag_and_compact(backend_, each_slot("live", swim, live), listing(),
+                     state_.each_food("food", rot), each("food", 1, plan));
+
+    const Die die{{state_.view(), state_.bodies, state_.books.ledger}, state_.flags.data()};
+    const Deliver deliver{
+        state_.delivery.data(), state_.food, plane, settings, state_.listed.data(),
+        state_.bodies.position, state_.seed, now};
+    run_fused(backend_, state_.each_delivered(deliver), each_listed("live", die));
   }
 
   void pair_mates() {
-    state_.ready_hash.build(backend_, LocateReady{state_.bodies, state_.view().vacant,
-                                                  state_.settings.breeding.energy});
+    const Index slots = state_.settings.capacity;
+    const LocateReady locate{state_.bodies, state_.view().vacant, state_.settings.breeding.energy};
+    // Unlike the foragers' food, this is sorted at every step: new items take the absent places.
+    state_.food_hash.update_and_build(backend_, state_.ready_hash, locate);
     const PlaneView& plane = state_.ready_hash.view();
     const Index* ready = plane.starts + plane.buckets;
     backend_.for_each_counted(
-        "mate", ready, state_.settings.capacity,
+        "mate", ready, slots,
         PickPartner{plane, state_.view().id, state_.bodies.radius, state_.settings.largest_radius(),
                     state_.partners.data()});
-    backend_.for_each_counted(
-        "mate", ready, state_.settings.capacity,
-        ClaimBirth{state_.view(), plane.sites.item, state_.partners.data(), state_.bodies.quanta});
+    const ClaimBirth claim{state_.view(), state_.partners.data(), state_.bodies.quanta};
+    const Newcomers newcomers{.floor = state_.settings.floor};
+    if constexpr (Backend::kOnHost) {
+      backend_.for_each_counted("mate", ready, slots, Listed<ClaimBirth>{claim, plane.sites.item});
+      state_.population.plan_births(backend_, newcomers);
+    } else {
+      state_.population.plan_births(backend_, newcomers, nullptr,
+                                    each("mate", slots, ClaimIfReady{locate, claim}));
+    }
   }
 
   /// A CPU visits vacant slots too, so as to vectorise. Births take the lowest free slots, so after
   /// a decline it can stop early.
   template <class... Rules>
-  void each_slot(const char* stage, const Rules&... rules) {
+  auto each_slot(const char* stage, const Rules&... rules) const {
     if constexpr (Backend::kOnHost) {
-      for_each_in_turn(backend_, stage, slots_in_use_, rules...);
+      return each_in_turn(stage, slots_in_use_, rules...);
     } else {
-      backend_.for_each(stage, state_.settings.capacity,
-                        IfAlive<InTurn<Rules...>>{state_.view().vacant, {rules...}});
+      return each(stage, state_.settings.capacity,
+                  IfAlive<InTurn<Rules...>>{state_.view().vacant, {rules...}});
     }
   }
 
   template <class Rule>
-  void each_listed(const char* stage, const Rule& rule) {
-    backend_.for_each_counted(stage, state_.listed_count.data(), state_.settings.capacity,
-                              Listed<Rule>{rule, state_.listed.data()});
+  auto each_listed(const char* stage, const Rule& rule) const {
+    return each_counted(stage, state_.listed_count.data(), state_.settings.capacity,
+                        Listed<Rule>{rule, state_.listed.data()});
   }
 
-  void list_flagged(const char* stage_name) {
-    const Device::ProfileScope stage(backend_, stage_name);
-    backend_.select(state_.flags.data(), state_.listed.data(), state_.listed_count.data(),
-                    state_.settings.capacity);
+  [[nodiscard]] Compaction listing() const {
+    return {state_.settings.capacity, state_.flags.data(), state_.listed.data(),
+            state_.listed_count.data()};
   }
 
   State state_;

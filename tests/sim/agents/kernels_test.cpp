@@ -126,6 +126,37 @@ TEST_ON_BOTH("the highest scores are ranked first, and equal ones by slot") {
   }
 }
 
+TEST_ON_BOTH("a birth plan gives the lowest free slots to the best claims, however bunched") {
+  const auto device = open(backend);
+  constexpr Index kSlots = 3000;
+  std::mt19937 random(4);
+  for (const Index room : {0U, 1U, 300U, 2000U}) {
+    Snapshot snapshot;
+    const PopulationShape shape{"agents", kSlots};
+    Population::add_tables(snapshot, shape, kSlots - room);
+    Population population(*device, snapshot, shape);
+    const PopulationView& view = population.view();
+    for (const float spread : {100.0F, 1e-4F, 0.0F, -1e30F}) {
+      std::vector<uint32_t> claims(kSlots, kNoClaim);
+      std::vector<Index> expected;
+      for (Index slot = 0; slot < kSlots - room; slot += random() % 2 == 0 ? 1 : 2) {
+        claims[slot] = claim_by(7 + spread * static_cast<float>(random() % 500));
+        expected.push_back(slot);
+      }
+      std::ranges::stable_sort(expected, {}, [&](Index slot) { return claims[slot]; });
+      put(*device, view.claims, claims);
+      bench::with_backend(*device, [&](auto& on) { population.plan_births(on, {}); });
+      CHECK(device->read(view.birth_plan).claimants == expected.size());
+      expected.resize(std::min<size_t>(expected.size(), room));
+      REQUIRE(population.arrivals() == expected.size());
+      CHECK(get(*device, view.ranked, expected.size()) == expected);
+      std::vector<Index> vacant(room);
+      std::iota(vacant.begin(), vacant.end(), kSlots - room);
+      CHECK(get(*device, view.free_slots, room) == vacant);
+    }
+  }
+}
+
 /// Moves the items of a hash to `positions`, flagging only those that differ.
 void move_to(Device& device, PlaneHash& hash, const std::vector<Vec2>& positions) {
   const PlaneView plane = hash.view();
@@ -147,7 +178,7 @@ void move_to(Device& device, PlaneHash& hash, const std::vector<Vec2>& positions
 }
 
 PlaneHash empty_hash(Device& device, Index capacity) {
-  PlaneHash hash(device, capacity, {40, 25}, 200, PlaneHash::Upkeep::kUpdated);
+  PlaneHash hash(device, capacity, {40, 25}, 200);
   std::vector<Index> items(capacity);
   std::iota(items.begin(), items.end(), 0);
   put(device, hash.view().sites.item, items);
@@ -248,7 +279,7 @@ TEST_CASE("a refreshed hash is the one that would be built") {
   std::mt19937 random(3);
   std::uniform_real_distribution<float> unit(-1, 1);
   std::vector<Vec2> positions(kItems, Vec2(kNowhere));
-  PlaneHash refreshed(cpu, kItems, {400, 250}, 20000, PlaneHash::Upkeep::kUpdated);
+  PlaneHash refreshed(cpu, kItems, {400, 250}, 20000);
   PlaneHash built(cpu, kItems, {400, 250}, 20000);
   refreshed.build(cpu, Locate{positions.data()});
   for (const float stride : {0.0F, 0.01F, 0.3F, 50.0F}) {
