@@ -46,6 +46,7 @@ struct GatherPlanes {
 
   BIOTOPE_HD void operator()(Index k) const {
     const Index from = order[k];
+    if (from == k) return;
     for (uint32_t p = 0; p < group.size; ++p) {
       group.moved[p * group.stride + k] = group.planes[p][from];
     }
@@ -54,8 +55,10 @@ struct GatherPlanes {
 
 struct StorePlanes {
   PlaneGroup group;
+  const Index* order;
 
   BIOTOPE_HD void operator()(Index k) const {
+    if (order[k] == k) return;
     for (uint32_t p = 0; p < group.size; ++p) {
       group.planes[p][k] = group.moved[p * group.stride + k];
     }
@@ -83,6 +86,8 @@ void CudaBackend::bucket_starts(const uint32_t* sorted, Index count, Index* star
   for_each("sort", buckets + 1, FindBucketStart{sorted, count, starts});
 }
 
+/// The planes cannot be swapped with their copies, since graphs and users' views hold their
+/// addresses.
 void CudaBackend::permute(std::span<void* const> host_planes, const Index* order, Index count) {
   while (!host_planes.empty()) {
     PlaneGroup group{};
@@ -94,7 +99,7 @@ void CudaBackend::permute(std::span<void* const> host_planes, const Index* order
     group.moved =
         reinterpret_cast<uint32_t*>(scratch(group.size * group.stride * sizeof(uint32_t)));
     for_each("permute", count, GatherPlanes{group, order});
-    for_each("permute", count, StorePlanes{group});
+    for_each("permute", count, StorePlanes{group, order});
     host_planes = host_planes.subspan(group.size);
   }
 }

@@ -1,7 +1,10 @@
+#include <bit>
+
 #include "biotope/error.hpp"
 #include "cuda/particles/engines.cuh"
 #include "cuda/particles/list_forces.cuh"
 #include "cuda/particles/list_search.cuh"
+#include "sim/particles/links.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -16,8 +19,21 @@ ThreadMap seating_for(const ReachSummary& reaches) {
     if (more > count / kWarp) break;
     shared = more;
   }
-  return {count, count - shared};
+  constexpr Index kEnoughThreads = 1 << 14;
+  const Index parts = clamped(kEnoughThreads / max(count, 1U), 1U, 8U);
+  return {count, count - shared, static_cast<uint32_t>(std::bit_width(parts)) - 1};
 }
+
+/// Behind a halt nothing may move, since how much was queued there depends on the batches.
+struct OrderUnlessHalted {
+  HaltCheck halt_check;
+  const Index* sorted;
+  Index* order;
+
+  BIOTOPE_HD void operator()(Index place) const {
+    order[place] = halt_check.halted() ? place : sorted[place];
+  }
+};
 
 class ListEngine final : public PairEngine {
  public:
@@ -28,14 +44,24 @@ class ListEngine final : public PairEngine {
         hash_(backend, round_up(state.count, kGroup), grids_for(state.box, reaches)),
         slices_(backend, thread_map_.threads() / kWarp),
         entries_(backend),
+        permutation_(backend, state.count),
         points_{Buffer<Point>(backend, state.count), Buffer<Point>(backend, state.count)},
         totals_(backend) {}
 
   [[nodiscard]] const ListCosts* list_costs() const override { return &kCosts; }
 
-  const Index* order(const State& state) override {
+  const Index* order(const IntegratorStage& next, bool due) override {
+    const State& state = next.state;
     hash_.build(backend_, state.count, LocateReference{state, reaches_.levels});
-    return hash_.view().order;
+    reordered_ = due;
+    const Index* sorted = hash_.view().order;
+    if (!due) {
+      backend_.for_each("neighbours", state.count, InvertOrder{sorted, permutation_.data()});
+      return nullptr;
+    }
+    backend_.for_each("permute", state.count,
+                      OrderUnlessHalted{next.halt_check, sorted, permutation_.data()});
+    return permutation_.data();
   }
 
   void build(const IntegratorStage& next, float skin) override {
@@ -56,10 +82,11 @@ class ListEngine final : public PairEngine {
   void make_room(uint64_t rows) override {
     if (rows <= lists().room) return;
     // Room to spare saves later halts, but must not be what runs the device out of memory.
-    const uint64_t possible = lists().room + backend_.free_bytes() / (kWarp * sizeof(Index));
+    const uint64_t possible = lists().room + backend_.free_bytes() / (kWarp * sizeof(uint16_t));
     const uint64_t wanted = clamped(possible - possible / 16, rows, rows + rows / 2);
-    if (wanted > UINT32_MAX) throw RunError("the particles have too many neighbours to list");
-    entries_.reserve(wanted * kWarp);
+    if (wanted > UINT32_MAX - kRowsAtOnce)
+      throw RunError("the particles have too many neighbours to list");
+    entries_.reserve(divide_up<uint64_t>(wanted, kRowsAtOnce) * kWarp);
     backend_.forget_replays();
   }
 
@@ -102,16 +129,23 @@ class ListEngine final : public PairEngine {
 
   void launch_forces(const IntegratorStage& stage, uint32_t block, Point* moved, bool dry_run) {
     with_law(stage.state.box, reaches_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
-      backend_.launch("forces", force_kernel<kDimensions, Pairs>, thread_map_.threads(), block,
-                      pass<kDimensions>(stage, pairs), moved, dry_run);
+      backend_.launch("forces", force_kernel<kDimensions, Pairs>, thread_map_.force_threads(),
+                      block, pass<kDimensions>(stage, pairs), moved, dry_run);
     });
   }
 
   template <class Search, class Pairs>
   void fill_lists(const IntegratorStage& next, const Pairs& pairs, float skin) {
     const Margin margin(next.state.box, skin);
-    Search search{next.state,   next.halt_check, pairs,          margin,
-                  hash_.view(), lists(),         hash_.levels(), {}};
+    Search search{next.state,
+                  next.halt_check,
+                  pairs,
+                  margin,
+                  hash_.view(),
+                  lists(),
+                  reordered_ ? nullptr : permutation_.data(),
+                  hash_.levels(),
+                  {}};
     for (uint32_t level = 0; level < search.levels; ++level) {
       search.most[level] = reaches_.of_level[level].most;
     }
@@ -120,7 +154,7 @@ class ListEngine final : public PairEngine {
 
   [[nodiscard]] Lists lists() const {
     return {thread_map_, slices_.data(), entries_.data(),
-            static_cast<uint32_t>(entries_.size() / kWarp)};
+            static_cast<uint32_t>(entries_.size() / kWarp * kRowsAtOnce)};
   }
 
   template <int kDimensions, class Pairs>
@@ -134,7 +168,9 @@ class ListEngine final : public PairEngine {
   ThreadMap thread_map_;
   SpatialHash hash_;
   Buffer<Slice> slices_;
-  Buffer<Index> entries_;
+  Buffer<EntryGroup> entries_;
+  Buffer<Index> permutation_;  ///< The new order or, if they stay as they are, its inverse.
+  bool reordered_ = false;
   Buffer<Point> points_[2];
   Totals totals_;
   uint32_t block_ = 128;

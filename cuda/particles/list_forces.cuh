@@ -45,20 +45,45 @@ struct ListPass {
   }
 };
 
+/// Entries are read once, and should not push the points out of the cache.
+__device__ __forceinline__ void add_halves(const EntryGroup* group, int shift,
+                                           Index (&sums)[kRowsAtOnce]) {
+  const uint2 words = __ldcs(reinterpret_cast<const uint2*>(group));
+  sums[0] += (words.x & 0xFFFFU) << shift;
+  sums[1] += words.x >> 16 << shift;
+  sums[2] += (words.y & 0xFFFFU) << shift;
+  sums[3] += words.y >> 16 << shift;
+}
+
+/// The groups of entries that one thread sums.
+struct GroupRange {
+  ListColumn column;
+  uint32_t first;
+  uint32_t end;
+  uint32_t stride;
+};
+
 template <uint32_t kWraps, int kDimensions, class Pairs>
-__device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& pass, Index thread,
+__device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& pass,
+                                           const GroupRange& range,
                                            const MinimumImage<kDimensions>& view,
                                            Traits<float> ours, float (&force)[3]) {
-  const Slice slice = pass.lists.slices[thread / kWarp];
-  const Index* entry = pass.lists.column(slice, thread);
+  const ListColumn& column = range.column;
+  const Index base = column.offsets.base;
+  const bool plain = column.wide == 0 && !column.offsets.can_wrap();
   const auto* points = reinterpret_cast<const float4*>(pass.points);
+  const EntryGroup* end = column.groups + range.end;
 #pragma unroll 1
-  for (const Index* end = entry + size_t{slice.rows} * kWarp; entry != end;
-       entry += kRowsAtOnce * kWarp) {
+  for (const EntryGroup* group = column.groups + range.first; group < end; group += range.stride) {
+    Index neighbours[kRowsAtOnce] = {base, base, base, base};
+    add_halves(group, 0, neighbours);
+    if (!plain) {
+      if (column.wide != 0) add_halves(group + kWarp, 16, neighbours);
 #pragma unroll
-    for (uint32_t row = 0; row < kRowsAtOnce; ++row) {
-      // Entries are read once, and should not push the points out of the cache.
-      const Index j = __ldcs(entry + row * kWarp);
+      for (Index& j : neighbours) j = column.offsets.wrapped(j);
+    }
+#pragma unroll
+    for (const Index j : neighbours) {
       const auto other = __builtin_bit_cast(Point, __ldg(points + j));
       float along[3];
       const float r2 = view.template separation<kWraps>(other, along);
@@ -105,26 +130,30 @@ __global__ void __launch_bounds__(kBlock, kBlocksAtOnce<Pairs>)
     force_kernel(const __grid_constant__ ListPass<kDimensions, Pairs> pass, Point* moved,
                  bool dry_run) {
   const Index thread = thread_index();
-  if (thread >= pass.lists.thread_map.threads() || pass.stage.halt_check.halted()) return;
-  const Assignment assignment = pass.lists.thread_map.assignment(thread);
+  const ThreadMap& map = pass.lists.thread_map;
+  if (thread >= map.force_threads() || pass.stage.halt_check.halted()) return;
+  const ListPart part = map.part_of(thread);
+  const Assignment assignment = map.assignment(part.list);
+  const Slice slice = pass.lists.slices[part.list / kWarp];
+  const uint32_t step = kWarp << slice.wide;
+  const GroupRange range{pass.lists.column(slice, part.list, assignment.particle), part.part * step,
+                         slice.rows / kRowsAtOnce * step, part.parts * step};
   const Point own = pass.points[assignment.particle];
   const Traits<float> ours = pass.traits(assignment.particle, own);
   const MinimumImage<kDimensions> view = pass.view_from(assignment.particle, own);
 
   float force[3] = {};
-  const auto sum = [&]<uint32_t kWraps>() { sum_forces<kWraps>(pass, thread, view, ours, force); };
+  const auto sum = [&]<uint32_t kWraps>() { sum_forces<kWraps>(pass, range, view, ours, force); };
   // The other laws are so long that a loop for each choice would crowd the instruction cache.
   with_wraps<Pairs::kMixed ? kDimensions : 1>(view, sum);
-  if (assignment.shared) {
-    for (uint32_t lanes = kWarp / 2; lanes > 0; lanes /= 2) {
+  const uint32_t team = assignment.shared ? kWarp : part.parts;
+  for (uint32_t lanes = team / 2; lanes > 0; lanes /= 2) {
 #pragma unroll
-      for (int axis = 0; axis < kDimensions; ++axis) {
-        force[axis] += __shfl_down_sync(kWholeWarp, force[axis], lanes);
-      }
+    for (int axis = 0; axis < kDimensions; ++axis) {
+      force[axis] += __shfl_down_sync(kWholeWarp, force[axis], lanes);
     }
-    if (thread % kWarp != 0) return;
   }
-  if (!assignment.active) return;
+  if ((thread & (team - 1)) != 0 || !assignment.active) return;
   if (dry_run) {
     moved[assignment.particle] = {force[0], force[1], force[2], 0};
     return;
@@ -143,13 +172,13 @@ struct EnergyOfList {
     const Traits<float> ours = pass.traits(i, pass.points[i]);
     const MinimumImage<kDimensions> view = pass.view_from(i, pass.points[i]);
     const Slice slice = pass.lists.slices[thread / kWarp];
-    const Index* column = pass.lists.column(slice, thread);
+    const ListColumn column = pass.lists.column(slice, thread, i);
     float energy = 0;
     float coulomb = 0;
     float virial = 0;
     uint32_t in_range = 0;
-    for (size_t row = 0; row < slice.rows; ++row) {
-      const Index j = column[row * kWarp];
+    for (uint32_t row = 0; row < slice.rows; ++row) {
+      const Index j = column.at(row);
       if (j <= i) continue;
       const Point other = pass.points[j];
       float along[3];

@@ -18,15 +18,19 @@ struct ListSearch {
   Margin margin;
   HashView hash;
   Lists lists;
+  const Index* places;  ///< Of each particle in the hash. Null if they were just put in its order.
   uint32_t levels;
   Traits<float> most[ReachLevels::kMost];  ///< Of each level.
 
-  /// Writes the first `rows` neighbours down `column`, and returns how many there are in all.
-  __device__ uint32_t find(Assignment assignment, Index* column, uint32_t rows) const {
+  /// Writes the first `rows` neighbours down `column`, and returns how many there are in all. It
+  /// sets in `bits` every bit that one of their offsets has.
+  __device__ uint32_t find(Assignment assignment, const ListColumn& column, uint32_t rows,
+                           Index& bits) const {
     if (!assignment.active) return 0;
-    const Index i = assignment.particle;
+    const Index particle = assignment.particle;
+    const Index i = places != nullptr ? places[particle] : particle;
     const Point own = point(i);
-    const Traits<float> ours = state.reach_traits(i);
+    const Traits<float> ours = state.reach_traits(particle);
     const Vec3 sides(state.box.length[0], state.box.length[1], state.box.length[2]);
     uint32_t found = 0;
     for (uint32_t level = 0; level < levels; ++level) {
@@ -38,13 +42,19 @@ struct ListSearch {
           if (kExcludes || run.shared) {
             close = only_those(close, first, stride, [&](Index j) {
               return run.holds(grid, point(j)) &&
-                     !(kExcludes && state.topology.is_within(state.topology.exclusion, i, j));
+                     !(kExcludes && state.topology.is_within(state.topology.exclusion, particle,
+                                                             particle_at(j)));
             });
           }
-          Index* entry = column + size_t{found} * kWarp;
+          uint32_t row = found;
           found += __popc(close);
           if (found > rows) return;
-          for (; close != 0; entry += kWarp) *entry = first + take_highest(close) * stride;
+          for (; close != 0; ++row) {
+            const Index offset =
+                column.offsets.of(particle_at(first + take_highest(close) * stride));
+            bits |= offset;
+            column.put(row, offset);
+          }
         };
         if (run.placed && !assignment.shared) {
           const Vec3 from = own.position() - Vec3(run.periods) * sides;
@@ -79,10 +89,15 @@ struct ListSearch {
     return __builtin_bit_cast(Point, __ldg(reinterpret_cast<const float4*>(hash.points) + j));
   }
 
+  [[nodiscard]] __device__ Index particle_at(Index place) const {
+    return places != nullptr ? __ldg(hash.order + place) : place;
+  }
+
   /// Negative for a pair that is to be listed.
   [[nodiscard]] __device__ float excess(Vec3 apart, Traits<float> ours, size_t j,
                                         Point other) const {
-    const Traits<float> theirs{other.w, Pairs::kMixed ? __ldg(state.extent + j) : 0};
+    const Traits<float> theirs{
+        other.w, Pairs::kMixed ? __ldg(state.extent + particle_at(static_cast<Index>(j))) : 0};
     float sum = -margin.limit2(pairs.reach(ours, theirs));
 #pragma unroll
     for (int axis = 0; axis < kDimensions; ++axis) sum = mul_add(apart[axis], apart[axis], sum);
@@ -126,8 +141,8 @@ struct ListSearch {
 };
 
 /// A warp claims a little more than its slice took last time, and searches again if that proves too
-/// little. Where a slice lies depends on the order of arrival, but nothing else does. Bounds for
-/// more than two blocks at once would spill registers.
+/// little or too narrow. Where a slice lies depends on the order of arrival, but nothing else does.
+/// Bounds for more than two blocks at once would spill registers.
 template <class Search>
 __global__ void __launch_bounds__(kBlock, 2) list_kernel(const __grid_constant__ Search search) {
   constexpr uint32_t kSpareRows = 3 * kRowsAtOnce;
@@ -137,29 +152,34 @@ __global__ void __launch_bounds__(kBlock, 2) list_kernel(const __grid_constant__
   const Assignment assignment = lists.thread_map.assignment(thread);
   const bool leader = thread % kWarp == 0;
 
-  uint32_t claimed = lists.slices[thread / kWarp].rows;
-  claimed += claimed > 0 ? kSpareRows : 0;
+  Slice claimed = lists.slices[thread / kWarp];
+  claimed.rows += claimed.rows > 0 ? kSpareRows : 0;
+  claimed.wide = claimed.needs_width;
   for (;;) {
     unsigned long long first = 0;
     auto* used = reinterpret_cast<unsigned long long*>(&search.halt_check.status->list_room);
-    if (leader) first = atomicAdd(used, claimed);
+    if (leader) first = atomicAdd(used, claimed.room());
     first = __shfl_sync(kWholeWarp, first, 0);
-    const bool fits = first + claimed <= lists.room;
-    Slice slice{fits ? static_cast<uint32_t>(first) : 0, 0};
-    Index* column = lists.column(slice, thread);
-    const uint32_t found = search.find(assignment, column, fits ? claimed : 0);
+    const bool fits = first + claimed.room() <= lists.room;
+    claimed.first_row = fits ? static_cast<uint32_t>(first) : 0;
+    const ListColumn column = lists.column(claimed, thread, assignment.particle);
+    Index bits = 0;
+    const uint32_t found = search.find(assignment, column, fits ? claimed.rows : 0, bits);
 
-    slice.rows = round_up(found, kRowsAtOnce);
+    uint32_t rows = round_up(found, kRowsAtOnce);
     for (uint32_t lanes = kWarp / 2; lanes > 0; lanes /= 2) {
-      slice.rows = max(slice.rows, __shfl_xor_sync(kWholeWarp, slice.rows, lanes));
+      rows = max(rows, __shfl_xor_sync(kWholeWarp, rows, lanes));
     }
-    if (slice.rows > claimed) {
-      claimed = slice.rows;
+    if (fits) claimed.needs_width = __any_sync(kWholeWarp, bits >= Offsets::kNarrow) ? 1 : 0;
+    if (rows > claimed.rows || claimed.needs_width > claimed.wide) {
+      claimed.rows = max(rows, claimed.rows);
+      claimed.wide |= claimed.needs_width;
       continue;
     }
-    for (size_t row = found; fits && row < slice.rows; ++row)
-      column[row * kWarp] = assignment.particle;
-    if (leader) lists.slices[thread / kWarp] = slice;
+    const Index itself = column.offsets.of(assignment.particle);
+    for (uint32_t row = found; fits && row < rows; ++row) column.put(row, itself);
+    claimed.rows = rows;
+    if (leader) lists.slices[thread / kWarp] = claimed;
     return;
   }
 }

@@ -1,7 +1,8 @@
 // The GPU's neighbour lists. Each thread lists all the neighbours of its particle, so it sums its
-// own force and nothing is shared. A warp's lists lie side by side in a slice, an entry from each
-// lane in each row, and short lists are padded with the particle itself, whose force on itself is
-// zero.
+// own force and nothing is shared. A warp's lists lie side by side in a slice, and short lists are
+// padded with the particle itself, whose force on itself is zero. Particles are sorted by place, so
+// an entry is a 16-bit offset from near the particle's own index. A slice with an offset that does
+// not fit is wide: the high halves follow each group of low ones.
 #pragma once
 
 #include "cuda/backend.cuh"
@@ -10,14 +11,63 @@
 
 namespace biotope::particles {
 
-/// The force kernel takes this many rows at a time.
+/// A lane's entries lie together in groups of this many, which the force kernel takes in one load.
 inline constexpr uint32_t kRowsAtOnce = 4;
 
 inline constexpr uint32_t kEveryAxis = 0b111;
 
 struct alignas(8) Slice {
   uint32_t first_row;
-  uint32_t rows;
+  uint32_t rows : 30;  ///< Entries in each list.
+  uint32_t wide : 1;
+  uint32_t needs_width : 1;  ///< If not, it is narrow from the next build on.
+
+  /// The rows of 16 bits a lane that it takes.
+  [[nodiscard]] BIOTOPE_HD uint64_t room() const { return uint64_t{rows} << wide; }
+};
+
+struct alignas(8) EntryGroup {
+  uint16_t halves[kRowsAtOnce];
+};
+
+/// Turns indices into offsets and back. They wrap around, as the ends of a periodic box do.
+struct Offsets {
+  static constexpr Index kNarrow = 1 << 16;
+
+  Index base;
+  Index count;
+
+  BIOTOPE_HD static Offsets around(Index particle, Index count) {
+    const Index base = particle - kNarrow / 2;
+    return {count <= kNarrow ? 0 : min(base, base + count), count};
+  }
+
+  [[nodiscard]] BIOTOPE_HD bool can_wrap() const { return base != 0 && base + kNarrow > count; }
+  [[nodiscard]] BIOTOPE_HD Index of(Index j) const { return min(j - base, j - base + count); }
+  [[nodiscard]] BIOTOPE_HD Index wrapped(Index sum) const { return min(sum, sum - count); }
+};
+
+/// One thread's list.
+struct ListColumn {
+  EntryGroup* groups;
+  uint32_t wide;
+  Offsets offsets;
+
+  [[nodiscard]] BIOTOPE_HD uint16_t* half(uint32_t row) const {
+    return groups[(row / kRowsAtOnce * kWarp) << wide].halves + row % kRowsAtOnce;
+  }
+
+  BIOTOPE_HD void put(uint32_t row, Index offset) const {
+    uint16_t* low = half(row);
+    *low = static_cast<uint16_t>(offset);
+    if (wide != 0) low[kWarp * kRowsAtOnce] = static_cast<uint16_t>(offset >> 16);
+  }
+
+  [[nodiscard]] BIOTOPE_HD Index at(uint32_t row) const {
+    const uint16_t* low = half(row);
+    const Index high = wide != 0 ? low[kWarp * kRowsAtOnce] : 0;
+    return offsets.wrapped(offsets.base + (high << 16 | *low));
+  }
 };
 
 /// What a thread works on.
@@ -27,11 +77,33 @@ struct Assignment {
   bool shared;  ///< Whether the whole warp works on this one particle.
 };
 
+/// The part of a list that a thread of the force kernel sums: every `parts`th group of entries.
+struct ListPart {
+  Index list;
+  uint32_t part;
+  uint32_t parts;
+};
+
 /// One thread each for most particles. A few that reach far, and are sorted last, get a warp each,
 /// or every launch would wait for their long lists.
 struct ThreadMap {
   Index count;
   Index singles;
+
+  /// A small scene would leave most of a card idle, so up to 8 threads of the force kernel share
+  /// each list. This is the logarithm of their number.
+  uint32_t split;
+
+  [[nodiscard]] BIOTOPE_HD Index force_threads() const {
+    return (round_up(singles, kWarp) << split) + (count - singles) * kWarp;
+  }
+
+  [[nodiscard]] BIOTOPE_HD ListPart part_of(Index force_thread) const {
+    const Index lists = round_up(singles, kWarp);
+    const uint32_t parts = 1U << split;
+    if (force_thread >= lists << split) return {force_thread - (lists << split) + lists, 0, 1};
+    return {force_thread >> split, force_thread & (parts - 1), parts};
+  }
 
   [[nodiscard]] BIOTOPE_HD Index threads() const {
     return round_up(singles, kWarp) + (count - singles) * kWarp;
@@ -47,11 +119,12 @@ struct ThreadMap {
 struct Lists {
   ThreadMap thread_map;
   Slice* slices;
-  Index* entries;
+  EntryGroup* entries;
   uint32_t room;  ///< In rows.
 
-  [[nodiscard]] BIOTOPE_HD Index* column(Slice slice, Index thread) const {
-    return entries + size_t{slice.first_row} * kWarp + thread % kWarp;
+  [[nodiscard]] BIOTOPE_HD ListColumn column(Slice slice, Index thread, Index particle) const {
+    return {entries + size_t{slice.first_row / kRowsAtOnce} * kWarp + thread % kWarp, slice.wide,
+            Offsets::around(particle, thread_map.count)};
   }
 };
 

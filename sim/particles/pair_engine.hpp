@@ -41,10 +41,10 @@ class PairEngine {
   [[nodiscard]] virtual const ListCosts* list_costs() const { return nullptr; }
 
   /// How to sort the particles, by their reference positions alone. Sorting them again must change
-  /// nothing.
-  virtual const Index* order(const State& /*state*/) { return nullptr; }
+  /// nothing. Unless a new order is `due`, an engine may return null and leave them as they are.
+  virtual const Index* order(const IntegratorStage& /*next*/, bool /*due*/) { return nullptr; }
 
-  /// Lists each pair of the sorted particles whose reference positions are within `skin` of their
+  /// Lists each pair of the particles whose reference positions are within `skin` of their
   /// reach, unless it is excluded, and gets ready for `next`. If it lacks room, it halts that
   /// stage.
   virtual void build(const IntegratorStage& /*next*/, float /*skin*/) {}

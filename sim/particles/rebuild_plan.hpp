@@ -40,6 +40,9 @@ struct RebuildPlan {
   /// rebuilding at once. Returns whether it changed.
   bool review(const ListCosts& costs, const RebuildInputs& inputs);
 
+  /// Whether a rebuild at this step should sort the particles too: about one in each review's time.
+  [[nodiscard]] bool reorders_at(uint64_t step) const { return step % kReviewEvery < interval; }
+
   static RebuildPlan from(const TableData& table);
   [[nodiscard]] TableData table() const;
 };
@@ -51,6 +54,7 @@ struct Segment {
   uint32_t parity = 0;      ///< Of the first step.
   bool opens = false;       ///< Whether the first step has yet to be opened.
   bool rebuilds = false;
+  bool reorders = false;
   bool closes = false;  ///< Whether the last step must leave the next one unopened.
 
   /// Takes as many of `wanted` steps as one of a few lengths, so that a few graphs serve any run.
@@ -63,8 +67,8 @@ struct Segment {
 
   /// A graph freezes the skin too.
   [[nodiscard]] uint64_t key(float skin) const {
-    return uint64_t{bits_of(skin)} << 32 | steps << 8 | first_pass << 4 | parity << 3 |
-           (opens ? 4U : 0U) | (rebuilds ? 2U : 0U) | (closes ? 1U : 0U);
+    return uint64_t{bits_of(skin)} << 32 | steps << 8 | (reorders ? 128U : 0U) | first_pass << 4 |
+           parity << 3 | (opens ? 4U : 0U) | (rebuilds ? 2U : 0U) | (closes ? 1U : 0U);
   }
 };
 

@@ -36,7 +36,7 @@ class Stepper {
     const bool sound = rebuild_plan_.skin > 0 && rebuild_plan_.skin <= reach_ &&
                        std::bit_cast<float>(motion_.displacement2) <= max_displacement2();
     if (!sound) return start_afresh();
-    until_unhalted([&] { sort_and_list(pass_stage(0, 0, Phase::kStoreForce)); });
+    until_unhalted([&] { sort_and_list(pass_stage(0, 0, Phase::kStoreForce), false); });
     engine_->tune(pass_stage(0, 0, Phase::kStoreForce));
   }
 
@@ -51,7 +51,7 @@ class Stepper {
     rebuild_plan_.built_at = step_;
     until_unhalted([&] {
       const IntegratorStage stage = pass_stage(0, 0, Phase::kStoreForce);
-      rebuild(stage);
+      rebuild(stage, true);
       evaluate(stage);
     });
   }
@@ -126,6 +126,7 @@ class Stepper {
       while (step_ < look_at) {
         next.rebuilds |= planned && step_ >= rebuild_plan_.built_at + rebuild_plan_.interval;
         if (next.rebuilds) rebuild_plan_.built_at = step_;
+        next.reorders = next.rebuilds && rebuild_plan_.reorders_at(step_);
         const uint64_t due = planned ? rebuild_plan_.built_at + rebuild_plan_.interval : look_at;
         next.take(std::min(look_at, due) - step_, std::min(look_at, due) == end);
         next.parity = parity_of(0, 0);
@@ -160,7 +161,8 @@ class Stepper {
       for (uint32_t pass = first ? segment.first_pass : 0; pass < passes(); ++pass) {
         const IntegratorStage stage =
             pass_stage(step, pass, phase_of_pass(settings_.integrator, pass, opens_next));
-        if (first && pass == segment.first_pass && segment.rebuilds) rebuild(stage);
+        if (first && pass == segment.first_pass && segment.rebuilds)
+          rebuild(stage, segment.reorders);
         evaluate(stage);
       }
       velocity_updates_.after_step(opening_stage(step + 1).halt_check, seed_);
@@ -168,15 +170,14 @@ class Stepper {
     backend_.for_each("bookkeeping", 1, EndSegment{status_.data(), segment.steps});
   }
 
-  /// Behind a halt the reference positions stay as they are, so the sort changes nothing.
-  void rebuild(const IntegratorStage& next) {
+  void rebuild(const IntegratorStage& next, bool reorder) {
     backend_.for_each("bookkeeping", 1, ClearHalt{next.halt_check});
     unless_halted(backend_, "anchor", next.halt_check, state_.count, SetReference{state_});
-    sort_and_list(next);
+    sort_and_list(next, reorder);
   }
 
-  void sort_and_list(const IntegratorStage& next) {
-    if (const Index* order = engine_->order(state_)) {
+  void sort_and_list(const IntegratorStage& next, bool reorder) {
+    if (const Index* order = engine_->order(next, reorder)) {
       table_.permute(order, state_.count);
       if (bonded()) {
         backend_.for_each("permute", state_.count, InvertOrder{order, moved_to_.data()});

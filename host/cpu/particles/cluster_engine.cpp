@@ -78,7 +78,9 @@ class ClusterEngine final : public PairEngine {
 
   [[nodiscard]] const ListCosts* list_costs() const override { return &costs_; }
 
-  const Index* order(const State& state) override { return order_(state, reaches_); }
+  const Index* order(const IntegratorStage& next, bool /*due*/) override {
+    return order_(next.state, reaches_);
+  }
 
   void build(const IntegratorStage& next, float skin) override {
     if (next.halt_check.halted()) return;

@@ -99,8 +99,8 @@ class SmallBoxEngine final : public PairEngine {
 
   [[nodiscard]] const ListCosts* list_costs() const override { return &kCosts; }
 
-  const Index* order(const State& state) override {
-    hash_.build(backend_, state.count, LocateInOneGrid{state});
+  const Index* order(const IntegratorStage& next, bool /*due*/) override {
+    hash_.build(backend_, next.state.count, LocateInOneGrid{next.state});
     return hash_.view().order;
   }
 

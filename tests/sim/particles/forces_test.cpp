@@ -87,6 +87,20 @@ TEST_ON_BOTH("forces match a float64 sum for awkward counts") {
   check_scene(backend, "plasma", {"count=4099", "layout=random"});
 }
 
+TEST_ON_CUDA("lists whose offsets wrap round, or pass 16 bits, give the CPU's forces") {
+  // In the strip, neighbours in the next row of cells are more than 2^15 places away.
+  for (const Changes& box : {Changes{}, Changes{"width=60000", "height=6.01"}}) {
+    const Snapshot start =
+        set_up("plasma-2d", box + Changes{"count=70000", "layout=random", "integrator=verlet"});
+    const Trial gpu(backend, start);
+    const Trial cpu("cpu", start);
+    CHECK(relative_error(vectors_of(gpu->snapshot(), "force"),
+                         vectors_of(cpu->snapshot(), "force")) < 1e-5);
+    CHECK(gpu.metric("potential_energy") ==
+          doctest::Approx(cpu.metric("potential_energy")).epsilon(1e-5));
+  }
+}
+
 TEST_ON_BOTH("forces match a float64 sum in awkward boxes") {
   const Changes random{"layout=random", "temperature=4"};
   check_scene(backend, "plasma", random + Changes{"count=90", "width=6", "height=6", "depth=6"});
