@@ -146,8 +146,8 @@ CLI::App* add_sweep(CLI::App& app, SweepArguments& sweep) {
                 "Steps between rows of each stats.csv");
   add_scene_key(command, "--checkpoint-every", "checkpoint_every", sweep.source,
                 "Steps between each run's checkpoints");
-  add_count(command, "--jobs", sweep.jobs, "Runs at once; one for each core or GPU by default",
-            1024, 1);
+  add_count(command, "--jobs", sweep.jobs,
+            "Runs at once, as streams on a GPU; one for each core or GPU by default", 1024, 1);
   add_device_options(command, sweep.device);
   command.get_option("--threads")->description("CPU threads for each run");
   command.get_option("--device")->description("Use only this GPU, from 0");
@@ -179,7 +179,8 @@ void add_drawing_options(CLI::App& command, DrawingArguments& drawing, Source& s
                 "Steps from one frame to the next");
   add_scene_key(command, "--colour", "look.colour", source, "What colours show, such as speed")
       ->type_name("NAME");
-  command.add_option("--quality", drawing.quality, "auto is light where there is no GPU")
+  command
+      .add_option("--quality", drawing.quality, "auto is light without a GPU that is made to draw")
       ->check(CLI::IsMember({"auto", "light", "full"}));
   add_count(command, "--supersample", drawing.supersampling, "Draw N by N samples a pixel", 4, 1);
   command.add_flag("--no-interop", drawing.no_interop, "On CUDA, copy frames through the host");
@@ -284,6 +285,15 @@ void refuse_extras(const CLI::App& app) {
 }
 
 }  // namespace
+
+RunArguments parse_run_arguments(std::vector<std::string> arguments) {
+  CLI::App app;
+  RunArguments run;
+  CLI::App* command = add_run(app, run);
+  std::ranges::reverse(arguments);  // As CLI11 takes them.
+  command->parse(arguments);
+  return run;
+}
 
 int run_command_line(int argc, const char* const* argv) {
   CLI::App app("Biotope: artificial life on the GPU", "biotope");

@@ -91,6 +91,13 @@ int scenes_command(bool json);
 int params_command(const std::string& world, bool json, bool markdown);
 int info_command(const DeviceOptions& options, bool json);
 
+/// What follows `biotope run` on a command line.
+RunArguments parse_run_arguments(std::vector<std::string> arguments);
+
+/// `run --json --out DIR` without printing, for any thread. Returns the report, or nothing if a
+/// signal has stopped the run.
+std::string run_quietly(const RunArguments& options);
+
 /// Parses the arguments and runs the command that they name.
 int run_command_line(int argc, const char* const* argv);
 

@@ -10,9 +10,11 @@ namespace biotope {
 
 using Json = nlohmann::ordered_json;
 
-inline void print_json(const Json& json) {
-  print_result(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+inline std::string json_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
+
+inline void print_json(const Json& json) { print_result(json_text(json)); }
 
 /// Whichever type a variant holds.
 template <class Variant>

@@ -60,7 +60,7 @@ std::string format_profile(const std::vector<StageTime>& stages, uint64_t steps)
   return '\n' + format_columns(rows);
 }
 
-void report_json(const World& world, const RunResult& result, const std::vector<StageTime>& stages,
+Json json_report(const World& world, const RunResult& result, const std::vector<StageTime>& stages,
                  bool profile) {
   Json metrics = Json::object();
   for (const Metric& metric : result.metrics) metrics[metric.name] = json_of(metric.value);
@@ -76,7 +76,7 @@ void report_json(const World& world, const RunResult& result, const std::vector<
   for (const StageTime& stage : stages) {
     report["profile"][stage.name] = {{"seconds", stage.seconds}, {"calls", stage.calls}};
   }
-  print_json(report);
+  return report;
 }
 
 void report_text(const World& world, const RunResult& result, uint64_t steps) {
@@ -98,28 +98,52 @@ void report_text(const World& world, const RunResult& result, uint64_t steps) {
   print_result(format_columns(rows));
 }
 
+/// Returns the last step.
+uint64_t start_run(Simulation& simulation, const RunArguments& options) {
+  const World& world = simulation.state().world();
+  check_outputs(options, world.scene());
+  RecordOptions recording = options;
+  const uint64_t last = last_step(options, world);
+  recording.until = last;
+  catch_interrupts();
+  if (!options.out.empty()) simulation.record(options.out, recording);
+  return last;
+}
+
+/// A GPU should not be waited for every few steps.
+BatchSizer batches_for(const Simulation& simulation, const RunArguments& options) {
+  if (options.batch > 0) return BatchSizer::fixed(options.batch);
+  return BatchSizer(BatchSizer::kResponsive, simulation.backend() == "cuda" ? 32 : 1);
+}
+
 }  // namespace
+
+std::string run_quietly(const RunArguments& options) {
+  Simulation simulation = open_simulation(options.device, options.source);
+  const uint64_t last = start_run(simulation, options);
+  BatchSizer batches = batches_for(simulation, options);
+  while (simulation.step() < last && interrupting_signal() == 0) {
+    batches.take(simulation.step(), last - simulation.step(),
+                 [&](uint64_t some) { simulation.advance(some); });
+  }
+  simulation.finish_recording();
+  if (simulation.step() < last) return "";
+  const Simulation::State& state = simulation.state();
+  const RunResult result{state.stepping_seconds, simulation.digest(), simulation.metrics()};
+  return json_text(json_report(state.world(), result, {}, false));
+}
 
 int run_command(const RunArguments& options) {
   Simulation simulation = open_simulation(options.device, options.source);
   const Simulation::State& state = simulation.state();
   const World& world = state.world();
-  check_outputs(options, world.scene());
   const uint64_t first = world.step();
-  const uint64_t last = last_step(options, world);
-
-  catch_interrupts();
-  RecordOptions recording = options;
-  recording.until = last;
-  if (!options.out.empty()) simulation.record(options.out, recording);
+  const uint64_t last = start_run(simulation, options);
   print_notice(state.backend_choice);
   print_notices(simulation.take_notices());
 
   state.device().set_profiling(options.profile);
-  // A GPU should not be waited for every few steps.
-  BatchSizer batches = options.batch > 0 ? BatchSizer::fixed(options.batch)
-                                         : BatchSizer(BatchSizer::kResponsive,
-                                                      simulation.backend() == "cuda" ? 32 : 1);
+  BatchSizer batches = batches_for(simulation, options);
   const bool completed = advance_interruptibly(simulation, last - first, batches, true);
   simulation.finish_recording();
   if (!completed) explain_stop(simulation, options.out, last);
@@ -128,7 +152,7 @@ int run_command(const RunArguments& options) {
 
   const std::vector<StageTime> stages = state.device().take_stage_times();
   if (options.json) {
-    report_json(world, result, stages, options.profile);
+    print_json(json_report(world, result, stages, options.profile));
   } else {
     report_text(world, result, world.step() - first);
     if (options.profile) print_result(format_profile(stages, world.step() - first));

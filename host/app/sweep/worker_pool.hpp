@@ -1,7 +1,9 @@
-// The runs that one rank has going. Each is a process of its own, so that a crash, or a GPU left in
-// a bad state, costs only that run.
+// The runs that one rank has going. Processes take turns on a GPU, so runs that share one are
+// threads of this process, each with a stream. Any other run is a process, so that a crash costs
+// only that run.
 #pragma once
 
+#include <future>
 #include <memory>
 #include <string>
 #include <vector>
@@ -32,10 +34,16 @@ class WorkerPool {
   struct Place {
     int device = 0;
     int threads = 1;
-    size_t run = 0;
+    Job job{};
     std::unique_ptr<Child> child{};
+    std::future<Outcome> thread{};
+
+    [[nodiscard]] bool is_busy() const { return child != nullptr || thread.valid(); }
   };
 
+  void launch(Place& place);
+
+  bool in_threads_ = false;
   Path program_ = own_program();
   std::vector<Place> places_;
 };

@@ -38,7 +38,7 @@ TEST_ON_BOTH("every row of a sweep is repeated by one run") {
   const ScratchFolder folder;
   folder.must(
       "biotope sweep plasma --set count=216 --vary temperature=0.5,2 --replicates 2 "
-      "--steps 5 --out s --backend " +
+      "--steps 5 --jobs 3 --out s --backend " +
       backend);
   const CsvTable results(folder / "s/results.csv");
   const Texts seeds = results.texts("seed");
@@ -56,6 +56,19 @@ TEST_ON_BOTH("every row of a sweep is repeated by one run") {
     CHECK(report["digest"] == results.texts("digest")[row]);
     CHECK(report["metrics"]["temperature"] == results.numbers("final_temperature")[row]);
   }
+}
+
+TEST_ON_BOTH("runs side by side give the table that they give in turn, with a failure among them") {
+  const ScratchFolder folder;
+  const std::string sweep =
+      "biotope sweep plasma --set count=216 --vary dt=0.002,50,0.004 --steps 40 --backend " +
+      backend;
+  folder.must(sweep + " --jobs 1 --out turns; test $? = 1");
+  folder.must(sweep + " --jobs 3 --out streams; test $? = 1");
+  const CsvTable turns(folder / "turns/results.csv");
+  const CsvTable streams(folder / "streams/results.csv");
+  CHECK(streams.texts("status") == Texts{"ok", "failed", "ok"});
+  CHECK(streams.texts("digest") == turns.texts("digest"));
 }
 
 TEST_CASE("a sweep of a checkpoint forks it") {
