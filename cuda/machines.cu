@@ -10,7 +10,9 @@ constexpr uint32_t kDriveBlock = 32;
 
 __global__ void __launch_bounds__(kDriveBlock)
     drive_kernel(Index first, Index rows, const __grid_constant__ Drive rule) {
-  if (thread_index() < rows) rule.run<float>(first + thread_index());
+  if (thread_index() >= rows) return;
+  const Index nth = first + thread_index();
+  rule.run<float>(rule.grouped != nullptr ? rule.grouped[nth] : nth);
 }
 
 void drive(CudaBackend& backend, Index count, const Drive& rule) {

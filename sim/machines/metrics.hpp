@@ -8,14 +8,6 @@
 
 namespace biotope::machines {
 
-BIOTOPE_HD Index plan_of(const Genomes& genomes, Index row) {
-  Index plan = 0;
-  for (int node = 0; node < kNodes; ++node) {
-    plan = 3 * plan + static_cast<Index>(genomes.part(node, row));
-  }
-  return plan;
-}
-
 struct CountPlans {
   Genomes genomes;
   uint32_t* counts;

@@ -8,6 +8,31 @@ namespace biotope::machines {
 /// A body plan says which kind of part is on each node: there are 3^9.
 inline constexpr Index kPlans = 19683;
 
+BIOTOPE_HD Index plan_of(const Genomes& genomes, Index row) {
+  Index plan = 0;
+  for (int node = 0; node < kNodes; ++node) {
+    plan = 3 * plan + static_cast<Index>(genomes.part(node, row));
+  }
+  return plan;
+}
+
+/// Wheels are most of a step's work, so their places come first in the key.
+struct KeyByPlan {
+  static constexpr int kBits = 2 * kNodes;
+
+  Genomes genomes;
+  uint32_t* keys;
+
+  BIOTOPE_HD void operator()(Index row) const {
+    uint32_t key = 0;
+    for (int node = 0; node < kNodes; ++node) {
+      const Part part = genomes.part(node, row);
+      key |= (part == Part::kWheel ? 1U << kNodes : part == Part::kSensor ? 1U : 0U) << node;
+    }
+    keys[row] = key;
+  }
+};
+
 struct State {
   static constexpr Index kFirstRoom = 64;
 
@@ -33,10 +58,21 @@ struct State {
     backend.sort(keys.data(), sorted_keys.data(), order.data(), count(), Score::kBits);
   }
 
+  /// Call whenever the bodies change. The lanes of a warp then skip the same missing parts.
+  template <class Backend>
+  void group_by_plan(Backend& backend) {
+    if constexpr (!Backend::kOnHost) {
+      backend.for_each("breed", count(), KeyByPlan{trials.genomes, keys.data()});
+      backend.sort(keys.data(), sorted_keys.data(), by_plan.reserve(count()), count(),
+                   KeyByPlan::kBits);
+    }
+  }
+
   template <class Backend>
   void run(Backend& backend, const Trials& these, Index rows, const Course& on,
            uint32_t steps) const {
-    drive(backend, rows, Drive{these, settings.physics, on, settings.blind, steps});
+    const Index* grouped = &these == &trials ? by_plan.data() : nullptr;
+    drive(backend, rows, Drive{these, settings.physics, on, settings.blind, steps, grouped});
   }
 
   Device& device;
@@ -51,6 +87,7 @@ struct State {
   Buffer<uint32_t> keys{device, count()};
   Buffer<uint32_t> sorted_keys{device, count()};
   Buffer<Index> order{device, count()};
+  Buffer<Index> by_plan{device};
   Buffer<Tally::Result> tally{device, 1};
   Buffer<uint32_t> plan_counts{device, kPlans};
 };

@@ -111,6 +111,7 @@ struct Drive {
   Course course;
   bool blind;
   uint32_t steps;
+  const Index* grouped = nullptr;  ///< If given, the rows in the order in which a GPU takes them.
 
   /// For the trial in `row`, and as many after it as F has lanes.
   template <class F>

@@ -22,7 +22,9 @@ class Machines final : public ControllableWorld<Backend>, public Descent {
 
  public:
   Machines(Backend& backend, const Snapshot& start)
-      : Base(backend, checked_values(start)), state_(backend, start) {}
+      : Base(backend, checked_values(start)), state_(backend, start) {
+    state_.group_by_plan(backend_);
+  }
 
   Metrics measure() override { return machines::measure(backend_, state_, totals_); }
   Display display() override { return Layout(state_.settings).display(); }
@@ -133,6 +135,7 @@ class Machines final : public ControllableWorld<Backend>, public Descent {
 
     backend_.for_each("breed", state_.count(), SetAside{state_.trials, parents_in(state_.parents)});
     backend_.for_each("breed", state_.count(), breed());
+    state_.group_by_plan(backend_);
   }
 
   [[nodiscard]] Breed breed() const {
