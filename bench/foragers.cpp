@@ -67,7 +67,7 @@ void step(Bench& bench) {
   if (!bench.on_cpu()) return bench.report_timed({"a step", each * 1e3, "ms", at_most(0.7)});
   bench.report_timed({"plain brain pass", seconds[0] / count * 1e9, "ns an agent"});
   bench.report_timed({"our whole step", each / count * 1e9, "ns an agent"});
-  bench.report_timed({"speed-up", seconds[0] / each, "x", at_least(3)});
+  bench.report_timed({"speed-up", seconds[0] / each, "x", at_least(4.5)});
   world.device().set_profiling(true);
   world->advance(20);
   for (const StageTime& stage : world.device().take_stage_times()) {

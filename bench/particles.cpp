@@ -74,7 +74,7 @@ void time_scaling(Bench& bench) {
   bench.report_timed(
       {"ten times the particles", 10 * times[1] / times[0], "x the time", at_most(13)});
   if (bench.on_cpu())
-    bench.report_timed({"two cores", times[1] / times[2], "x one", at_least(1.7)});
+    bench.report_timed({"two cores", times[1] / times[2], "x one", at_least(1.8)});
 }
 
 void time_mixtures(Bench& bench) {

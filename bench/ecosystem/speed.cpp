@@ -4,6 +4,7 @@
 
 #include "bench/bench.hpp"
 #include "bench/ecosystem/plain_jar.hpp"
+#include "host/cpu/isa.hpp"
 #include "host/io/digest.hpp"
 
 namespace biotope::bench {
@@ -46,8 +47,9 @@ void on_cpu(Bench& bench) {
   bench.report_timed({"plain version", seconds[0] * to_nanoseconds, "ns a cell"});
   bench.report_timed({"one thread", seconds[1] * to_nanoseconds, "ns a cell"});
   bench.report_timed({"two threads", seconds[2] * to_nanoseconds, "ns a cell"});
-  bench.report_timed({"one thread against plain", seconds[0] / seconds[1], "x", at_least(1)});
-  bench.report_timed({"two threads against one", seconds[1] / seconds[2], "x", at_least(1.7)});
+  bench.report_timed({"one thread against plain", seconds[0] / seconds[1], "x",
+                      at_least(active_isa() == Isa::kAvx512 ? 2 : 1.2)});
+  bench.report_timed({"two threads against one", seconds[1] / seconds[2], "x", at_least(1.8)});
   report_memory(bench, one, kSide * kSide);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/ecosystem/jar.hpp"
+#include "sim/ecosystem/spill.hpp"
 
 namespace biotope::ecosystem {
 
@@ -14,7 +15,8 @@ struct Act {
     const Word species = site.here(jar.species);
     const Word winner = site.here(jar.winner);
     if (!any((species | winner) != 0U)) {
-      site.store(jar.spent, 0U);
+      site.store(jar.spilt, 0U);
+      site.store(jar.landings, 0U);
       return;
     }
 
@@ -34,8 +36,9 @@ struct Act {
     const Word action = select(fails, kIdle, intent.action());
     const Word mass = site.here(jar.mass);
     const Word spent = select(taken_over, 0U, jar.rules.cost(species, action, mass));
-    site.store(jar.spent, spent);
-    site.store(jar.landings, intent.landings());
+    const auto spill = Spill<Word>::of(spent, intent.landings());
+    site.store(jar.spilt, spill.large);
+    site.store(jar.landings, spill.landings);
 
     const Word bite = select(action == kBite, jar.rules.bite[species], 0U);
     if (any(bite != 0U)) {

@@ -34,7 +34,7 @@ struct Jar {
   uint32_t* arriving_traits[kTraits];
 
   // From `act`: mass that is still falling. See spill.hpp.
-  uint32_t* spent;
+  uint32_t* spilt;
   uint16_t* landings;
 
   /// The agent's own, if its species inherits it.

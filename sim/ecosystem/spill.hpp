@@ -22,33 +22,45 @@ BIOTOPE_HD Word draw_landings(const Word& draw) {
   return landings;
 }
 
-/// How much of `spent` lands at `place`.
+/// Spent mass as its pieces, divided once for the seven cells that they may land on.
 template <class Word>
-BIOTOPE_HD Word landed(const Word& spent, const Word& landings, uint32_t place) {
-  const Word large = multiply_wide(spent << 1, 0xCCCCCCCDU).high >> 2;  // 2 * spent / 5
-  Word sum = select((landings & 7U) == place, spent - (large << 1), 0U);
-  sum = select((landings & 7U << 3) == place << 3, sum + large, sum);
-  return select((landings & 7U << 6) == place << 6, sum + large, sum);
-}
+struct Spill {
+  static constexpr int kLandingBits = 9;
+
+  Word large;     ///< Each of the two large pieces.
+  Word landings;  ///< Above them, how far the small piece is from half a large one.
+
+  BIOTOPE_HD static Spill of(const Word& spent, const Word& landings) {
+    const Word large = multiply_wide(spent << 1, 0xCCCCCCCDU).high >> 2;  // 2 * spent / 5
+    return {large, (spent - (large << 1) - (large >> 1)) << kLandingBits | landings};
+  }
+
+  [[nodiscard]] BIOTOPE_HD Word landed_at(uint32_t place) const {
+    const Word small = (large >> 1) + (landings >> kLandingBits);
+    return only_if((landings & 7U) == place, small) +
+           only_if((landings & 7U << 3) == place << 3, large) +
+           only_if((landings & 7U << 6) == place << 6, large);
+  }
+};
 
 /// What a neighbour has dropped on this cell.
 template <class Place>
 BIOTOPE_HD auto fallen_from(const Jar& jar, const Place& site, uint32_t direction) {
-  return landed(site.beside(jar.spent, direction), site.beside(jar.landings, direction),
-                opposite(direction));
+  using Word = Place::Word;
+  return Spill<Word>{site.beside(jar.spilt, direction), site.beside(jar.landings, direction)}
+      .landed_at(opposite(direction));
 }
 
 /// Adds what has fallen on a cell to its fertilizer, and returns the total.
 template <class Place>
 BIOTOPE_HD auto gather_spills(const Jar& jar, const Place& site) {
   using Word = Place::Word;
-  const Word own = site.here(jar.spent);
-  const Word own_landings = site.here(jar.landings);
-  Word kept = landed(own, own_landings, kUnderfoot);
+  const Spill<Word> own{site.here(jar.spilt), site.here(jar.landings)};
+  Word kept = own.landed_at(kUnderfoot);
   if (site.has_walls()) {
     // A piece that meets a wall drops back.
     for (uint32_t d = 0; d < kDirections; ++d) {
-      if (site.wall(d)) kept = kept + landed(own, own_landings, d);
+      if (site.wall(d)) kept = kept + own.landed_at(d);
     }
   }
   Wide<Word> fertilizer = site.here(jar.fertilizer);

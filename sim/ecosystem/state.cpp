@@ -35,7 +35,7 @@ State::State(Device& on, const Snapshot& start)
   jar.winner = add_scratch<uint8_t>();
   jar.arriving_species = add_scratch<uint8_t>();
   jar.arriving_mass = add_scratch<uint32_t>();
-  jar.spent = add_scratch<uint32_t>();
+  jar.spilt = add_scratch<uint32_t>();
   jar.landings = add_scratch<uint16_t>();
   for (uint32_t trait = 0; trait < kTraits; ++trait) {
     if (!settings.has_trait(trait)) continue;

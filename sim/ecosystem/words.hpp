@@ -15,6 +15,8 @@ struct Wide {
 
 BIOTOPE_HD uint32_t look_up(const uint32_t* table, uint32_t at) { return table[at]; }
 
+BIOTOPE_HD uint32_t only_if(bool holds, uint32_t value) { return holds ? value : 0; }
+
 BIOTOPE_HD Wide<uint32_t> multiply_wide(uint32_t a, uint32_t b) {
   const uint64_t product = uint64_t{a} * b;
   return {static_cast<uint32_t>(product), static_cast<uint32_t>(product >> 32)};

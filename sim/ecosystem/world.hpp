@@ -57,7 +57,9 @@ class Ecosystem final : public World, public Descent {
   State& settled() {
     if (!std::exchange(is_settled_, true)) {
       settle_cells(backend_, state_.jar);
-      backend_.fill(state_.jar.spent, 0, state_.jar.grid.cells() * sizeof *state_.jar.spent);
+      const Jar& jar = state_.jar;
+      backend_.fill(jar.spilt, 0, jar.grid.cells() * sizeof *jar.spilt);
+      backend_.fill(jar.landings, 0, jar.grid.cells() * sizeof *jar.landings);
     }
     return state_;
   }

@@ -59,6 +59,10 @@ inline Words select(const Truths& holds, const Words& yes, const Words& no) {
   return hn::IfThenElse(holds.m, yes.v, no.v);
 }
 
+inline Words only_if(const Truths& holds, const Words& value) {
+  return hn::IfThenElseZero(holds.m, value.v);
+}
+
 inline Words look_up(const uint32_t* table, const Words& at) {
   const auto entries = hn::LoadU(hn::FixedTag<uint32_t, kCodes>(), table);
 #if HWY_TARGET == HWY_AVX2
@@ -169,7 +173,7 @@ inline void prefetch_cells(const Jar& jar, Index row, Index column) {
   const size_t cell = size_t{biotope::min(row, jar.grid.height - 1)} * jar.grid.width + column;
   const auto fetch = [cell](const auto*... planes) { (__builtin_prefetch(planes + cell), ...); };
   fetch(jar.fertilizer, jar.fertilizer + kLanes / 2, jar.species, jar.heading, jar.mass, jar.intent,
-        jar.winner, jar.arriving_species, jar.arriving_mass, jar.spent, jar.landings);
+        jar.winner, jar.arriving_species, jar.arriving_mass, jar.spilt, jar.landings);
 }
 
 template <class Rule>

@@ -54,13 +54,13 @@ TEST_CASE("ecosystem: draws are those of Random") {
 }
 
 TEST_CASE("ecosystem: spent mass falls in pieces of 40, 40 and 20%") {
-  for (const uint32_t spent : {0U, 1U, 2U, 3U, 100U, 999U, kMostMass}) {
+  for (const uint32_t spent : {0U, 1U, 2U, 3U, 4U, 100U, 999U, kMostMass}) {
     const uint32_t landings = 2U << 6 | 1U << 3 | 0U;
     const auto large = static_cast<uint32_t>(uint64_t{spent} * 40 / 100);
-    CHECK(landed(spent, landings, 2) == large);
-    CHECK(landed(spent, landings, 1) == large);
-    CHECK(landed(spent, landings, 0) == spent - 2 * large);
-    CHECK(landed(spent, landings, 3) == 0);
+    CHECK(Spill<uint32_t>::of(spent, landings).landed_at(2) == large);
+    CHECK(Spill<uint32_t>::of(spent, landings).landed_at(1) == large);
+    CHECK(Spill<uint32_t>::of(spent, landings).landed_at(0) == spent - 2 * large);
+    CHECK(Spill<uint32_t>::of(spent, landings).landed_at(3) == 0);
   }
 }
 
