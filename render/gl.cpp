@@ -74,6 +74,14 @@ bool is_software() {
                              [&](const char* part) { return name.find(part) != name.npos; });
 }
 
+bool is_compute_card(const std::string& renderer) {
+  std::string words = ' ' + lower_case(renderer) + ' ';
+  std::ranges::replace_if(words, [](char c) { return c == '/' || c == '-'; }, ' ');
+  return std::ranges::any_of(std::array{" h100 ", " h200 ", " h800 ", " h20 ", " gh200 ", " b100 ",
+                                        " b200 ", " b300 ", " gb200 ", " gb300 "},
+                             [&](const char* model) { return words.find(model) != words.npos; });
+}
+
 int limit(GLenum name) {
   GLint value = 0;
   glGetIntegerv(name, &value);

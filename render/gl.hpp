@@ -20,6 +20,9 @@ void check(std::string_view doing);
 std::string renderer_name();
 bool is_software();
 
+/// Whether a renderer's name is that of a data-centre GPU, which has almost no graphics units.
+bool is_compute_card(const std::string& renderer);
+
 /// One of the context's limits, such as GL_MAX_TEXTURE_SIZE.
 int limit(GLenum name);
 

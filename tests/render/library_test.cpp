@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "biotope/biotope.hpp"
+#include "render/gl.hpp"
 #include "tests/support/trial.hpp"
 
 namespace biotope::test {
@@ -22,6 +23,13 @@ TEST_ON_BOTH("two simulations draw in turn, from any thread, what each draws alo
   CHECK((other.bytes != alone.bytes));
   CHECK(pond.render(50, 40).bytes.size() == 3 * 50 * 40);
   CHECK_CONTAINS(input_error([&] { pond.render(0, 40); }), "sides");
+}
+
+TEST_CASE("data-centre cards are told from those that draw") {
+  CHECK(gl::is_compute_card("NVIDIA H100 80GB HBM3/PCIe/SSE2"));
+  CHECK(gl::is_compute_card("NVIDIA H200/PCIe/SSE2"));
+  CHECK_FALSE(gl::is_compute_card("NVIDIA GeForce RTX 4080/PCIe/SSE2"));
+  CHECK_FALSE(gl::is_compute_card("Intel(R) Arc(TM) B2000"));
 }
 
 }  // namespace

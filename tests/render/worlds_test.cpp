@@ -1,5 +1,6 @@
 // Real worlds, on each back end and by each route to OpenGL.
 #include <set>
+#include <thread>
 
 #include "biotope/error.hpp"
 #include "cuda/interop.hpp"
@@ -82,6 +83,33 @@ TEST_ON_CUDA("picture: interop, the pinned copy and the CPU give the same one") 
       unlike += std::abs(shared[i] - mapped[i]) > 2 ? 1 : 0;
     CHECK(unlike <= shared.size() / 1000);
   }
+}
+
+TEST_ON_BOTH("picture: one thread steps while another draws, as in the viewer") {
+  const HeadlessContext context;
+  const Trial trial(backend, set_up("plasma", {"count=300", "look.trails=0"}));
+  TestRenderer renderer{*trial, bridges_for(backend), read_settings<Look>(trial->scene())};
+  const Camera camera = scene_camera(*trial);
+  const auto first = renderer.draw(camera).bytes;
+  for (int frame = 0; frame < 3; ++frame) {
+    std::jthread stepping([&] {
+      trial->device().make_current();
+      trial->advance(10);
+    });
+    renderer.renderer.draw(renderer.instance_buffer, camera, renderer.look, renderer.quality);
+    stepping.join();
+    GlBridge& bridge = renderer.instance_buffer.open();
+    Drawing drawing;
+    std::jthread([&] {
+      trial->device().make_current();
+      drawing = renderer.painter.paint(bridge, renderer.look, camera.visible_region());
+    }).join();
+    renderer.instance_buffer.close(drawing);
+  }
+  renderer.renderer.draw(renderer.instance_buffer, camera, renderer.look, renderer.quality);
+  const auto last = read_image(renderer.renderer.picture(), camera.size).bytes;
+  CHECK((last != first));
+  CHECK((last == renderer.draw(camera).bytes));
 }
 
 TEST_ON_BOTH("picture: the tree's cells lie round the particles, and hide none of their light") {

@@ -6,7 +6,8 @@
 namespace biotope {
 
 Quality choose_quality(const RenderOptions& options) {
-  return {options.quality == "auto" ? !gl::is_software() : options.quality == "full",
+  const bool draws_well = !gl::is_software() && !gl::is_compute_card(gl::renderer_name());
+  return {options.quality == "auto" ? draws_well : options.quality == "full",
           options.supersampling};
 }
 

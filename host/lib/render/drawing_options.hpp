@@ -9,7 +9,7 @@
 
 namespace biotope {
 
-/// "auto" is light on a software rasteriser. Needs a context.
+/// "auto" is light on a software rasteriser or a data-centre GPU. Needs a context.
 Quality choose_quality(const RenderOptions& options);
 
 /// How frames get from this back end to OpenGL.
