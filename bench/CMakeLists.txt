@@ -30,7 +30,7 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(box2d CONFIG REQUIRED)
 
 # What the tests use too: soaks, and machines built by hand and rebuilt in Box2D.
-set(harness soak.cpp machines/box2d_trial.cpp machines/hand_built.cpp)
+set(harness soak.cpp machines/box2d_jointed.cpp machines/box2d_trial.cpp machines/hand_built.cpp)
 add_library(biotope_harness STATIC ${harness})
 target_link_libraries(biotope_harness PUBLIC biotope_suite box2d::box2d)
 biotope_unity(biotope_harness)

@@ -39,6 +39,7 @@ Books machine_books(const Snapshot& state, const Metrics& metrics) {
       static_cast<uint64_t>(std::get<int64_t>(state.scene.settings.at("trial_steps").value));
   const uint64_t trials_ended = state.clock.step / trial_steps;
   Books books{{"generations", metrics.at("generation") - static_cast<double>(trials_ended)}};
+  if (state.find("map") != nullptr) return books;
   const TableData& champions = state.table("champions");
   double& impossible = books["champions out of order, or worse than their generation's mean"];
   for (Index row = 0; row < champions.rows; ++row) {

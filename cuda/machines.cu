@@ -8,22 +8,32 @@ namespace biotope::machines {
 /// the registers that it needs.
 constexpr uint32_t kDriveBlock = 32;
 
-__global__ void __launch_bounds__(kDriveBlock)
-    drive_kernel(Index first, Index rows, const __grid_constant__ Drive rule) {
+template <class Rule>
+__global__ void __launch_bounds__(kDriveBlock, 1)
+    drive_kernel(Index first, Index rows, const __grid_constant__ Rule rule) {
   if (thread_index() >= rows) return;
   const Index nth = first + thread_index();
-  rule.run<float>(rule.grouped != nullptr ? rule.grouped[nth] : nth);
+  rule.template run<float>(rule.grouped != nullptr ? rule.grouped[nth] : nth);
 }
 
-void drive(CudaBackend& backend, Index count, const Drive& rule) {
+template <class Rule>
+void drive_in_launches(CudaBackend& backend, Index count, const Rule& rule) {
   for_each_launch(count, rule.steps, rule.physics.substeps, [&](const Launch& launch) {
-    Drive part = rule;
+    Rule part = rule;
     part.steps = launch.steps;
-    backend.launch("drive", drive_kernel, launch.rows, kDriveBlock, launch.first, launch.rows,
+    backend.launch("drive", drive_kernel<Rule>, launch.rows, kDriveBlock, launch.first, launch.rows,
                    part);
   });
 }
 
-const RegisterWorld<Machines, CudaBackend> kRegistered(kWorldType);
+void drive(CudaBackend& backend, Index count, const Drive& rule) {
+  drive_in_launches(backend, count, rule);
+}
+
+void jointed::drive(CudaBackend& backend, Index count, const jointed::Drive& rule) {
+  drive_in_launches(backend, count, rule);
+}
+
+const RegisterMachines<CudaBackend> kRegistered;
 
 }  // namespace biotope::machines

@@ -113,7 +113,7 @@ CLI::App* add_run(CLI::App& app, RunArguments& run) {
   command.add_flag("--force", run.force, "Replace another run's output in that folder")->needs(out);
   add_scene_key(command, "--log-every", "log_every", run.source, "Steps between rows of stats.csv");
   add_scene_key(command, "--dump-every", "dump_every", run.source,
-                "Steps between frames of dump.xyz or dump.gsd");
+                "Steps between frames of dump.xyz or dump.gsd, or of agents in dump.csv");
   add_scene_key(command, "--checkpoint-every", "checkpoint_every", run.source,
                 "Steps between checkpoints");
   add_count(command, "--keep-checkpoints", run.keep_checkpoints,
@@ -138,6 +138,8 @@ CLI::App* add_sweep(CLI::App& app, SweepArguments& sweep) {
       "Values of a scene key, or a range FIRST:LAST:COUNT[:log]");
   add_count(command, "--replicates", sweep.replicates, "Runs of each combination; 1 by default",
             1'000'000, 1);
+  command.add_flag("--paired", sweep.paired, "Give every combination the same seeds");
+  command.add_flag("--phylogeny", sweep.phylogeny, "Record descent in each run's folder");
   add_scene_key(command, "--steps", "steps", sweep.source, "Steps in each run");
   add_path(command, "--out", "DIR", sweep.out, "A folder for results.csv and each run's own folder")
       ->required();
@@ -167,6 +169,10 @@ CLI::App* add_plot(CLI::App& app, PlotArguments& plot) {
       command, "--metric", "NAME",
       [&plot](const std::string& text) { plot.metrics.push_back(text); },
       "Draw this column of stats.csv, not the world's own figure");
+  command
+      .add_flag("--muller", plot.muller,
+                "Draw the descent of a run that had --phylogeny, as a Muller plot")
+      ->excludes("--metric");
   command.add_flag("--follow", plot.follow, "Draw again as results come, until the run ends");
   return &command;
 }

@@ -29,6 +29,8 @@ struct SweepArguments {
   uint64_t jobs = 0;  ///< Runs at once on each rank; 0 to fill its cores or GPUs.
   std::string out;
   bool force = false;
+  bool paired = false;
+  bool phylogeny = false;
 };
 
 struct PlotArguments {
@@ -36,6 +38,7 @@ struct PlotArguments {
   std::string to;
   std::vector<std::string> metrics;
   bool follow = false;
+  bool muller = false;
 };
 
 struct ExportArguments : ExportOptions {

@@ -3,6 +3,6 @@
 
 namespace biotope::machines {
 
-const RegisterWorld<Machines, CpuBackend> kRegistered(kWorldType);
+const RegisterMachines<CpuBackend> kRegistered;
 
 }  // namespace biotope::machines

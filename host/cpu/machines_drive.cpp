@@ -1,5 +1,6 @@
 // Steps as many trials at once as a vector has lanes.
 #include "host/cpu/backend.hpp"
+#include "sim/machines/jointed/trials.hpp"
 #include "sim/machines/trials.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -16,9 +17,15 @@ using Lanes = std::conditional_t<HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_E
                                  biotope::HWY_NAMESPACE::Lanes>;
 
 /// A table's planes end in zeros, which fill a last vector with trials that are not running.
-[[gnu::flatten]] void drive_rows(const Drive& rule, Index begin, Index end) {
+template <class Rule>
+[[gnu::flatten]] void drive_rows(const Rule& rule, Index begin, Index end) {
   constexpr size_t kBytes = sizeof(Lanes);
-  for (Index row = begin; row < end; row += kBytes / sizeof(float)) rule.run<Lanes>(row);
+  for (Index row = begin; row < end; row += kBytes / sizeof(float)) rule.template run<Lanes>(row);
+}
+
+void drive_wheeled(const Drive& rule, Index begin, Index end) { drive_rows(rule, begin, end); }
+void drive_jointed(const jointed::Drive& rule, Index begin, Index end) {
+  drive_rows(rule, begin, end);
 }
 
 }  // namespace biotope::machines::HWY_NAMESPACE
@@ -27,12 +34,20 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace biotope::machines {
 
-HWY_EXPORT(drive_rows);
+HWY_EXPORT(drive_wheeled);
+HWY_EXPORT(drive_jointed);
+
+constexpr Index kWidestVector = 16;
 
 void drive(CpuBackend& backend, Index count, const Drive& rule) {
-  constexpr Index kWidestVector = 16;
   backend.for_ranges("drive", count, kWidestVector, [&](Index begin, Index end) {
-    HWY_DYNAMIC_DISPATCH(drive_rows)(rule, begin, end);
+    HWY_DYNAMIC_DISPATCH(drive_wheeled)(rule, begin, end);
+  });
+}
+
+void jointed::drive(CpuBackend& backend, Index count, const jointed::Drive& rule) {
+  backend.for_ranges("drive", count, kWidestVector, [&](Index begin, Index end) {
+    HWY_DYNAMIC_DISPATCH(drive_jointed)(rule, begin, end);
   });
 }
 

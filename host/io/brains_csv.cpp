@@ -112,16 +112,28 @@ namespace {
 Snapshot brains_of_run(Snapshot run, const Import& from) {
   if (run.find("brains") == nullptr)
     throw InputError(from.path.string() + ": there are no brains in it");
-  run.scene.settings.clear();
   return run;
 }
 
-const RegisterFormats kForagerFormats("foragers", {{{"", [](const Path&) { return true; },
-                                                     [](const Import& from) {
-                                                       return parse_brains_csv(read_text(from.path),
-                                                                               from.path.string());
-                                                     }}},
-                                                   brains_of_run});
+Snapshot read_brains(const Import& from) {
+  return parse_brains_csv(read_text(from.path), from.path.string());
+}
+
+bool is_hidden_key(const std::string& key) { return key == "hidden" || key == "predator.hidden"; }
+
+const RegisterFormats kForagerFormats(
+    "foragers", {.formats = {{"", [](const Path&) { return true; }, read_brains}},
+                 .read_run = brains_of_run,
+                 .takes_key = is_hidden_key});
+
+const RegisterFormats kOrganismFormats("organisms", {.formats = {},
+                                                     .read_run = brains_of_run,
+                                                     .takes_key = is_hidden_key});
+
+const RegisterFormats kEcosystemFormats("ecosystem",
+                                        {.formats = {},
+                                         .read_run = [](Snapshot run, const Import&) { return run; },
+                                         .takes_key = [](const std::string&) { return false; }});
 
 }  // namespace
 }  // namespace biotope

@@ -38,8 +38,9 @@ Snapshot read_champion(const Import& from) {
   return machine_in(std::move(scene), path.string());
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): other importers keep the snapshot.
+/// Jointed machines are taken from the run's own tables.
 Snapshot champion_of(Snapshot run, const Import& /*from*/) {
+  if (run.find("map") != nullptr) return run;
   return machine_in(machines::champion_scene(run, 0), "--from");
 }
 
@@ -59,12 +60,12 @@ void write_champion(const Path& path, const Snapshot& snapshot, const ExportOpti
   write_file(path, text + format_scene(scene));
 }
 
-const RegisterFormats kMachineFormats("machines", {{{"only the machines world has champions",
-                                                     [](const Path& path) {
-                                                       return extension_of(path) == ".toml";
-                                                     },
-                                                     read_champion, write_champion}},
-                                                   champion_of});
+const RegisterFormats kMachineFormats(
+    "machines", {.formats = {{"only the machines world has champions",
+                              [](const Path& path) { return extension_of(path) == ".toml"; },
+                              read_champion, write_champion}},
+                 .read_run = champion_of,
+                 .takes_key = [](const std::string& key) { return key.starts_with("node."); }});
 
 }  // namespace
 }  // namespace biotope

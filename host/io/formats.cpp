@@ -8,6 +8,7 @@
 #include "host/io/checkpoint.hpp"
 #include "host/io/csv.hpp"
 #include "host/io/limits.hpp"
+#include "sim/agents/records.hpp"
 #include "sim/engine/registry.hpp"
 #include "sim/engine/text.hpp"
 
@@ -36,6 +37,27 @@ const TableData& choose_table(const Snapshot& snapshot, const std::string& name)
   }
   throw InputError(fmt::format("there is no table '{}'{} (this world has {})", name,
                                suggestion(name, names), fmt::join(names, ", ")));
+}
+
+/// A row of totals gets each value by name too. The numbered columns stay, for programs that read
+/// them.
+TableData with_named_totals(TableData table, const WorldType& world) {
+  const Index only[] = {0};
+  for (size_t i = 0, stored = table.columns.size(); i < stored; ++i) {
+    const ColumnData& column = table.columns[i];
+    const std::vector<std::string> names = world.value_names(column);
+    for (uint32_t plane = 0;
+         column.width > 1 && plane < std::min<size_t>(column.width, names.size()); ++plane) {
+      add_plane(table, as_column_name(column.name + ' ' + names[plane]), column, plane, only);
+    }
+  }
+  return table;
+}
+
+void export_table(const Path& path, const TableData& table, const WorldType& world) {
+  if (table.rows == 1 && world.value_names != nullptr)
+    return write_csv(path, with_named_totals(table, world));
+  write_csv(path, table);
 }
 
 Snapshot import_run(const Path& path, const Scene& scene, double room,
@@ -87,8 +109,9 @@ void export_file(const Path& path, const Snapshot& snapshot, const ExportOptions
   if (options.generation != 0 && extension_of(path) != ".toml") {
     throw InputError("--generation picks a champion, so --to must end in .toml");
   }
-  if (extension_of(path) == ".csv") return write_csv(path, choose_table(snapshot, options.table));
   const std::string& world = snapshot.scene.world;
+  if (extension_of(path) == ".csv")
+    return export_table(path, choose_table(snapshot, options.table), world_type(world));
   if (const Format* format = writer_of(formats_of(world), path))
     return format->write(path, snapshot, options);
   for (const auto& [other, formats] : formats_by_world()) {

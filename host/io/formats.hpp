@@ -26,6 +26,8 @@ struct WorldFormats {
   Snapshot (*read_run)(Snapshot run, const Import&) = nullptr;
   /// Amends a scene that has a `from` file, given the changes from the command line.
   void (*amend_scene)(const SettingMap& changes, Scene& scene) = nullptr;
+  /// Which keys of an import's scene go into the new one; all of them, if this is null.
+  bool (*takes_key)(const std::string& key) = nullptr;
 };
 
 /// Define one at namespace scope.

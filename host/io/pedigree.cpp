@@ -1,6 +1,7 @@
 #include "host/io/pedigree.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -50,6 +51,53 @@ void Pedigree::add(uint64_t id, const Life& life) {
   }
   if (id == kNone || life.species >= species_names_.size() || !lives_.emplace(id, life).second)
     refuse(id);
+  const bool starts_clade = life.parents[0] == kNone || id * 0x9E3779B97F4A7C15 >> 61 == 0;
+  lives_.at(id).clade = starts_clade ? id : lives_.at(life.parents[0]).clade;
+}
+
+TableData Pedigree::clades() const {
+  constexpr int64_t kLeastShare = 50;
+  struct Clade {
+    int64_t own = 0;
+    int64_t in_subclades = 0;
+  };
+  std::map<uint64_t, Clade, std::greater<>> found;
+  std::vector<int64_t> living(species_names_.size());
+  for (const auto& [id, life] : lives_) {
+    if (life.destruction != kNone) continue;
+    ++found[life.clade].own;
+    ++living[life.species];
+  }
+  // Species, clade, parent and count. Each species has a clade -1 for the small ones with no
+  // parent.
+  std::vector<std::array<int64_t, 4>> rows;
+  for (size_t species = 0; species < living.size(); ++species)
+    rows.push_back({static_cast<int64_t>(species), -1, -1, 0});
+  // Children come before their parents, which are entered on the way.
+  for (const auto& [id, clade] : found) {
+    const Life& first = lives_.at(id);
+    const uint64_t parent = first.parents[0] == kNone ? kNone : lives_.at(first.parents[0]).clade;
+    const int64_t all = clade.own + clade.in_subclades;
+    if (all * kLeastShare < living[first.species]) {
+      (parent == kNone ? rows[first.species].back() : found[parent].own) += all;
+      continue;
+    }
+    if (parent != kNone) found[parent].in_subclades += all;
+    rows.push_back(
+        {first.species, static_cast<int64_t>(id), static_cast<int64_t>(parent), clade.own});
+  }
+  std::ranges::sort(rows);
+  TableData table{"clades", static_cast<Index>(rows.size())};
+  std::ranges::transform(
+      rows,
+      table.add({"species", Type::kU8, 1, Role::kState, species_names_}).plane<uint8_t>().begin(),
+      [](const auto& row) { return static_cast<uint8_t>(row[0]); });
+  for (const char* name : {"clade", "parent", "count"}) {
+    const size_t field = table.columns.size();
+    std::ranges::transform(rows, table.add<int64_t>(name).plane<int64_t>().begin(),
+                           [field](const auto& row) { return row[field]; });
+  }
+  return table;
 }
 
 void Pedigree::end(uint64_t id, uint64_t step) {

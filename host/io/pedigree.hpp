@@ -24,6 +24,7 @@ class Pedigree {
     uint32_t row = 0;  ///< In its world's table, while it lives.
     uint32_t children = 0;
     uint8_t species = 0;
+    uint64_t clade = kNone;  ///< `add` works it out: see `clades`.
   };
 
   explicit Pedigree(std::vector<std::string> species_names)
@@ -41,6 +42,12 @@ class Pedigree {
 
   /// For a checkpoint, in order of id. No digest or export looks at its columns.
   [[nodiscard]] TableData table() const;
+
+  /// How many of the living are in each clade, for a Muller plot. Every founder starts a clade, and
+  /// so does one birth in eight, chosen by its id like a neutral mutation; others are in their
+  /// first parent's. A clade with under 2% of its species, its subclades included, counts as its
+  /// parent.
+  [[nodiscard]] TableData clades() const;
 
  private:
   std::unordered_map<uint64_t, Life> lives_;

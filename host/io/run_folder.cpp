@@ -3,12 +3,14 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include <fmt/format.h>
 
 #include "biotope/error.hpp"
 #include "host/io/checkpoint.hpp"
+#include "host/io/csv.hpp"
 #include "host/io/particles/gsd.hpp"
 #include "host/io/particles/xyz.hpp"
 #include "host/io/pedigree.hpp"
@@ -28,7 +30,11 @@ constexpr const char* kStats = "stats.csv";
 constexpr const char* kXyz = "dump.xyz";
 constexpr const char* kGsd = "dump.gsd";
 constexpr const char* kPhylogeny = "phylogeny.csv";
-constexpr const char* kOutputs[] = {kScene, kStats, kXyz, kGsd, kPhylogeny, "state.ckpt"};
+constexpr const char* kAgentDumps[] = {"dump.csv", "dump-predators.csv"};
+constexpr const char* kTablesByStep[] = {kAgentDumps[0], kAgentDumps[1], kCladesFile};
+constexpr const char* kOutputs[] = {kScene,         kStats,      kXyz,
+                                    kGsd,           kPhylogeny,  kAgentDumps[0],
+                                    kAgentDumps[1], kCladesFile, "state.ckpt"};
 constexpr int kAppend = O_WRONLY | O_CREAT | O_APPEND;
 
 constexpr std::string_view kCannotRepeat =
@@ -176,6 +182,9 @@ void RunFolder::drop_from(uint64_t step) {
     fs::remove(folder_ / kGsd);
   }
   if (has(kXyz)) File(folder_ / kXyz, kAppend).truncate(xyz_length);
+  for (const char* name : kTablesByStep) {
+    if (has(name)) File(folder_ / name, kAppend).truncate(csv_length_before(folder_ / name, step));
+  }
   if (has(kStats) && read_file(folder_ / kStats).starts_with(stats.text)) {
     File(folder_ / kStats, kAppend).truncate(stats.text.size());
   } else if (has(kStats)) {
@@ -192,6 +201,7 @@ void RunFolder::drop_from(uint64_t step) {
 void RunFolder::remove_output(const RunStart& run) {
   // The latest checkpoint stays until the new one replaces it: the run may be starting from it.
   for (const char* name : {kStats, kXyz, kGsd, kPhylogeny}) fs::remove(folder_ / name);
+  for (const char* name : kTablesByStep) fs::remove(folder_ / name);
   for (const auto& [step, path] : numbered_checkpoints(folder_)) {
     const bool is_source = !run.checkpoint.empty() &&
                            fs::weakly_canonical(run.checkpoint) == fs::weakly_canonical(path);
@@ -228,11 +238,26 @@ void RunFolder::dump(const Snapshot& snapshot, DumpFormat format) {
                [&] { write_xyz(snapshot, [&](std::string_view text) { xyz_->write(text); }); });
 }
 
+void RunFolder::append(const char* name, uint64_t step, const TableData& table) {
+  File& file = tables_.try_emplace(name, folder_ / name, kAppend).first->second;
+  append_whole(file, [&] { append_csv(file, step, table); });
+}
+
+void RunFolder::dump_agents(uint64_t step, const std::vector<TableData>& groups) {
+  for (size_t i = 0; i < groups.size(); ++i)
+    append(std::to_array(kAgentDumps).at(i), step, groups[i]);
+}
+
+void RunFolder::log_clades(uint64_t step, const TableData& clades) {
+  append(kCladesFile, step, clades);
+}
+
 void RunFolder::save(const Snapshot& snapshot) {
   // First, so that no checkpoint on disk is ever ahead of the rows and frames before it.
   stats_->sync();
   if (xyz_) xyz_->sync();
   if (gsd_) gsd_->sync();
+  for (auto& [name, file] : tables_) file.sync();
   write_checkpoint(checkpoint_path(), snapshot, id_);
   if (const TableData* pedigree = snapshot.find(Pedigree::kTable)) {
     write_phylogeny(folder_ / kPhylogeny, *pedigree);

@@ -1,6 +1,7 @@
 // The folder that `run --out` fills.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@
 #include "sim/engine/world.hpp"
 
 namespace biotope {
+
+inline constexpr const char* kCladesFile = "clades.csv";
 
 /// The run that is about to write to a folder.
 struct RunStart {
@@ -41,6 +44,8 @@ class RunFolder {
 
   void log(const World& world, const Metrics& metrics);
   void dump(const Snapshot& snapshot, DumpFormat format);
+  void dump_agents(uint64_t step, const std::vector<TableData>& groups);
+  void log_clades(uint64_t step, const TableData& clades);
   void save(const Snapshot& snapshot);
 
  private:
@@ -50,6 +55,7 @@ class RunFolder {
   [[nodiscard]] Holding holding(const RunStart& run) const;
   [[nodiscard]] bool has(const char* name) const;
   [[noreturn]] void refuse(Holding held, const RunStart& run) const;
+  void append(const char* name, uint64_t step, const TableData& table);
   void drop_from(uint64_t step);
   void remove_output(const RunStart& run);
   void remove_leftovers();
@@ -64,6 +70,7 @@ class RunFolder {
   std::vector<std::string> columns_;  ///< Of a stats.csv that was there already.
   std::optional<File> xyz_;
   std::optional<GsdFile> gsd_;
+  std::map<std::string, File> tables_;  ///< By their files' names.
 };
 
 /// The scene.toml beside a checkpoint, if that run wrote it.

@@ -11,6 +11,14 @@ namespace biotope {
 
 inline constexpr const char* kSweepResults = "results.csv";
 
+/// How large a sweep was when it was begun, or extended.
+struct SweepSize {
+  std::uint64_t combinations = 0;
+  std::uint64_t replicates = 0;
+
+  bool operator==(const SweepSize&) const = default;
+};
+
 /// sweep.json
 struct SweepManifest {
   std::string id;
@@ -18,6 +26,8 @@ struct SweepManifest {
   std::vector<std::string> varied;
   std::uint64_t replicates = 0;
   int version = 2;  ///< In 1, the id held every default of its release, and not what files held.
+  std::vector<std::string> combinations{};  ///< A hash of each, in the order in which they came.
+  std::vector<SweepSize> sizes{};           ///< Empty, like that, if an earlier release wrote it.
 };
 
 /// Nothing if the folder holds no sweep.

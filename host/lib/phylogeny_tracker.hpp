@@ -21,6 +21,7 @@ class PhylogenyTracker {
   void after_steps();
   void after_edit();
   void save(Snapshot& snapshot) const;
+  [[nodiscard]] TableData clades() const { return pedigree_.clades(); }
 
  private:
   [[nodiscard]] std::vector<std::string> species_names() const;

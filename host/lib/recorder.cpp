@@ -6,6 +6,7 @@
 #include "host/cpu/host_memory.hpp"
 #include "host/io/formats.hpp"
 #include "host/io/sweep_files.hpp"
+#include "sim/engine/registry.hpp"
 
 namespace biotope {
 namespace {
@@ -38,11 +39,16 @@ const Path& checked_folder(const Path& folder, Run& run, const RecordOptions& op
 }  // namespace
 
 void check_can_dump(const Scene& scene) {
-  if (read_settings<RunSettings>(scene).dump_every == 0 || can_export(scene.world, "dump.xyz"))
-    return;
-  throw InputError(fmt::format(
-      "dumps are for particles; in the {} world use --checkpoint-every with --keep-checkpoints",
-      scene.world));
+  const auto settings = read_settings<RunSettings>(scene);
+  if (settings.dump_every == 0 || can_export(scene.world, "dump.xyz")) return;
+  if (!world_type(scene.world).records_agents) {
+    throw InputError(fmt::format(
+        "the {} world has no dumps; use --checkpoint-every with --keep-checkpoints", scene.world));
+  }
+  if (settings.dump_format == DumpFormat::kGsd) {
+    throw InputError(
+        fmt::format("dump_format is for particles; the {} world is dumped as CSV", scene.world));
+  }
 }
 
 Recorder::Recorder(const Path& folder, Run& run, const RecordOptions& options)
@@ -65,7 +71,14 @@ void Recorder::record(const Run& run, bool ending) {
   const auto due = [&](uint64_t every) { return every > 0 && step % every == 0; };
   if ((ending || due(settings_.log_every) || !folder_.has_stats()) && logged_step_ != step) {
     folder_.log(*run.world, run.world->measure());
+    if (const PhylogenyTracker* phylogeny = run.timeline->phylogeny())
+      folder_.log_clades(step, phylogeny->clades());
     logged_step_ = step;
+  }
+  if (due(settings_.dump_every) && dumped_step_ != step &&
+      world_type(run.world->scene().world).records_agents) {
+    folder_.dump_agents(step, run.world->agent_records());
+    dumped_step_ = step;
   }
   const bool overdue =
       settings_.checkpoint_every == 0 && since_saving_.seconds() > kCheckpointSeconds;

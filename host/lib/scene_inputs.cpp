@@ -77,7 +77,8 @@ std::optional<Snapshot> complete_scene(Scene& scene, const SettingMap& changes,
   SettingMap from_file = imported.scene.settings;
   std::erase_if(from_file, [&](const auto& entry) {
     const std::string& key = entry.first;
-    return stronger.contains(key) ||
+    const auto takes = formats_of(scene.world).takes_key;
+    return stronger.contains(key) || (takes != nullptr && !takes(key)) ||
            (key.starts_with("boundary_") && stronger.contains("boundary"));
   });
   overlay(from_file, scene.settings);

@@ -24,6 +24,11 @@ class Timeline {
   /// From now on snapshots hold a pedigree. One that `start` held is continued without asking.
   void follow_descent();
 
+  /// Null unless descent is followed.
+  [[nodiscard]] const PhylogenyTracker* phylogeny() const {
+    return phylogeny_ ? &*phylogeny_ : nullptr;
+  }
+
   /// Like World::advance, but with what is due done on arriving at each step.
   void advance(uint64_t steps);
 

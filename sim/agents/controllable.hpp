@@ -6,7 +6,9 @@
 
 #include "sim/agents/brains.hpp"
 #include "sim/agents/control.hpp"
+#include "sim/agents/records.hpp"
 #include "sim/engine/passes.hpp"
+#include "sim/engine/registry.hpp"
 #include "sim/engine/step_counter.hpp"
 #include "sim/engine/world.hpp"
 
@@ -39,7 +41,7 @@ class ControllableWorld : public World, public Controllable {
 
   Control& observe(size_t group) final {
     if (!controls_.contains(group)) {
-      controls_.try_emplace(group, backend_, agent_groups()[group], slots_of(group));
+      controls_.try_emplace(group, backend_, agent_groups()[group], table_of(group).capacity());
       backend_.forget_replays();  // Steps now have one more kernel.
     }
     sense_early();
@@ -48,6 +50,26 @@ class ControllableWorld : public World, public Controllable {
     control.observed_version = version();
     control.observed_step = step();
     return control;
+  }
+
+  void ask_brains(size_t group) final { fill_brain_actions(group, observe(group)); }
+
+  /// Through tables of their own, so that a learner outside sees no observation that it did not
+  /// make.
+  std::vector<TableData> agent_records() final {
+    std::vector<TableData> records;
+    for (const AgentGroup& agents : agent_groups()) {
+      const size_t group = records.size();
+      const Table& table = table_of(group);
+      Control& control =
+          recorded_.try_emplace(group, backend_, agents, table.capacity()).first->second;
+      sense_early();
+      report(group, control);
+      fill_brain_actions(group, control);
+      records.push_back(record_agents(world_type(scene().world), agents, table.download(),
+                                      control.table.download()));
+    }
+    return records;
   }
 
   void act(size_t group, const GivenActions& given) final {
@@ -65,7 +87,10 @@ class ControllableWorld : public World, public Controllable {
   }
 
  protected:
-  [[nodiscard]] virtual Index slots_of(size_t group) const = 0;
+  [[nodiscard]] virtual const Table& table_of(size_t group) const = 0;
+
+  /// Fills in what the brains would do with what they have just sensed, and changes nothing else.
+  virtual void fill_brain_actions(size_t group, Control& control) = 0;
 
   /// Queues the first half of a step, which may be replayed.
   virtual void sense() = 0;
@@ -140,6 +165,7 @@ class ControllableWorld : public World, public Controllable {
   }
 
   std::map<size_t, Control> controls_;
+  std::map<size_t, Control> recorded_;
   uint64_t sensed_version_ = ~uint64_t{0};
   bool driven_ = false;
 };

@@ -86,6 +86,15 @@ struct PlaneView {
     }
   }
 
+  [[nodiscard]] BIOTOPE_HD Index count_within(Vec2 centre, float radius) const {
+    Index count = 0;
+    for_each_near(centre, radius, [&](Index place) {
+      const Vec2 offset = sites.position(place) - centre;
+      count += offset.x * offset.x + offset.y * offset.y <= radius * radius ? 1 : 0;
+    });
+    return count;
+  }
+
   /// Moves an item, perhaps to or from nowhere. Nothing may be looked up until `PlaneHash::update`,
   /// but see `PlaneHash::add_overflow_lists`.
   BIOTOPE_HD void move(Index place, Vec2 position) const {

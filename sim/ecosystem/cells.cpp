@@ -1,13 +1,15 @@
 #include "sim/ecosystem/cells.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
-
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "biotope/error.hpp"
+#include "sim/ecosystem/brain.hpp"
 #include "sim/ecosystem/streams.hpp"
 #include "sim/view/shapes.hpp"
 
@@ -78,14 +80,72 @@ void scatter_agents(const Settings& settings, uint64_t seed, const Cells& cells)
       if (draw >= 0) continue;
       const uint32_t mass = 1 + random.below(species.start_mass);
       cells.put(settings, cell, code, mass, random.below(kDirections));
+      cells.randomise_brain(settings, cell, random);
       break;
     }
   }
 }
 
+/// By a breadth-first search from the fertile cells.
+void point_downhill(const Settings& settings, const Cells& cells, std::span<uint8_t> downhill) {
+  std::vector<Index> reached(settings.grid.cells());
+  std::iota(reached.begin(), reached.end(), 0);
+  std::ranges::stable_sort(reached, std::greater{},
+                           [&](Index cell) { return cells.fertilizer[cell]; });
+  reached.resize(static_cast<size_t>(std::ceil(settings.fertile_share * settings.grid.cells())));
+  std::vector<bool> seen(settings.grid.cells());
+  for (const Index cell : reached) seen[cell] = true;
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const Site site(settings.grid, reached[next]);
+    for (uint32_t d = 0; d < kDirections; ++d) {
+      const Index other = site.neighbour(d);
+      if (site.wall(d) || seen[other]) continue;
+      seen[other] = true;
+      downhill[other] = static_cast<uint8_t>(opposite(d) + 1);
+      reached.push_back(other);
+    }
+  }
+}
+
+/// Each species' founders take, in turn, what its namesakes in another run have inherited. Returns
+/// whether there was anything.
+bool import_genomes(const Snapshot& run, const Settings& settings, TableData& table) {
+  const auto source = read_settings<Settings>(run.scene);
+  const TableData& given = checked_cells(run, source);
+  bool imported = false;
+  for (uint32_t code = 1; code <= settings.species.size(); ++code) {
+    const auto namesake =
+        std::ranges::find(source.species, settings.species[code - 1].name, &Species::name);
+    const auto their_code = static_cast<uint32_t>(namesake - source.species.begin()) + 1;
+    std::vector<Index> donors;
+    for (Index cell = 0; cell < given.rows; ++cell) {
+      if (given.column("species").plane<uint8_t>()[cell] == their_code) donors.push_back(cell);
+    }
+    if (donors.empty()) continue;
+    const auto species = table.column("species").plane<uint8_t>();
+    const auto copy = [&](const char* name, uint32_t plane) {
+      const auto theirs = given.column(name).plane<uint32_t>(plane);
+      const auto ours = table.column(name).plane<uint32_t>(plane);
+      for (Index cell = 0, nth = 0; cell < table.rows; ++cell) {
+        if (species[cell] == code) ours[cell] = theirs[donors[nth++ % donors.size()]];
+      }
+      imported = true;
+    };
+    for (uint32_t tactic = 0; tactic < kTactics; ++tactic) {
+      if (settings.inherits(code, tactic) && source.inherits(their_code, tactic))
+        copy(trait_name(tactic), 0);
+    }
+    if (!settings.thinks(code) || !source.thinks(their_code)) continue;
+    given.column("brain").expect(Type::kU32, Network::kWords);
+    for (uint32_t word = 0; word < Network::kWords; ++word) copy("brain", word);
+  }
+  return imported;
+}
+
 /// The saved columns, and the planes that one pass leaves for the next.
 double bytes_per_cell(const Settings& settings) {
-  double bytes = 30;
+  double bytes =
+      30 + (settings.has_brains() ? 1 + Network::kWeights : 0) + (settings.has_runoff() ? 5 : 0);
   for (uint32_t trait = 0; trait < kTraits; ++trait) bytes += settings.has_trait(trait) ? 8 : 0;
   return bytes;
 }
@@ -100,6 +160,16 @@ Cells::Cells(TableData& table, const Settings& settings)
   for (uint32_t trait = 0; trait < kTraits; ++trait) {
     if (settings.has_trait(trait))
       traits[trait] = table.column(trait_name(trait)).plane<uint32_t>();
+  }
+  if (settings.has_brains()) brain = {table.column("brain").plane<uint32_t>().data(), table.rows};
+}
+
+void Cells::randomise_brain(const Settings& settings, Index cell, Random& random) const {
+  constexpr int kLargest = 40;
+  for (int weight = 0; settings.thinks(species[cell]) && weight < Network::kWeights; ++weight) {
+    uint32_t& word = brain[weight / 4][cell];
+    word = Network::with_weight(word, weight,
+                                static_cast<int>(random.below(2 * kLargest + 1)) - kLargest);
   }
 }
 
@@ -124,9 +194,6 @@ void Cells::kill(Index cell) const {
 
 Snapshot set_up(const Scene& scene, SetUp& context) {
   const auto settings = read_settings<Settings>(scene);
-  if (context.imported != nullptr) {
-    throw InputError("the ecosystem world cannot start `from` a file; run a checkpoint instead");
-  }
   if (settings.species.empty()) {
     throw InputError("the scene has no species; add a table such as [species.plant]");
   }
@@ -145,9 +212,18 @@ Snapshot set_up(const Scene& scene, SetUp& context) {
   for (uint32_t trait = 0; trait < kTraits; ++trait) {
     if (settings.has_trait(trait)) table.add<uint32_t>(trait_name(trait));
   }
+  if (settings.has_brains()) table.add<uint32_t>("brain", Network::kWords);
   const Cells cells(table, settings);
   spread_fertilizer(settings, scene.seed, cells.fertilizer);
   scatter_agents(settings, scene.seed, cells);
+  if (settings.has_runoff())
+    point_downhill(settings, cells, table.add<uint8_t>("downhill").plane<uint8_t>());
+  if (context.imported != nullptr && !import_genomes(*context.imported, settings, table)) {
+    throw InputError(
+        "the run given to --from has nothing to pass on: a species must have the same name in both "
+        "scenes, "
+        "be alive in the run, and have a `brain` or a tactic that it `evolves` in both");
+  }
   return snapshot;
 }
 
@@ -173,11 +249,22 @@ const TableData& checked_cells(const Snapshot& snapshot, const Settings& setting
     }
     room -= fertilizer[cell] + mass[cell];
   }
+  if (!settings.has_runoff()) return table;
+  const auto downhill = table.column("downhill").plane<uint8_t>();
+  for (Index cell = 0; cell < table.rows; ++cell) {
+    if (downhill[cell] == 0) continue;
+    if (downhill[cell] > kDirections || Site(settings.grid, cell).wall(downhill[cell] - 1U)) {
+      throw InputError(fmt::format("the fertilizer of cell {} would run out of the jar", cell));
+    }
+  }
   return table;
 }
 
 constinit const WorldType kWorldType{
-    "ecosystem", "Plants and animals pass a fixed mass around a sealed jar of hexagons",
-    declare_settings<Settings>, set_up};
+    .name = "ecosystem",
+    .summary = "Plants and animals pass a fixed mass around a sealed jar of hexagons",
+    .declare = declare_settings<Settings>,
+    .set_up = set_up,
+    .records_agents = true};
 
 }  // namespace biotope::ecosystem

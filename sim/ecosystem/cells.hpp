@@ -16,12 +16,16 @@ struct Cells {
   std::span<uint8_t> heading;
   std::span<uint32_t> mass;
   std::array<std::span<uint32_t>, kTraits> traits;
+  Planes<uint32_t> brain;
 
   Cells(TableData& table, const Settings& settings);
 
   /// Makes an agent that has no parent.
   void put(const Settings& settings, Index cell, uint32_t code, uint32_t agent_mass,
            uint32_t direction) const;
+
+  /// Gives it random weights, if its species has a brain.
+  void randomise_brain(const Settings& settings, Index cell, Random& random) const;
 
   /// Turns the agent in a cell, if there is one, into fertilizer.
   void kill(Index cell) const;

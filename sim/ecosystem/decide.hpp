@@ -55,6 +55,7 @@ class Decision {
     } else {
       bite(fertilizer);
     }
+    if (jar_.choice != nullptr) follow_brain({site_.here(jar_.choice)});
     return Intent<Word>::of(dice_.half(kPriorityDie), draw_landings(dice_.half(kLandingsDie)),
                             action_, aim_);
   }
@@ -92,6 +93,14 @@ class Decision {
   /// Takes an action on a random one of `options`, if there is any.
   BIOTOPE_HD void claim(const Word& options, Action action) {
     options_ = select(take(options != 0U, action), options, options_);
+  }
+
+  /// Death is still forced, and one that chooses to idle may still bite.
+  BIOTOPE_HD void follow_brain(const Intent<Word>& choice) {
+    const Mask thinks = choice.bits != 0U && action_ != kDie;
+    action_ =
+        select(thinks && (choice.action() != kIdle || action_ != kBite), choice.action(), action_);
+    aim_ = select(thinks, choice.aim(), aim_);
   }
 
   BIOTOPE_HD void look_for_room() {

@@ -83,6 +83,7 @@ std::optional<std::string> raise_agents(const Editor& editor, const Edit& edit,
     std::swap(vacant[random.below(static_cast<Index>(vacant.size()))], vacant.back());
     const auto mass = static_cast<uint32_t>(std::min<uint64_t>(usual, available - used));
     cells.put(editor.settings, vacant.back(), code, mass, random.below(kDirections));
+    cells.randomise_brain(editor.settings, vacant.back(), random);
     vacant.pop_back();
     used += mass;
   }

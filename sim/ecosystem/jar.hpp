@@ -4,6 +4,7 @@
 
 #include "sim/ecosystem/grid.hpp"
 #include "sim/ecosystem/rules.hpp"
+#include "sim/engine/table.hpp"
 
 namespace biotope::ecosystem {
 
@@ -23,6 +24,15 @@ struct Jar {
   uint32_t* mass;
   uint32_t* traits[kTraits];  ///< Null where no species has that trait.
   bool has_traits;
+
+  // Null unless a species has a brain. See brain.hpp.
+  Planes<uint32_t> brain;
+  uint8_t* choice;  ///< 0 without a brain; else the low bits of an intent, under a bit that is set.
+
+  // Null unless fertilizer runs off. See runoff.hpp.
+  uint8_t* downhill;  ///< One more than the direction in which it runs, or 0 where it stays.
+  uint32_t* running_off;
+  uint32_t runoff;  ///< A share of 2^32.
 
   // From `decide`.
   uint32_t* intent;

@@ -10,9 +10,6 @@
 namespace biotope::ecosystem {
 namespace {
 
-constexpr const char* kCompass[kDirections] = {"east", "north-east", "north-west",
-                                               "west", "south-west", "south-east"};
-
 /// The biomass, a phase plot for each predator and prey, and the chances that evolve.
 std::vector<Chart> charts_of(const Settings& settings) {
   std::vector<Chart> charts{{Chart::Kind::kStacked, "biomass", {}}};

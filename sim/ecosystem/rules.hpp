@@ -36,7 +36,13 @@ enum Tactic : uint8_t {
 BIOTOPE_HD constexpr bool is_chance(uint32_t tactic) { return tactic >= kEarlyCopyChance; }
 
 /// Bits of `Rules::habits`.
-enum Habit : uint8_t { kLooksAround = 1, kTurnsWhenBlocked = 2, kRoams = 4 };
+enum Habit : uint8_t {
+  kLooksAround = 1,
+  kTurnsWhenBlocked = 2,
+  kRoams = 4,
+  kThinks = 8,
+  kRemembers = 16
+};
 
 struct BySpecies {
   uint32_t of[kCodes] = {};
@@ -59,6 +65,7 @@ struct Rules {
   BySpecies inherited;  ///< A bit for each tactic.
   BySpecies mutation_chance;
   BySpecies mutation_size;
+  BySpecies brain_mutations;
 
   /// What an action takes from an agent, rounded up.
   template <class Word>

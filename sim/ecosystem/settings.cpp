@@ -67,6 +67,7 @@ class SpeciesReader {
     read_heredity();
     read_tactics();
     read_habits();
+    read_brain();
     return species;
   }
 
@@ -183,6 +184,19 @@ class SpeciesReader {
     }
   }
 
+  void read_brain() {
+    bool thinks = false;
+    bool remembers = false;
+    parameters_.bind(thinks, key("brain"), false,
+                     "Whether an inherited network takes the place of its tactics");
+    parameters_.bind(rules_.brain_mutations.of[code_], key("brain_mutations"), 3,
+                     "How many of a child's 80 weights change", {.max = 1000, .live = true});
+    parameters_.bind(remembers, key("remembers"), true,
+                     "Whether its brain is told the way to its last meal", {.live = true});
+    if (thinks) rules_.habits.of[code_] |= kThinks;
+    if (remembers) rules_.habits.of[code_] |= kRemembers;
+  }
+
   Parameters& parameters_;
   const std::vector<std::string>& names_;
   uint32_t code_;
@@ -213,6 +227,14 @@ void declare_fertilizer(Parameters& parameters, Settings& settings) {
                   "Most fertilizer in a cell at the start");
   parameters.bind(settings.patch_size, "patch_size", 48,
                   "Distance between the features of the noise", {.min = 1, .unit = "cells"});
+  parameters.bind(settings.fertile_share, "fertile_share", 1.0,
+                  "Share of the ground, the richest at the start, from which nothing runs off",
+                  {.min = 0, .max = 1});
+  double runoff = 0;
+  parameters.bind(runoff, "runoff", 0.1,
+                  "Share of the fertilizer on other ground that moves a cell toward that in a step",
+                  kFraction);
+  settings.runoff = to_share(runoff);
 }
 
 void check_names(const std::vector<std::string>& names) {
@@ -257,8 +279,11 @@ void declare_memory(Parameters& parameters, Settings& settings) {
       returner = settings.species[code - 1].name;
     }
   }
-  parameters.bind(settings.memory, "memory", !returner.empty(),
-                  "Whether agents remember where they last fed", {.follows = "return_chance"});
+  parameters.bind(settings.memory, "memory", !returner.empty() || settings.has_brains(),
+                  "Whether agents remember where they last fed",
+                  {.follows = "return_chance and brain"});
+  for (uint32_t& habits : settings.rules.habits.of)
+    habits &= settings.memory ? ~0U : ~uint32_t{kRemembers};
   if (!returner.empty() && !settings.memory) {
     parameters.refuse(fmt::format("species.{}.return_chance", returner),
                       "needs a run that starts with memory = true");
@@ -289,6 +314,11 @@ bool Settings::has_trait(uint32_t trait) const {
   if (trait == kMemory) return memory;
   return std::ranges::any_of(rules.inherited.of,
                              [&](uint32_t bits) { return has_bit(bits, trait); });
+}
+
+bool Settings::has_brains() const {
+  return std::ranges::any_of(rules.habits.of,
+                             [](uint32_t habits) { return (habits & kThinks) != 0; });
 }
 
 std::vector<uint32_t> Settings::codes_by_mass() const {

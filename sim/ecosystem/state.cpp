@@ -1,5 +1,6 @@
 #include "sim/ecosystem/state.hpp"
 
+#include "sim/ecosystem/brain.hpp"
 #include "sim/ecosystem/cells.hpp"
 
 namespace biotope::ecosystem {
@@ -37,6 +38,14 @@ State::State(Device& on, const Snapshot& start)
   jar.arriving_mass = add_scratch<uint32_t>();
   jar.spilt = add_scratch<uint32_t>();
   jar.landings = add_scratch<uint16_t>();
+  if (settings.has_brains()) {
+    jar.brain = cells.planes<uint32_t>("brain", Network::kWords);
+    jar.choice = add_scratch<uint8_t>();
+  }
+  if (settings.has_runoff()) {
+    jar.downhill = cells.column<uint8_t>("downhill");
+    jar.running_off = add_scratch<uint32_t>();
+  }
   for (uint32_t trait = 0; trait < kTraits; ++trait) {
     if (!settings.has_trait(trait)) continue;
     jar.has_traits = true;
@@ -48,6 +57,7 @@ State::State(Device& on, const Snapshot& start)
 void State::reread(const Scene& scene) {
   settings = read_settings<Settings>(scene);
   jar.rules = settings.rules;
+  jar.runoff = settings.runoff;
   jar.seed = scene.seed;
 }
 

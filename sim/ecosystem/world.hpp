@@ -1,8 +1,11 @@
 #pragma once
 
+#include "sim/ecosystem/brain.hpp"
 #include "sim/ecosystem/editor.hpp"
 #include "sim/ecosystem/metrics.hpp"
 #include "sim/ecosystem/picture.hpp"
+#include "sim/ecosystem/records.hpp"
+#include "sim/ecosystem/runoff.hpp"
 #include "sim/ecosystem/step.hpp"
 #include "sim/engine/registry.hpp"
 #include "sim/view/paint.hpp"
@@ -31,6 +34,10 @@ class Ecosystem final : public World, public Descent {
     return inspect_cell(state_, row);
   }
 
+  std::vector<TableData> agent_records() override {
+    return {record_agents(settled().cells.download(), state_.settings, scene().seed, step())};
+  }
+
   [[nodiscard]] uint64_t steps_to_turnover() const override { return 1; }
   std::vector<Transfer> last_transfers() override { return state_.last_transfers(); }
   std::vector<uint8_t> occupants() override { return state_.occupants(); }
@@ -40,8 +47,18 @@ class Ecosystem final : public World, public Descent {
 
  private:
   void take_steps(uint64_t steps) override {
-    state_.step.replay(steps, [this] { step_cells(backend_, state_.jar); });
+    state_.step.replay(steps, [this] { take_step(state_.jar); });
     is_settled_ = false;
+  }
+
+  void take_step(const Jar& jar) {
+    const Index cells = jar.grid.cells();
+    if (jar.choice != nullptr) backend_.for_each("think", cells, Think{jar});
+    step_cells(backend_, jar);
+    if (jar.choice != nullptr) backend_.for_each("think", cells, CarryBrain{jar});
+    if (jar.downhill == nullptr) return;
+    backend_.for_each("runoff", cells, Drain{jar});
+    backend_.for_each("runoff", cells, CollectRunoff{jar});
   }
 
   std::deque<TableData> save() override { return {settled().cells.download()}; }

@@ -65,6 +65,10 @@ class World {
   /// The saved columns that lie on the device, brought up to date. By default, the shown tables'.
   virtual void list_columns(std::vector<LiveColumn>& columns);
 
+  /// For a dump: a table for each group of agents, with a row for each agent's state, its senses,
+  /// and the actions that it is about to take.
+  virtual std::vector<TableData> agent_records() { return {}; }
+
   /// Recomputes what depends on the columns, in a world that was built from edited ones.
   virtual void refresh() {}
 

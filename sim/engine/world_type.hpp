@@ -45,6 +45,12 @@ struct WorldType {
 
   /// Adds what a checkpoint of an earlier release lacks. Null if none lacks anything.
   void (*upgrade)(Snapshot& stored) = nullptr;
+
+  /// What each value of a wide column stands for. Empty, or null, for those that are only numbered.
+  std::vector<std::string> (*value_names)(const ColumnShape& column) = nullptr;
+
+  /// Whether it has `World::agent_records`.
+  bool records_agents = false;
 };
 
 }  // namespace biotope

@@ -1,6 +1,8 @@
 // A species' columns, as rules see them.
 #pragma once
 
+#include <bit>
+
 #include "sim/agents/population.hpp"
 #include "sim/engine/columns.hpp"
 #include "sim/foragers/land.hpp"
@@ -23,7 +25,8 @@ struct Bodies {
   uint32_t* digesting;
   uint32_t* given = nullptr;  ///< This and the signal, only in the commons.
   float* signal = nullptr;
-  float* baseline = nullptr;  ///< Only for a learner.
+  float* baseline = nullptr;    ///< Only for a learner.
+  uint64_t* barcode = nullptr;  ///< Only with a sense of kinship.
 
   template <class Column>
   static Bodies of(const Settings& settings, const Traits& traits, const Column& column) {
@@ -37,12 +40,33 @@ struct Bodies {
       bodies.signal = column("signal", 1, float{})[0];
     }
     if (settings.reinforced()) bodies.baseline = column("baseline", 1, float{})[0];
+    if (traits.layout.kinship != 0) bodies.barcode = column("barcode", 1, uint64_t{})[0];
     return bodies;
   }
 
   /// The rate at which reward is earned.
   [[nodiscard]] BIOTOPE_HD float wellbeing(size_t slot) const {
     return (health[slot] - hunger[slot]) * (1 / kFull);
+  }
+
+  /// From 1 for equal barcodes down to 0 for unrelated ones, which differ in half their bits.
+  [[nodiscard]] BIOTOPE_HD float kinship(Index slot, Index other) const {
+    const uint64_t unlike = barcode[slot] ^ barcode[other];
+#ifdef __CUDA_ARCH__
+    const int bits = __popcll(unlike);
+#else
+    const int bits = std::popcount(unlike);
+#endif
+    return max(1 - static_cast<float>(bits) / 32, 0.0F);
+  }
+
+  /// A founder's `parent` is kNoIndex.
+  BIOTOPE_HD void inherit_barcode(Index slot, Index parent, uint32_t flips, Random& random) const {
+    if (barcode == nullptr) return;
+    const uint64_t high = random.word();
+    uint64_t bits = parent == kNoIndex ? high << 32 | random.word() : barcode[parent];
+    for (; flips > 0; --flips) bits ^= uint64_t{1} << random.below(64);
+    barcode[slot] = bits;
   }
 
   /// At rest, on the ground.

@@ -96,7 +96,7 @@ struct Land : Landscape {
   [[nodiscard]] BIOTOPE_HD float fertility(Vec2 at, Vec2 drift) const {
     const float noise =
         perlin((at.x - drift.x) / oasis_size, (at.y - drift.y) / oasis_size, seed + 3);
-    return 1 - barrenness * clamped(0.7F - 6 * noise, 0.0F, 1.0F);
+    return 1 - barrenness * clamped(aridity - 6 * noise, 0.0F, 1.0F);
   }
 
   [[nodiscard]] BIOTOPE_HD Vec2 inside(Vec2 at, float margin) const {

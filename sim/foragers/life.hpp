@@ -29,7 +29,11 @@ struct Live {
     bodies.reward[slot] = reward;
     bodies.digesting[slot] = max(bodies.digesting[slot], 1U) - 1;
     const uint32_t earned = vacant[slot] != 0 ? 0 : meals;
-    claims[slot] = earned >= traits.meals_per_child ? claim_by(reward) : kNoClaim;
+    // A hash of the reward is a new ticket at every step, and unlike a random draw it vectorises.
+    const uint32_t ticket =
+        lattice_bits(static_cast<int>(slot), static_cast<int>(bits_of(reward)), 0) >> 1;
+    const uint32_t claim = traits.by_lottery ? ticket : claim_by(reward);
+    claims[slot] = earned >= traits.meals_per_child ? claim : kNoClaim;
   }
 };
 
@@ -85,6 +89,7 @@ struct Spawn {
     Random chance(seed, *step, population.id[slot], kCreaturePlaceStream);
     bodies.stand(slot, land, traits.body_size, birthplace(claimant, chance));
     bodies.start_life(slot, breeding.hunger, chance);
+    bodies.inherit_barcode(slot, parent, breeding.barcode_flips, chance);
     return start_brain(slot, parent, mate, {child ? traits.mutation : traits.newcomer_mutation});
   }
 

@@ -35,6 +35,15 @@ void add_metrics(Metrics& metrics, const Settings& settings, const Species& spec
 
   const BrainLayout& layout = species.traits.layout;
   if (layout.neighbour != 0) add("neighbour_distance", mean(kNeighbourDistance));
+  if (layout.neighbour != 0 || layout.sectors > 0) {
+    const double squares =
+        std::pow(SumSpecies::squares(settings.land.width, settings.social.sight), 2);
+    add("dispersion_index", mean(kInSameSquare) - of[kLiving] / squares);
+  }
+  if (layout.kinship != 0) {
+    add("relatedness", ratio(of[kNeighbourKinship] - of[kStrangerKinship],
+                             of[kWithNeighbour] - of[kStrangerKinship]));
+  }
   if (layout.predator != 0) add("flight", ratio(of[kFlight], of[kThreatened]));
   if (layout.signal == 0) return;
   const double giving = ratio(of[kFirstGiven], of[kPairs]);

@@ -31,6 +31,10 @@ struct SumSpecies {
     kSignalSquared,
     kSignalHunger,
     kHungerSquared,
+    kInSameSquare,  ///< Creatures in the square of side `sight` that each is in, itself included.
+    kWithNeighbour,
+    kNeighbourKinship,
+    kStrangerKinship,
     kSums,
   };
   using Totals = Sums<double, kSums>;
@@ -68,6 +72,15 @@ struct SumSpecies {
     if (layout.neighbour != 0) {
       of[kNeighbourDistance] = min(sqrtf(kin.nearest(at, place).distance_squared), kin.reach);
     }
+    if (layout.neighbour != 0 || layout.sectors > 0) of[kInSameSquare] = in_same_square(at);
+    if (const Neighbour next = layout.kinship != 0 ? kin.nearest(at, place) : Neighbour{};
+        next.found()) {
+      const Index* slot_at = kin.plane.sites.item;
+      const Index living = kin.plane.present();
+      of[kWithNeighbour] = 1;
+      of[kNeighbourKinship] = bodies.kinship(slot, slot_at[next.place]);
+      of[kStrangerKinship] = bodies.kinship(slot, slot_at[(place + living / 2) % living]);
+    }
     if (layout.predator != 0) {
       const Neighbour predator = predators.nearest(at);
       of[kThreatened] = predator.found() ? 1 : 0;
@@ -84,6 +97,24 @@ struct SumSpecies {
       of[kHungerSquared] = of[kHunger] * of[kHunger];
     }
     return sums;
+  }
+
+  /// Along a side of the map.
+  BIOTOPE_HD static float squares(float width, float sight) {
+    return max(rintf(width / sight), 1.0F);
+  }
+
+  [[nodiscard]] BIOTOPE_HD Index in_same_square(Vec2 at) const {
+    const float side = land.width / squares(land.width, kin.reach);
+    const auto square_of = [side](Vec2 point) {
+      return Vec2(floorf(point.x / side), floorf(point.y / side));
+    };
+    const Vec2 own = square_of(at);
+    Index count = 0;
+    kin.plane.for_each_near((own + 0.5F) * side, side / 2, [&](Index other) {
+      count += square_of(kin.plane.sites.position(other)) == own ? 1 : 0;
+    });
+    return count;
   }
 };
 
@@ -106,6 +137,10 @@ Metrics measure(Backend& backend, State& state, Totals& totals, uint64_t step) {
                           step};
     add_metrics(metrics, state.settings, species, totals(backend, species.slots(), rule),
                 genetic_diversity(backend, totals, species.brains.view(), species.view().vacant));
+  }
+  if (state.settings.regrowth > 0) {
+    const PlaneView& food = state.food.hash.view();
+    metrics.push_back({"food_items", int64_t{backend.read(food.starts + food.buckets)}});
   }
   return metrics;
 }

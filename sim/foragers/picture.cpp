@@ -4,9 +4,11 @@
 
 namespace biotope::foragers {
 
-HeightField ground_field(const Landscape& land) {
+HeightField ground_field(const Settings& settings) {
+  const Landscape& land = settings.land;
   const float per_unit = max(32 * land.frequency, 24 / land.oasis_size);
-  const auto samples = static_cast<Index>(clamped(land.width * per_unit, 64.0F, 2048.0F));
+  const auto samples = static_cast<Index>(clamped(
+      max(land.width * per_unit, 2.0F * static_cast<float>(settings.scent.side)), 64.0F, 2048.0F));
   return {samples, samples, {}, Vec2(land.width)};
 }
 
@@ -36,6 +38,9 @@ Display describe(const Settings& settings) {
     display.charts.push_back({Chart::Kind::kLines, "Populations", both});
     display.charts.push_back({Chart::Kind::kPhase, "Predators against prey", both});
   }
+  if (settings.creatures.layout.sectors > 0) {
+    display.charts.push_back({Chart::Kind::kLines, "Herding", {"dispersion_index"}});
+  }
   if (settings.social.commons) {
     display.charts.push_back(
         {Chart::Kind::kLines, "Giving", {"gift_share", "specialisation", "signal_honesty"}});
@@ -47,6 +52,7 @@ Legend legend(const Settings& settings, bool by_lineage) {
   if (by_lineage) return {"a colour for each founder", {{"food", rgb(kFoodColour)}}};
   Legend named{"species", {{"creature", rgb(kCreatureColour)}, {"food", rgb(kFoodColour)}}};
   if (settings.has_predators()) named.swatches.push_back({"predator", rgb(kPredatorColour)});
+  if (settings.scent.side > 0) named.swatches.push_back({"scent", rgb(kScentColour)});
   return named;
 }
 

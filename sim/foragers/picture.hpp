@@ -11,12 +11,14 @@ namespace biotope::foragers {
 inline constexpr uint32_t kCreatureColour = 0x56B4E9;
 inline constexpr uint32_t kPredatorColour = 0x4A2470;
 inline constexpr uint32_t kFoodColour = 0xFFC83C;
+inline constexpr uint32_t kScentColour = 0xE0509C;
 inline constexpr uint32_t kTailColour = 0xD8281C;
 
 struct DrawGround {
   Land land;
   Vec2 drift;
   float spacing;
+  ScentView scent;
 
   BIOTOPE_HD Ground operator()(Index column, Index row) const {
     const Vec2 at(static_cast<float>(column) * spacing, static_cast<float>(row) * spacing);
@@ -26,7 +28,9 @@ struct DrawGround {
     const float altitude = 0.5F + height / max(land.amplitude, 1e-3F) + 0.35F * patches;
     const Colour grass = gradient(altitude, 0x245238, 0x34693A, 0x4C7F3C, 0x6E9448, 0x97A560);
     const Colour sand = mix(rgb(0xB08A58), rgb(0xDCC08C), altitude);
-    return {height, mix(sand, grass, land.fertility(at, drift))};
+    const Colour ground = mix(sand, grass, land.fertility(at, drift));
+    if (scent.side == 0) return {height, ground};
+    return {height, mix(ground, rgb(kScentColour), 0.8F * ScentView::intensity(scent.at(at)))};
   }
 };
 
@@ -107,8 +111,8 @@ struct DrawCell {
   }
 };
 
-/// Enough samples for the finer octave, and for the edge of an oasis.
-HeightField ground_field(const Landscape& land);
+/// Enough samples for the finer octave, for the edge of an oasis, and for the scent's cells.
+HeightField ground_field(const Settings& settings);
 
 Display describe(const Settings& settings);
 Legend legend(const Settings& settings, bool by_lineage);
@@ -117,10 +121,11 @@ Inspection inspect_brain(const Species& species, Index slot);
 
 template <class Backend>
 void draw(Backend& backend, Canvas& canvas, State& state, uint64_t step) {
-  const HeightField field = ground_field(state.land);
+  const HeightField field = ground_field(state.settings);
   paint(backend, canvas, field,
         DrawGround{state.land, state.land.drift(step),
-                   state.land.width / static_cast<float>(field.rows - 1)});
+                   state.land.width / static_cast<float>(field.rows - 1),
+                   state.scent ? state.scent->view : ScentView{}});
   const auto plots =
       static_cast<Index>(state.land.rocks > 0 ? state.land.plots() * state.land.plots() : 0);
   paint(backend, canvas, Batch{{nullptr, plots}}, DrawRock{state.land});

@@ -52,13 +52,55 @@ struct SenseCrowding {
   float* input;
 
   BIOTOPE_HD void operator()(Index place) const {
-    const Vec2 centre = plane.sites.position(place);
-    int others = -1;
-    plane.for_each_near(centre, radius, [&](Index other) {
-      const Vec2 offset = plane.sites.position(other) - centre;
-      others += dot(offset, offset) <= radius * radius ? 1 : 0;
-    });
+    const Index others = plane.count_within(plane.sites.position(place), radius) - 1;
     input[plane.sites.item[place]] = static_cast<float>(others) / static_cast<float>(others + 4);
+  }
+};
+
+/// An input for each sector of the compass, anticlockwise from the x axis. Each one in sight adds
+/// more the nearer it is, and the sum x becomes x / (x + 1). It runs over the viewers' places.
+struct Retina {
+  static constexpr Index kGrain = 256;
+
+  PlaneView viewers;
+  PlaneView seen;
+  float sight;
+  uint32_t sectors;
+  Planes<float> inputs;
+
+  BIOTOPE_HD void operator()(Index place) const {
+    const Index slot = viewers.sites.item[place];
+    const Vec2 centre = viewers.sites.position(place);
+    for (uint32_t sector = 0; sector < sectors; ++sector) inputs[sector][slot] = 0;
+    seen.for_each_near(centre, sight, [&](Index other) {
+      const Vec2 offset = seen.sites.position(other) - centre;
+      const float squared = length_squared(offset);
+      if (squared >= sight * sight || squared == 0) return;
+      inputs[sector_of(offset)][slot] += 1 - sqrtf(squared) / sight;
+    });
+    for (uint32_t sector = 0; sector < sectors; ++sector) {
+      inputs[sector][slot] /= inputs[sector][slot] + 1;
+    }
+  }
+
+  /// By the way round a diamond, which is within 5 degrees of the angle and needs no arctangent.
+  [[nodiscard]] BIOTOPE_HD uint32_t sector_of(Vec2 offset) const {
+    const float rise = offset.y / (fabsf(offset.x) + fabsf(offset.y));
+    const float quarters = offset.x < 0 ? 2 - rise : 4 + rise;
+    return static_cast<uint32_t>(quarters * static_cast<float>(sectors) / 4 + 0.5F) % sectors;
+  }
+};
+
+struct SenseKinship {
+  const uint8_t* vacant;
+  Bodies bodies;
+  const Neighbour* neighbours;
+  const Index* slot_at;
+  float* input;
+
+  BIOTOPE_HD void operator()(Index slot) const {
+    const bool seen = vacant[slot] == 0 && neighbours[slot].found();
+    input[slot] = seen ? bodies.kinship(slot, slot_at[neighbours[slot].place]) : 0;
   }
 };
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "biotope/error.hpp"
+#include "sim/agents/brain_transfer.hpp"
 #include "sim/agents/heredity.hpp"
 #include "sim/foragers/state.hpp"
 #include "sim/foragers/streams.hpp"
@@ -8,26 +9,25 @@
 namespace biotope::foragers {
 namespace {
 
-/// Gives the founders the imported brains, in turn.
-void copy_brains(const TableData& imported, const Traits& traits, ColumnData& weights) {
-  const ColumnData& source = imported.column("weights");
-  if (source.width != traits.brain.weights) {
+/// A run says what its brains sensed. A CSV file does not, so its brains must have this scene's
+/// shape.
+void import_brains(const Snapshot& imported, const TableData& given, const Settings& settings,
+                   Diet diet, ColumnData& weights) {
+  const Traits& traits = traits_of(settings, diet);
+  const NamedBrain ours{traits.brain, agent_group(settings, diet)};
+  NamedBrain theirs = ours;
+  if (!imported.scene.world.empty()) {
+    const auto source = read_settings<Settings>(imported.scene);
+    theirs = NamedBrain{traits_of(source, diet).brain, agent_group(source, diet)};
+  } else if (const uint32_t width = given.column("weights").width; width != ours.shape.weights) {
     throw InputError(fmt::format(
         "the imported brains have {} weights each, and this scene's ({}) have {}; use the senses, "
-        "`hidden` and `memory` of the scene that they came from",
-        source.width,
-        fmt::join(traits.brain.widths, traits.brain.widths + traits.brain.layers + 1, "-"),
-        traits.brain.weights));
+        "`hidden` and `memory` of the scene that they came from, or give --from the run itself",
+        width, fmt::join(ours.shape.widths, ours.shape.widths + ours.shape.layers + 1, "-"),
+        ours.shape.weights));
   }
-  const std::vector<Index> rows = imported.rows_by_id();
-  if (rows.empty()) {
-    throw InputError(fmt::format("the imported table '{}' has no living brains", imported.name));
-  }
-  for (uint32_t weight = 0; weight < source.width; ++weight) {
-    const auto from = source.plane<float>(weight);
-    const auto to = weights.plane<float>(weight);
-    for (Index slot = 0; slot < traits.count; ++slot) to[slot] = from[rows[slot % rows.size()]];
-  }
+  transfer_brains(checked_table(imported, given.name, given.rows), theirs, ours, traits.count,
+                  weights);
 }
 
 void add_species(Snapshot& snapshot, const Settings& settings, const Land& land, Diet diet,
@@ -44,11 +44,12 @@ void add_species(Snapshot& snapshot, const Settings& settings, const Land& land,
     Random place(snapshot.scene.seed, 0, ids[slot], kCreaturePlaceStream);
     bodies.stand(slot, land, traits.body_size, land.bounds().point(place));
     bodies.start_life(slot, settings.breeding.hunger, place);
+    bodies.inherit_barcode(slot, kNoIndex, 0, place);
     Random genes(snapshot.scene.seed, 0, ids[slot], kBrainStream);
     randomise(traits.brain, Genome::in(weights, slot), genes);
   }
   if (const TableData* given = imported != nullptr ? imported->find(brains.name) : nullptr) {
-    copy_brains(checked_table(*imported, given->name, given->rows), traits, weights);
+    import_brains(*imported, *given, settings, diet, weights);
   }
 }
 
@@ -73,7 +74,8 @@ Snapshot set_up(const Scene& scene, SetUp& context) {
   const auto settings = read_settings<Settings>(scene);
   context.require_room(
       bytes_of(settings, settings.creatures) + bytes_of(settings, settings.predators) +
-          static_cast<double>(Food::kBytes) * settings.food,
+          static_cast<double>(Food::kBytes) * settings.food +
+          static_cast<double>(Scent::kCellBytes) * settings.scent.side * settings.scent.side,
       fmt::format("{} creatures and {} food",
                   settings.creatures.capacity + settings.predators.capacity, settings.food));
   // The land has a seed of its own, so that forking a run does not move the hills.
@@ -85,13 +87,24 @@ Snapshot set_up(const Scene& scene, SetUp& context) {
   }
   add_food(snapshot, settings, land);
   snapshot.add("land", 1).add<uint32_t>("seed").plane<uint32_t>()[0] = land.seed;
+  if (const Index side = settings.scent.side; side > 0)
+    snapshot.add("scent", side * side).add<float>("level");
   return snapshot;
+}
+
+std::vector<std::string> value_names(const ColumnShape& column) {
+  if (column.name == "deaths") return {"starved", "eaten", "removed"};
+  return {};
 }
 
 }  // namespace
 
-constinit const WorldType kWorldType{"foragers",
-                                     "Creatures with their own neural networks learn to find food",
-                                     declare_settings<Settings>, set_up};
+constinit const WorldType kWorldType{
+    .name = "foragers",
+    .summary = "Creatures with their own neural networks learn to find food",
+    .declare = declare_settings<Settings>,
+    .set_up = set_up,
+    .value_names = value_names,
+    .records_agents = true};
 
 }  // namespace biotope::foragers

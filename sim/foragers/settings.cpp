@@ -54,6 +54,10 @@ void declare_body(Parameters& parameters, const std::string& prefix, Traits& tra
                   {.min = 0, .max = 1, .live = true});
   parameters.bind(traits.eat_radius, prefix + "eat_radius", 0.5, "How near a meal must be",
                   {.min = 0, .max = kLarge, .unit = "units", .live = true});
+  parameters.bind(traits.food_sight, prefix + "food_sight", kLarge,
+                  "How far a meal is seen; the most is beyond any map",
+                  {.min = 1e-3, .max = kLarge, .unit = "units", .live = true});
+  if (traits.food_sight >= kLarge) traits.food_sight = HUGE_VALF;
   parameters.bind(traits.digestion, prefix + "digestion", 0,
                   "How long after taking a meal it cannot take another",
                   {.min = 0, .max = kLarge, .unit = "steps", .live = true});
@@ -70,6 +74,9 @@ void declare_mind(Parameters& parameters, const std::string& prefix, Traits& tra
   parameters.bind(traits.meals_per_child, prefix + "meals_per_child", 4,
                   "How many meals earn a child",
                   {.min = 1, .max = kMostRows, .unit = "meals", .live = true});
+  parameters.bind(traits.by_lottery, prefix + "birth_lottery", false,
+                  "Whether chance, and not reward, decides who breeds where room is short",
+                  {.live = true});
   parameters.bind(traits.heredity, prefix + "heredity", true,
                   "If false, children get random brains", {.live = true});
   parameters.bind(traits.mutation, prefix + "mutation", 0.1,
@@ -107,6 +114,8 @@ void declare_land(Parameters& parameters, Settings& settings) {
   parameters.bind(settings.food, "food", std::round(count * food_each),
                   "Food cubes; one that is eaten reappears elsewhere",
                   {.min = 0, .max = kMostRows, .follows = "count and food_per_creature"});
+  parameters.bind(settings.regrowth, "regrowth", 0, "How long it takes to reappear, on average",
+                  {.min = 0, .max = kMostRows, .unit = "steps"});
   parameters.bind(land.frequency, "terrain_frequency", 0.02, "Of the Perlin noise",
                   {.min = 0, .max = 10, .unit = "1/units"});
   parameters.bind(land.amplitude, "terrain_amplitude", 10.0, "Of the Perlin noise",
@@ -120,6 +129,8 @@ void declare_land(Parameters& parameters, Settings& settings) {
   parameters.bind(land.barrenness, "barrenness", 0.0,
                   "How much less food appears outside the oases; 0 for no oases",
                   {.min = 0, .max = 1, .live = true});
+  parameters.bind(land.aridity, "aridity", 0.7, "The higher, the smaller and rarer the oases",
+                  {.min = 0, .max = 3, .live = true});
   parameters.bind(land.oasis_size, "oasis_size", 60.0, "From oasis to desert",
                   {.min = 0.1, .max = kLarge, .unit = "units", .live = true});
   parameters.bind(land.season_drift, "season_drift", 40.0,
@@ -164,6 +175,10 @@ void declare_common(Parameters& parameters, Settings& settings) {
   parameters.bind(social.gift_reach, "gift_reach", 4.0,
                   "How near the neighbour in sight must be to be given food",
                   {.min = 0, .max = kLarge, .unit = "units", .live = true});
+  parameters.bind(social.gift_cost, "gift_cost", 1.0, "What a gift takes from the finder's meal",
+                  {.min = 0, .max = 1, .unit = "meals", .live = true});
+  parameters.bind(social.gift_benefit, "gift_benefit", 1.0, "What it is worth to the neighbour",
+                  {.min = 0, .max = 100, .unit = "meals", .live = true});
 
   LearningSettings& learning = settings.learning;
   parameters.bind(learning.method, "learning", "evolution",
@@ -182,22 +197,80 @@ void declare_common(Parameters& parameters, Settings& settings) {
                   {.min = 0, .max = 1, .live = true});
 }
 
+void declare_confusion(Parameters& parameters, Confusion& confusion) {
+  parameters.bind(confusion.strength, "confusion", 0.0,
+                  "An attack among n other prey succeeds once in 1 + n times this",
+                  {.min = 0, .max = 1000, .live = true});
+  parameters.bind(confusion.radius, "confusion_radius", 3.0, "How near to the victim those are",
+                  {.min = 0, .max = 1000, .unit = "units", .live = true});
+  parameters.bind(confusion.recovery, "predator.recovery", 10,
+                  "How long after a failed attack it cannot make another",
+                  {.min = 0, .max = kLarge, .unit = "steps", .live = true});
+}
+
+void declare_scent(Parameters& parameters, Settings& settings) {
+  constexpr float kMostSide = 1 << 14;
+  ScentSettings& scent = settings.scent;
+  bool present = false;
+  float cell = 0;
+  parameters.bind(present, "scent", false,
+                  "Creatures that have just eaten mark the ground, and all smell it");
+  parameters.bind(cell, "scent_cell", 1.5, "The side of a square of the scent's grid",
+                  {.min = 0.01, .max = kLarge, .unit = "units"});
+  const float side = std::ceil(settings.land.width / cell);
+  if (present && side > kMostSide) {
+    parameters.refuse("scent_cell", fmt::format("must be over {:.3g} on a map so wide",
+                                                settings.land.width / kMostSide));
+  }
+  scent.side = present ? static_cast<Index>(side) : 0;
+  parameters.bind(scent.marks_below, "scent_hunger", 10.0,
+                  "A creature marks while its hunger is below this",
+                  {.min = 0, .max = kFull, .live = true});
+  parameters.bind(scent.spread, "scent_spread", 0.02,
+                  "The share that goes to each of four neighbouring squares in a step",
+                  {.min = 0, .max = 0.2, .live = true});
+  parameters.bind(scent.fade, "scent_fade", 0.003, "The share that is lost in a step",
+                  {.min = 0, .max = 1, .live = true});
+  parameters.bind(scent.smelt, "smell", true, "If false, scent is not sensed: its control",
+                  {.live = true});
+}
+
 void declare_layout(Parameters& parameters, Settings& settings) {
   bool neighbours = false;
   parameters.bind(neighbours, "sense_neighbours", false,
                   "Whether the nearest neighbour and the crowd are sensed");
   bool slope = false;
   parameters.bind(slope, "sense_slope", false, "Whether the ground's slope is sensed");
-  const auto wire = [&](bool predator, bool commons) {
+  bool kinship = false;
+  parameters.bind(
+      kinship, "sense_kinship", false,
+      "Whether creatures inherit a barcode, and sense how like theirs the nearest neighbour's is");
+  parameters.bind(settings.breeding.barcode_flips, "barcode_flips", 2,
+                  "How many of its 64 bits change at a birth", {.min = 0, .max = 64, .live = true});
+  const auto wire = [&](const std::string& prefix) {
+    uint32_t sectors = 0;
+    parameters.bind(sectors, prefix + "retina", 0,
+                    "Sectors in which it sees each species, as far as sight",
+                    {.min = 0, .max = 12, .unit = "sectors"});
+    const bool prey = prefix.empty();
+    const bool commons = prey && settings.social.commons;
     uint32_t next = BrainLayout::kFood + 3;
     const auto group = [&](bool present, uint32_t size) {
       return present ? std::exchange(next, next + size) : 0;
     };
-    return BrainLayout{group(neighbours || commons, 3), group(neighbours, 1), group(predator, 3),
-                       group(slope, 2), group(commons, 1)};
+    return BrainLayout{.neighbour = group(neighbours || commons || (prey && kinship), 3),
+                       .crowding = group(neighbours, 1),
+                       .predator = group(prey && settings.has_predators(), 3),
+                       .slope = group(slope, 2),
+                       .signal = group(commons, 1),
+                       .kinship = group(prey && kinship, 1),
+                       .scent = group(prey && settings.scent.side > 0, 3),
+                       .own_retina = group(sectors > 0, sectors),
+                       .other_retina = group(sectors > 0 && settings.has_predators(), sectors),
+                       .sectors = sectors};
   };
-  settings.creatures.layout = wire(settings.has_predators(), settings.social.commons);
-  settings.predators.layout = wire(false, false);
+  settings.creatures.layout = wire("");
+  settings.predators.layout = wire("predator.");
 }
 
 void check_rocks(Parameters& parameters, const Settings& settings) {
@@ -226,6 +299,14 @@ std::vector<std::string> BrainLayout::sense_names() const {
   add(predator, {"predator x", "predator y", "predator distance"});
   add(slope, {"slope x", "slope y"});
   add(signal, {"signal heard"});
+  add(kinship, {"kinship"});
+  add(scent, {"scent x", "scent y", "scent"});
+  for (const auto& [first, seen] :
+       {std::pair{own_retina, "own kind"}, {other_retina, "other kind"}}) {
+    for (uint32_t sector = 1; sector <= sectors; ++sector) {
+      add(first, {fmt::format("{} {} of {}", seen, sector, sectors)});
+    }
+  }
   return names;
 }
 
@@ -252,6 +333,8 @@ Settings Settings::declare(Parameters& parameters) {
   declare_numbers(parameters, "predator.", settings.predators, 0);
   declare_body(parameters, "predator.", settings.predators);
 
+  declare_confusion(parameters, settings.confusion);
+  declare_scent(parameters, settings);
   declare_layout(parameters, settings);
   declare_mind(parameters, "", settings.creatures, settings);
   declare_mind(parameters, "predator.", settings.predators, settings);

@@ -29,6 +29,11 @@ struct BrainLayout {
   uint32_t predator = 0;
   uint32_t slope = 0;
   uint32_t signal = 0;
+  uint32_t kinship = 0;
+  uint32_t scent = 0;
+  uint32_t own_retina = 0;    ///< Of its own species.
+  uint32_t other_retina = 0;  ///< Of its predators or its prey.
+  uint32_t sectors = 0;       ///< In each retina.
 
   [[nodiscard]] std::vector<std::string> sense_names() const;
   [[nodiscard]] std::vector<std::string> action_names() const;
@@ -44,11 +49,13 @@ struct Traits {
   float speed_limit = 0;
   float drag = 0;
   float eat_radius = 0;
+  float food_sight = 0;
   uint32_t digestion = 0;
   float hunger_rate = 0;
   float starvation = 0;
   uint32_t meals_per_child = 0;
   float distance_scale = 0;
+  bool by_lottery = false;
   bool heredity = true;
   float mutation = 0;
   float newcomer_mutation = 0;
@@ -64,6 +71,7 @@ struct Landscape {
   float rocks = 0;
   float rock_size = 0;
   float barrenness = 0;
+  float aridity = 0;
   float oasis_size = 0;
   float season_drift = 0;
   uint32_t year = 0;
@@ -81,6 +89,7 @@ struct Breeding {
   float radius = 0;
   float hunger = 0;
   Reproduction reproduction = Reproduction::kAsexual;
+  uint32_t barcode_flips = 0;
 };
 
 struct SocialSettings {
@@ -89,6 +98,22 @@ struct SocialSettings {
   bool commons = false;
   bool mute = false;
   float gift_reach = 0;
+  float gift_cost = 0;
+  float gift_benefit = 0;
+};
+
+struct Confusion {
+  float strength = 0;
+  float radius = 0;
+  uint32_t recovery = 0;
+};
+
+struct ScentSettings {
+  Index side = 0;  ///< In cells; 0 for a world without scent.
+  float spread = 0;
+  float fade = 0;
+  float marks_below = 0;
+  bool smelt = true;
 };
 
 struct LearningSettings {
@@ -107,9 +132,12 @@ struct Settings {
   MotionSettings motion;
   Breeding breeding;
   SocialSettings social;
+  Confusion confusion;
+  ScentSettings scent;
   LearningSettings learning;
   RewardWeights rewards;
   Index food = 0;
+  uint32_t regrowth = 0;
   Traits creatures;
   Traits predators;  ///< The world has none if their capacity is 0.
 

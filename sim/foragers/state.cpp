@@ -33,6 +33,11 @@ PopulationShape population_shape(const Settings& settings, Diet diet) {
 
 std::string brains_name(Diet diet) { return diet == Diet::kFood ? "brains" : "predator_brains"; }
 
+AgentGroup agent_group(const Settings& settings, Diet diet) {
+  const BrainLayout& layout = traits_of(settings, diet).layout;
+  return {population_shape(settings, diet).name, layout.sense_names(), layout.action_names()};
+}
+
 Species::Species(Device& device, const Snapshot& start, const Settings& settings, Diet eats)
     : diet(eats),
       traits(traits_of(settings, diet)),
@@ -68,6 +73,7 @@ State::State(Device& device, const Snapshot& start)
       step(device, start.clock.step) {
   species.emplace_back(device, start, settings, Diet::kFood);
   if (settings.has_predators()) species.emplace_back(device, start, settings, Diet::kCreatures);
+  if (settings.scent.side > 0) scent.emplace(device, start, settings);
 }
 
 void State::reread(const Scene& scene) {
@@ -84,16 +90,14 @@ std::deque<TableData> State::save() const {
   }
   tables.push_back(food.table.download());
   tables.push_back(land_table);
+  if (scent) tables.push_back(scent->table.download());
   return tables;
 }
 
 std::vector<AgentGroup> State::agent_groups() const {
   std::vector<AgentGroup> groups;
   groups.reserve(species.size());
-  for (const Species& one : species) {
-    const BrainLayout& layout = one.traits.layout;
-    groups.push_back({one.population.table().name(), layout.sense_names(), layout.action_names()});
-  }
+  for (const Species& one : species) groups.push_back(agent_group(settings, one.diet));
   return groups;
 }
 
@@ -104,6 +108,7 @@ void State::list(std::vector<LiveColumn>& columns) const {
     if (one.traces) columns.push_back(one.traces->live(brains_name(one.diet), one.slots()));
   }
   food.table.list(food.table.capacity(), columns);
+  if (scent) scent->table.list(scent->view.cells(), columns);
 }
 
 }  // namespace biotope::foragers

@@ -7,6 +7,7 @@
 #include "sim/agents/contest.hpp"
 #include "sim/engine/step_counter.hpp"
 #include "sim/foragers/bodies.hpp"
+#include "sim/foragers/scent.hpp"
 
 namespace biotope::foragers {
 
@@ -15,6 +16,7 @@ enum class Diet : bool { kFood, kCreatures };
 const Traits& traits_of(const Settings& settings, Diet diet);
 PopulationShape population_shape(const Settings& settings, Diet diet);
 std::string brains_name(Diet diet);
+AgentGroup agent_group(const Settings& settings, Diet diet);
 
 /// What a collision needs to know of a body besides where it is on the map.
 struct alignas(16) Depth {
@@ -84,10 +86,14 @@ struct FoodView {
   uint32_t* id;
   Pairs position;
   Index lasting;  ///< The first rows reappear when eaten. The rest come from the brush.
+  uint64_t* due;  ///< The step at which an eaten one does. Null if that is at once.
 
   template <class Column>
   static FoodView of(const Settings& settings, const Column& column) {
-    return {column("id", 1, uint32_t{})[0], {column("position", 2, float{})}, settings.food};
+    return {column("id", 1, uint32_t{})[0],
+            {column("position", 2, float{})},
+            settings.food,
+            settings.regrowth > 0 ? column("due", 1, uint64_t{})[0] : nullptr};
   }
 
   BIOTOPE_HD Vec2 operator()(Index item) const {
@@ -96,7 +102,7 @@ struct FoodView {
 };
 
 struct Food {
-  static constexpr size_t kBytes = 96;
+  static constexpr size_t kBytes = 104;
 
   Food(Device& device, const Snapshot& start, const Settings& settings);
 
@@ -116,8 +122,13 @@ struct State {
   [[nodiscard]] Species& species_in(const std::string& table) {
     return species.back().population.table().name() == table ? species.back() : species.front();
   }
+  /// Itself, if there is only one.
+  [[nodiscard]] const Species& other_than(const Species& one) const {
+    return one.hunts() ? species.front() : species.back();
+  }
   [[nodiscard]] SearchTarget diet_of(const Species& eater) const {
-    return eater.hunts() ? species.front().as_target(kNowhere) : SearchTarget{food.hash.view()};
+    const float sight = eater.traits.food_sight;
+    return eater.hunts() ? species.front().as_target(sight) : SearchTarget{food.hash.view(), sight};
   }
 
   Settings settings;
@@ -126,6 +137,7 @@ struct State {
   Land land;
   std::deque<Species> species;  ///< The creatures, and then any predators.
   Food food;
+  std::optional<Scent> scent;
   StepCounter step;
 };
 

@@ -29,8 +29,11 @@ class Foragers final : public ControllableWorld<Backend> {
     }
     state_.food.hash.build(backend_, state_.food.view);
     if constexpr (!Backend::kOnHost) {
-      const size_t meals_a_step = min(state_.food.table.capacity(), state_.species.front().slots());
-      state_.food.hash.add_overflow_lists(StepCounter::kUpkeepInterval * meals_a_step);
+      // Food that was eaten at many times may all be due at one.
+      const Index items = state_.food.table.capacity();
+      const size_t moves =
+          state_.settings.regrowth > 0 ? items : min(items, state_.species.front().slots());
+      state_.food.hash.add_overflow_lists(StepCounter::kUpkeepInterval * moves);
     }
   }
 
@@ -56,16 +59,16 @@ class Foragers final : public ControllableWorld<Backend> {
     return state_.agent_groups();
   }
 
-  void ask_brains(size_t group) override {
+ private:
+  void fill_brain_actions(size_t group, Control& control) override {
     const Species& species = state_.species[group];
-    const BrainView brains = this->without_effect(species.brains.view(), this->observe(group));
+    const BrainView brains = this->without_effect(species.brains.view(), control);
     think(backend_, brains, species.view().vacant);
     if (species.traces) run("learn", species, Explore{learner(species, brains)});
   }
 
- private:
-  [[nodiscard]] Index slots_of(size_t group) const override {
-    return state_.species[group].slots();
+  [[nodiscard]] const Table& table_of(size_t group) const override {
+    return state_.species[group].population.table();
   }
 
   void report(size_t group, const Control& control) override {
@@ -97,6 +100,12 @@ class Foragers final : public ControllableWorld<Backend> {
     if (gifts) decide();
     for (Species& species : state_.species) find_contacts_and_bid(species);
     for (Species& species : state_.species) collide_and_feed(species);
+    if (state_.settings.regrowth > 0) {
+      const PlaneView& plane = state_.food.hash.view();
+      backend_.for_each("food", plane.capacity,
+                        Sprout{state_.food.view, plane, state_.step.data()});
+    }
+    if (state_.scent) renew_scent();
     if constexpr (Backend::kOnHost) state_.food.hash.update(backend_);
     if (!gifts) decide();
     for (Species& species : state_.species) {
@@ -109,6 +118,16 @@ class Foragers final : public ControllableWorld<Backend> {
   /// then.
   void upkeep() override {
     if constexpr (!Backend::kOnHost) state_.food.hash.update(backend_);
+  }
+
+  void renew_scent() {
+    const ScentView& scent = state_.scent->view;
+    const ScentSettings& settings = state_.settings.scent;
+    const Species& markers = state_.species.front();
+    run_fused(backend_, each("scent", scent.cells(), DiffuseScent{scent, settings}),
+              each("scent", markers.slots(),
+                   MarkGround{scent, markers.view().vacant, markers.bodies, settings.marks_below}));
+    backend_.for_each("scent", scent.cells(), AddMarks{scent});
   }
 
   void look(Species& species) {
@@ -157,6 +176,24 @@ class Foragers final : public ControllableWorld<Backend> {
           Hear{species.view().vacant, species.neighbours.data(), plane.sites.item,
                species.bodies.signal, social.mute, senses[layout.signal]});
     }
+    if (layout.kinship != 0) {
+      run("sense", species,
+          SenseKinship{species.view().vacant, species.bodies, species.neighbours.data(),
+                       plane.sites.item, senses[layout.kinship]});
+    }
+    if (layout.scent != 0) {
+      run("sense", species,
+          Smell{state_.scent->view, species.bodies.position, from(layout.scent),
+                state_.settings.scent.smelt ? 1.0F : 0.0F});
+    }
+    const auto see = [&](const Species& seen, uint32_t first) {
+      if (first == 0) return;
+      backend_.for_each_counted(
+          "sense", plane.starts + plane.buckets, species.slots(),
+          Retina{plane, seen.hash.view(), social.sight, layout.sectors, from(first)});
+    };
+    see(species, layout.own_retina);
+    see(state_.other_than(species), layout.other_retina);
   }
 
   void decide() {
@@ -184,7 +221,7 @@ class Foragers final : public ControllableWorld<Backend> {
   }
 
   [[nodiscard]] Collide collision_of(const Species& species) const {
-    const Species& rivals = species.hunts() ? state_.species.front() : state_.species.back();
+    const Species& rivals = state_.other_than(species);
     return {ContactSet::of(species, species), ContactSet::of(species, rivals), species.bodies};
   }
 
@@ -218,14 +255,17 @@ class Foragers final : public ControllableWorld<Backend> {
                               : nullptr,
                           species.neighbours.data(),
                           species.hash.view().sites.item,
-                          state_.settings.social.gift_reach};
+                          state_.settings.social,
+                          species.view().id,
+                          state_.seed,
+                          state_.step.data()};
     const auto settle = [&](const auto& win) {
       run_fused(backend_, species.touching.each("collide", collision_of(species)),
                 species.contest.awards(species.meals.data(), win));
     };
     if (species.hunts()) {
       const Species& prey = state_.species.front();
-      settle(EatCreature{serve, prey.view(), prey.hash.view().sites.item});
+      settle(EatCreature{serve, prey.view(), prey.hash.view(), state_.settings.confusion});
     } else {
       settle(EatFood{serve, state_.food.hash.view(), Regrow::of(state_)});
     }

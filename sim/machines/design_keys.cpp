@@ -131,6 +131,11 @@ SettingMap design_keys(Design design) {
 }
 
 Scene champion_scene(const Snapshot& snapshot, uint64_t generation) {
+  if (snapshot.find("map") != nullptr) {
+    throw InputError(
+        "a jointed machine has no file of its own; give the run to --from, or export --table "
+        "champions");
+  }
   const TableData& champions = snapshot.table("champions");
   if (champions.rows == 0) {
     throw InputError(fmt::format("there is no champion before step {}, when the first trials end",

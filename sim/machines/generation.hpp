@@ -14,6 +14,14 @@ struct Breeding {
   Selection selection = Selection::kTournament;
   Index elite = 0;
   uint32_t tournament = 1;
+
+  /// The rank of a parent among so many.
+  BIOTOPE_HD Index winner_among(Index count, Random& random) const {
+    if (selection != Selection::kTournament) return 0;
+    Index best = count - 1;
+    for (uint32_t i = 0; i < tournament; ++i) best = min(best, random.below(count));
+    return best;
+  }
 };
 
 /// To the next meal, from 0 to 1. After a fall, nothing is near.
@@ -124,17 +132,8 @@ struct Breed {
   }
 
   [[nodiscard]] BIOTOPE_HD Index rank_of_parent(Index row) const {
-    if (breeding.selection != Selection::kTournament) return 0;
-    return is_elite(row) ? row : tournament_winner(row);
-  }
-
- private:
-  /// Its rank.
-  [[nodiscard]] BIOTOPE_HD Index tournament_winner(Index row) const {
     Random random(seed, generation, row, kTournamentStream);
-    Index best = count - 1;
-    for (uint32_t i = 0; i < breeding.tournament; ++i) best = min(best, random.below(count));
-    return best;
+    return is_elite(row) ? row : breeding.winner_among(count, random);
   }
 };
 

@@ -4,6 +4,9 @@
 
 #include "sim/engine/lanes.hpp"
 
+// For a lambda that works on lanes. Like a rule, it has no instruction set until it is inlined.
+#define BIOTOPE_INLINED __attribute__((always_inline))
+
 namespace biotope::machines {
 
 /// Adding zero turns -0 into 0: which of the two arises depends on what other lanes were doing.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "sim/machines/jointed/tables.hpp"
 #include "sim/machines/settings.hpp"
 #include "sim/machines/streams.hpp"
 #include "sim/machines/tables.hpp"
@@ -12,6 +13,12 @@ constexpr double kBytesPerTrial = 1200;
 /// Founders are random, unless the scene has a machine: then they are it and its mutants.
 Snapshot set_up(const Scene& scene, SetUp& context) {
   auto settings = read_settings<Settings>(scene);
+  const bool from_jointed = context.imported != nullptr && context.imported->find("map") != nullptr;
+  if (settings.body == Body::kJointed ? settings.founder && !from_jointed : from_jointed) {
+    context.notices.emplace_back("only the wheels of a machine carry over to another kind of body");
+  }
+  if (settings.body == Body::kJointed) return jointed::set_up(scene, settings, context);
+  if (from_jointed) settings.founder = jointed::wheeled_champion(*context.imported);
   context.require_room(kBytesPerTrial * settings.count, fmt::format("{} trials", settings.count));
   const uint32_t course_number = settings.course_number(scene.seed, 0);
   const Course course = settings.lay_out(course_number);
@@ -36,8 +43,11 @@ Snapshot set_up(const Scene& scene, SetUp& context) {
 
 }  // namespace
 
-constinit const WorldType kWorldType{"machines",
-                                     "Random parts evolve into vehicles that chase food",
-                                     declare_settings<Settings>, set_up};
+constinit const WorldType kWorldType{
+    .name = "machines",
+    .summary = "Random parts evolve into vehicles that chase food, or race over obstacles",
+    .declare = declare_settings<Settings>,
+    .set_up = set_up,
+    .records_agents = true};
 
 }  // namespace biotope::machines

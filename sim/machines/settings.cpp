@@ -74,10 +74,30 @@ void declare_course(Parameters& parameters, Settings& settings) {
                   "The number of a course to keep to; 0 for a new one each generation");
 }
 
+void declare_race(Parameters& parameters, Settings& settings) {
+  parameters.bind(settings.step_height, "step_height", 0,
+                  "Jointed: the highest block of the course", {.min = 0, .max = 2, .unit = "m"});
+  parameters.bind(settings.gap_width, "gap_width", 0, "Jointed: the widest gap between two blocks",
+                  {.min = 0, .max = 1, .unit = "m"});
+  parameters.bind(settings.map_share, "map_share", 0.5,
+                  "Jointed: the share of parents that are drawn evenly from the map of body plans",
+                  {.min = 0, .max = 1, .live = true});
+  const bool jointed = settings.body == Body::kJointed;
+  if (jointed && settings.hills > 0)
+    parameters.refuse("hills", "are for wheeled bodies; use step_height");
+  for (const auto& [key, value] :
+       {std::pair{"step_height", settings.step_height}, {"gap_width", settings.gap_width}}) {
+    if (!jointed && value > 0) parameters.refuse(key, "needs body = \"jointed\"");
+  }
+}
+
 }  // namespace
 
 Settings Settings::declare(Parameters& parameters) {
   Settings settings;
+  parameters.bind(settings.body, "body", "wheeled",
+                  "A chassis that chases food, or a torso with limbs that races",
+                  {.choices = {"wheeled", "jointed"}});
   parameters.bind(settings.count, "count", 4096, "Trials in a generation", {.min = 1, .max = 1e8});
   parameters.bind(settings.trial_steps, "trial_steps", 800, "The time-out of a trial",
                   {.min = 1, .max = 100000, .unit = "steps"});
@@ -85,6 +105,7 @@ Settings Settings::declare(Parameters& parameters) {
   parameters.bind(settings.blind, "blind", false, "Sensors see nothing", {.live = true});
   settings.breeding = declare_breeding(parameters, settings.count);
   declare_course(parameters, settings);
+  declare_race(parameters, settings);
   parameters.bind(settings.show, "show", "overview",
                   "Draw all trials, close-ups of the best, both, or a champion's replay",
                   {.choices = {"overview", "ghosts", "grid", "champion"}, .live = true});
@@ -92,7 +113,8 @@ Settings Settings::declare(Parameters& parameters) {
                   "The generation whose champion is replayed; 0 for the latest", {.live = true});
   settings.rewards = RewardWeights::declare(
       parameters,
-      {{"reward.meal", 1, "An outside learner's reward for a meal"},
+      {{"reward.meal", 1,
+        "An outside learner's reward for a meal or, with jointed bodies, for a metre"},
        {"reward.nearness", 0, "The same, for coming a platform's length nearer to food"}});
   settings.founder = declare_design(parameters);
   return settings;

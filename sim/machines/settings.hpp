@@ -10,7 +10,10 @@ namespace biotope::machines {
 
 enum class Show : uint8_t { kOverview, kGhosts, kGrid, kChampion };
 
+enum class Body : uint8_t { kWheeled, kJointed };
+
 struct Settings {
+  Body body = Body::kWheeled;
   Index count = 0;
   uint32_t trial_steps = 0;
   Physics physics;
@@ -23,6 +26,11 @@ struct Settings {
   float food_far = 0;
   float hills = 0;
   uint32_t course = 0;
+
+  // For jointed bodies.
+  float step_height = 0;
+  float gap_width = 0;
+  float map_share = 0;
 
   Show show = Show::kOverview;
   uint32_t champion = 0;

@@ -1,21 +1,17 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
-#include "biotope/error.hpp"
-#include "sim/agents/controllable.hpp"
-#include "sim/agents/descent.hpp"
 #include "sim/engine/registry.hpp"
 #include "sim/machines/control.hpp"
+#include "sim/machines/jointed/world.hpp"
 #include "sim/machines/metrics.hpp"
 #include "sim/machines/picture.hpp"
+#include "sim/machines/trial_world.hpp"
 
 namespace biotope::machines {
 
 template <class Backend>
-class Machines final : public ControllableWorld<Backend>, public Descent {
-  using Base = ControllableWorld<Backend>;
+class Machines final : public TrialWorld<Backend> {
+  using Base = TrialWorld<Backend>;
   using Base::backend_;
   using Base::scene;
   using Base::step;
@@ -40,10 +36,6 @@ class Machines final : public ControllableWorld<Backend>, public Descent {
     state_.champions.list(state_.finished, columns);
   }
 
-  [[nodiscard]] uint64_t steps_to_turnover() const override {
-    return state_.settings.trial_steps - step() % state_.settings.trial_steps;
-  }
-
   /// The elite live on, and all the others make way for children.
   std::vector<Transfer> last_transfers() override {
     if (step() % state_.settings.trial_steps != 0) return {};
@@ -56,18 +48,15 @@ class Machines final : public ControllableWorld<Backend>, public Descent {
     return transfers;
   }
 
-  std::vector<uint8_t> occupants() override { return std::vector<uint8_t>(state_.count(), 1); }
-  [[nodiscard]] std::vector<std::string> species_names() const override { return {"machines"}; }
-
   [[nodiscard]] std::vector<AgentGroup> agent_groups() const override { return {agent_group()}; }
 
-  void ask_brains(size_t group) override {
-    const Planes<float> to = this->observe(group).view.brain_action;
+ private:
+  void fill_brain_actions(size_t /*group*/, Control& control) override {
+    const Planes<float> to = control.view.brain_action;
     backend_.copy(to.data, commands().data, kNodes * to.stride * sizeof(float));
   }
 
- private:
-  [[nodiscard]] Index slots_of(size_t /*group*/) const override { return state_.count(); }
+  [[nodiscard]] const Table& table_of(size_t /*group*/) const override { return state_.table; }
   [[nodiscard]] Planes<float> senses() const { return {signals_.data(), state_.table.stride()}; }
   [[nodiscard]] Planes<float> commands() const { return {senses()[kNodes], state_.table.stride()}; }
 
@@ -83,42 +72,28 @@ class Machines final : public ControllableWorld<Backend>, public Descent {
   }
 
   void report(size_t /*group*/, const Control& control) override {
-    const bool timed_out = control.observed_step / state_.settings.trial_steps < state_.finished;
-    this->fill(control, status(), senses(), state_.settings.rewards, timed_out);
+    this->fill(control, status(), senses(), state_.settings.rewards, this->has_timed_out(control));
   }
 
   /// A blind machine's wheels do what their biases say, so commands take the place of those.
-  void take_driven_step(bool sensed) {
-    if (!sensed) sense();
+  void run_driven_step() override {
     this->override_actions(0, status(), commands());
     Drive rule{state_.trials, state_.settings.physics, state_.course, true, 1};
     rule.trials.genomes.bias = commands();
     drive(backend_, state_.count(), rule);
   }
 
-  void take_steps(uint64_t steps) override {
-    const bool driven = this->is_driven();
-    for (uint64_t now = step(), last = now + steps; now < last;) {
-      const uint64_t time_out = (state_.finished + uint64_t{1}) * state_.settings.trial_steps;
-      const uint64_t until = driven ? now + 1 : std::min(time_out, last);
-      if (driven) {
-        take_driven_step(now == step() && this->has_sensed());
-      } else {
-        state_.run(backend_, state_.trials, state_.count(), state_.course,
-                   static_cast<uint32_t>(until - now));
-      }
-      now = until;
-      // Before breeding, which would hide it. A driven step is spared the wait for the answer.
-      const bool checks = !driven || now == time_out;
-      if (checks && totals_(backend_, state_.count(), CountBroken{state_.trials}).of[0] > 0) {
-        throw RunError("a machine's motion is no longer finite by step " + std::to_string(now) +
-                       "; try more substeps or less torque");
-      }
-      if (now == time_out) next_generation();
-    }
+  [[nodiscard]] uint32_t trial_steps() const override { return state_.settings.trial_steps; }
+
+  void run_trials(uint32_t steps) override {
+    state_.run(backend_, state_.trials, state_.count(), state_.course, steps);
   }
 
-  void next_generation() {
+  bool is_broken() override {
+    return totals_(backend_, state_.count(), CountBroken{state_.trials}).of[0] > 0;
+  }
+
+  void next_generation() override {
     state_.rank(backend_);
     if (state_.finished == state_.champions.capacity()) {
       state_.champions = Table(backend_, state_.champions.download(), 2 * state_.finished);
@@ -163,6 +138,18 @@ class Machines final : public ControllableWorld<Backend>, public Descent {
   Totals totals_{backend_};
   Buffer<float> signals_{backend_};  ///< Senses and then commands, once they are observed.
   Picture<Backend> picture_{backend_, state_};
+};
+
+/// As `RegisterWorld`, for a world that has a class for each kind of body.
+template <class Backend>
+struct RegisterMachines {
+  RegisterMachines() { register_world(kWorldType, Backend::kName, build); }
+
+  static std::unique_ptr<World> build(Device& device, const Snapshot& start) {
+    return read_settings<Settings>(start.scene).body == Body::kJointed
+               ? RegisterWorld<jointed::JointedMachines, Backend>::build(device, start)
+               : RegisterWorld<Machines, Backend>::build(device, start);
+  }
 };
 
 }  // namespace biotope::machines

@@ -9,8 +9,13 @@
 
 namespace biotope::organisms {
 
-enum class Death : uint8_t { kStarved, kAged, kRemoved };
-inline constexpr const char* kDeathNames[] = {"starved", "aged", "removed"};
+enum class Death : uint8_t { kStarved, kAged, kRemoved, kEaten };
+inline constexpr const char* kDeathNames[] = {"starved", "aged", "removed", "eaten"};
+
+/// Without predation, the last is not counted.
+inline std::span<const char* const> causes_of_death(const Settings& settings) {
+  return {kDeathNames, std::size(kDeathNames) - (settings.predation.present ? 0 : 1)};
+}
 
 /// Rules that only change a slot's own values run on vacant slots too, so that they vectorise.
 struct Bodies {
@@ -27,9 +32,10 @@ struct Bodies {
   Quanta* quanta;
   Quanta* upkeep_paid;
   Quanta* walls_paid;
+  uint32_t* kills;  ///< Null without predation.
 
   template <class Column>
-  static Bodies of(const Column& column) {
+  static Bodies of(const Settings& settings, const Column& column) {
     const auto one = [&](const char* name, auto zero) { return column(name, 1, zero)[0]; };
     return {{column("position", 2, 0.0F)},
             {column("facing", 2, 0.0F)},
@@ -44,7 +50,8 @@ struct Bodies {
             one("energy", 0.0F),
             one("energy_quanta", Quanta{}),
             one("upkeep_quanta", Quanta{}),
-            one("wall_quanta", Quanta{})};
+            one("wall_quanta", Quanta{}),
+            settings.predation.present ? one("kills", 0U) : nullptr};
   }
 
   BIOTOPE_HD void set_energy(size_t slot, Quanta amount) const {
@@ -61,11 +68,13 @@ struct Bodies {
     age[slot] = stomach[slot] = digesting[slot] = 0;
     set_energy(slot, quantised(settings.metabolism.birth_energy));
     upkeep_paid[slot] = walls_paid[slot] = 0;
+    if (kills != nullptr) kills[slot] = 0;
   }
 
-  BIOTOPE_HD void draw_genes(Index slot, Random& random) const {
+  BIOTOPE_HD void draw_genes(Index slot, float most_diet, Random& random) const {
     BIOTOPE_UNROLL
     for (float* gene : genes) gene[slot] = random.uniform();
+    genes[kDiet][slot] *= most_diet;
   }
 };
 

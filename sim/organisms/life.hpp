@@ -95,9 +95,15 @@ struct CloseAccounts {
 
 struct Die : CloseAccounts {
   uint8_t* dying;
+  uint8_t* eaten;  ///< Null without predation.
 
   BIOTOPE_HD void operator()(Index slot) const {
-    kill(slot, bodies.energy[slot] > 0 ? Death::kAged : Death::kStarved);
+    if (eaten != nullptr && eaten[slot] != 0) {
+      kill(slot, Death::kEaten);
+      eaten[slot] = 0;
+    } else {
+      kill(slot, bodies.energy[slot] > 0 ? Death::kAged : Death::kStarved);
+    }
     dying[slot] = 0;
   }
 };

@@ -31,6 +31,8 @@ struct PickPartner {
   const uint64_t* id;
   const float* radius;
   float largest_radius;
+  const float* diet;
+  float diet_tolerance;
   Index* partners;
 
   BIOTOPE_HD void operator()(Index place) const {
@@ -44,6 +46,7 @@ struct PickPartner {
       const float squared = length_squared(ready.sites.position(other_place) - centre);
       const float touching = own + radius[other];
       if (other == slot || !(squared <= min(touching * touching, nearest))) return;
+      if (diet_tolerance < 1 && fabsf(diet[slot] - diet[other]) > diet_tolerance) return;
       if (partner != kNoIndex && squared == nearest && id[partner] < id[other]) return;
       partner = other;
       nearest = squared;
@@ -107,7 +110,7 @@ struct Spawn {
 
     const Breeding& breeding = settings.breeding;
     if (!child || !breeding.heredity) {
-      bodies.draw_genes(slot, random);
+      bodies.draw_genes(slot, child ? 1 : breeding.first_diet, random);
       randomise(brains.shape, brains.genomes[slot], breeding.first_weights, random);
       return {slot, kNoIndex, kNoIndex, {}, random};
     }

@@ -28,7 +28,8 @@ Metrics metrics_of(const State& state, const SumBodies::Result& sums,
                   {"herbivores", count(kHerbivores)},
                   {"carnivores", count(kCarnivores)},
                   {"generation", sums.of[kGeneration] / living}};
-  state.population.add_metrics(metrics, "", kDeathNames);
+  if (state.encounters) metrics.push_back({"hunters", count(kHunters)});
+  state.population.add_metrics(metrics, "", causes_of_death(state.settings));
   for (int gene = 0; gene < kGenes; ++gene) {
     const double mean = sums.of[kGeneSums + gene] / living;
     const double variance = sums.of[kGeneSquares + gene] / living - mean * mean;

@@ -11,6 +11,7 @@ struct SumBodies {
     kLiving,
     kHerbivores,
     kCarnivores,
+    kHunters,
     kGeneration,
     kEnergy,  ///< In quanta, as are the next two.
     kUpkeepPaid,
@@ -30,6 +31,8 @@ struct SumBodies {
     sums.of[kLiving] = 1;
     sums.of[kHerbivores] = bodies.genes[kDiet][slot] < 0.25F ? 1 : 0;
     sums.of[kCarnivores] = bodies.genes[kDiet][slot] > 0.75F ? 1 : 0;
+    const bool has_killed = bodies.kills != nullptr && bodies.kills[slot] > 0;
+    sums.of[kHunters] = has_killed && bodies.genes[kDiet][slot] > 0.5F ? 1 : 0;
     sums.of[kGeneration] = population.generation[slot];
     sums.of[kEnergy] = static_cast<double>(bodies.quanta[slot]);
     sums.of[kUpkeepPaid] = static_cast<double>(bodies.upkeep_paid[slot]);

@@ -25,6 +25,7 @@ Display describe(const State& state) {
                     {Chart::Kind::kHistograms, "genes", genes, {}, table},
                     {Chart::Kind::kScatter, "gene against gene", genes, {}, table},
                     food_chart};
+  if (state.encounters) display.charts.front().names.back() = "hunters";
   return display;
 }
 
@@ -33,12 +34,13 @@ Inspection inspect_organism(Device& device, const State& state, Index slot) {
     return fmt::format("{:.3g}", span.at(device.read(state.bodies.genes[gene] + slot)));
   };
   const Anatomy& anatomy = state.settings.anatomy;
+  const AgentGroup group = state.settings.agent_group();
   return {{{"adult radius", expressed(anatomy.size, kSize)},
            {"distance a step", expressed(anatomy.speed, kSpeed)},
            {"sees as far as", expressed(anatomy.sight, kSight)},
            {"meals in stomach", fmt::format("{} of {}", device.read(state.bodies.stomach + slot),
                                             state.settings.digestion.stomach)}},
-          state.brains.network(slot, agent_group().senses, agent_group().actions)};
+          state.brains.network(slot, group.senses, group.actions)};
 }
 
 void draw_scenery(Canvas& canvas, const Settings& settings) {

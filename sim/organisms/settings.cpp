@@ -89,6 +89,10 @@ void declare_breeding(Parameters& parameters, Breeding& breeding) {
                   "If false, children get random genes and brains", {.live = true});
   parameters.bind(breeding.first_weights, "first_weights", 0.5, "Largest weight of a new brain",
                   {.min = 0, .max = 100, .live = true});
+  parameters.bind(breeding.first_diet, "first_diet", 1,
+                  "The highest diet gene of a founder or a newcomer", kShare);
+  parameters.bind(breeding.diet_tolerance, "diet_tolerance", 1,
+                  "Most that the diet genes of mates differ", kShare);
   parameters.bind(breeding.genes.chance, "gene_mutation_chance", 0.1, "For each gene of a child",
                   kShare);
   parameters.bind(breeding.genes.size, "gene_mutation_size", 0.1, "Most that a gene then moves",
@@ -97,6 +101,18 @@ void declare_breeding(Parameters& parameters, Breeding& breeding) {
                   "For each of its weights", kShare);
   parameters.bind(breeding.synapses.size, "synapse_mutation_size", 0.05,
                   "Most that a weight then moves", {.min = 0, .max = 100, .live = true});
+}
+
+void declare_predation(Parameters& parameters, Predation& predation) {
+  parameters.bind(predation.present, "predation", false,
+                  "Whether organisms see and bite one another");
+  parameters.bind(predation.gape, "gape", 1.2,
+                  "A bite kills one whose radius is below this times the biter's radius and diet",
+                  {.min = 0, .max = 100, .live = true});
+  parameters.bind(predation.yield, "prey_yield", 0.5,
+                  "Share of a victim's energy that its killer gains, times diet", kShare);
+  parameters.bind(predation.handling, "handling_steps", 200, "For which a kill fills the stomach",
+                  kSteps);
 }
 
 void declare_supply(Parameters& parameters, Supply& supply, double ponds) {
@@ -120,11 +136,16 @@ void declare_supply(Parameters& parameters, Supply& supply, double ponds) {
 
 }  // namespace
 
-AgentGroup agent_group() {
-  return {.name = "organisms",
-          .senses = {"left sensor", "right sensor", "food type", "fullness"},
-          .actions = {"turn", "mouth"},
-          .least_action = 0};
+AgentGroup Settings::agent_group() const {
+  AgentGroup group{.name = "organisms",
+                   .senses = {"left sensor", "right sensor", "food type", "fullness"},
+                   .actions = {"turn", "mouth"},
+                   .least_action = 0};
+  if (!predation.present) return group;
+  group.senses.insert(group.senses.end(),
+                      {"neighbour left", "neighbour right", "neighbour size", "neighbour diet"});
+  group.actions.emplace_back("bite");
+  return group;
 }
 
 Settings Settings::declare(Parameters& parameters) {
@@ -166,13 +187,16 @@ Settings Settings::declare(Parameters& parameters) {
   declare_metabolism(parameters, settings.metabolism);
   declare_digestion(parameters, settings.digestion);
   declare_breeding(parameters, settings.breeding);
+  declare_predation(parameters, settings.predation);
   settings.rewards = RewardWeights::declare(
       parameters,
       {{"reward.energy", 0.01, "An outside learner's reward for a unit of energy gained"}});
   parameters.bind(settings.meal_window, "meal_window", 1000,
                   "rotten_share covers the last one or two", kSteps);
-  settings.brain = BrainShape::of(kSenses, BrainShape::declare_hidden(parameters, "hidden"),
-                                  kActions, 1, Activation::kSigmoid);
+  const AgentGroup group = settings.agent_group();
+  settings.brain = BrainShape::of(
+      static_cast<uint32_t>(group.senses.size()), BrainShape::declare_hidden(parameters, "hidden"),
+      static_cast<uint32_t>(group.actions.size()), 1, Activation::kSigmoid);
   return settings;
 }
 

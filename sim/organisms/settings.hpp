@@ -13,8 +13,9 @@ inline constexpr const char* kGeneNames[kGenes] = {"diet", "size", "speed", "sig
 enum Sense : uint8_t { kLeftSensor, kRightSensor, kFoodType, kFullness, kSenses };
 enum Action : uint8_t { kTurn, kMouth, kActions };
 
-/// With the names of those senses and actions.
-AgentGroup agent_group();
+/// With predation, these follow.
+enum PreySense : uint8_t { kPreyLeft = kSenses, kPreyRight, kPreySize, kPreyDiet, kAllSenses };
+inline constexpr uint32_t kBite = kActions;
 
 /// What a gene gives at 0 and at 1.
 struct Span {
@@ -61,8 +62,17 @@ struct Breeding {
   float energy = 0;
   bool heredity = true;
   float first_weights = 0;
+  float first_diet = 1;
+  float diet_tolerance = 1;
   Mutation genes;
   Mutation synapses;
+};
+
+struct Predation {
+  bool present = false;
+  float gape = 0;
+  float yield = 0;
+  uint32_t handling = 0;
 };
 
 struct Supply {
@@ -88,11 +98,15 @@ struct Settings {
   Metabolism metabolism;
   Digestion digestion;
   Breeding breeding;
+  Predation predation;
   Supply supply;
   BrainShape brain;
   RewardWeights rewards;
 
   static Settings declare(Parameters& parameters);
+
+  /// With the names of the senses and actions.
+  [[nodiscard]] AgentGroup agent_group() const;
 
   [[nodiscard]] float largest_radius() const { return max(anatomy.size.most, anatomy.birth_size); }
 

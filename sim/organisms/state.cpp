@@ -53,13 +53,13 @@ const Snapshot& checked_energies(const Snapshot& start) {
 }  // namespace
 
 PopulationShape population_shape(const Settings& settings) {
-  return {"organisms", settings.capacity, std::size(kDeathNames)};
+  return {"organisms", settings.capacity, static_cast<uint32_t>(causes_of_death(settings).size())};
 }
 
 State::State(Device& device, const Snapshot& start)
     : settings(read_settings<Settings>(start.scene)),
       population(device, checked_energies(start), population_shape(settings)),
-      bodies(Bodies::of(columns_of(population.table()))),
+      bodies(Bodies::of(settings, columns_of(population.table()))),
       brains(device, checked_table(start, "brains", settings.capacity), settings.brain),
       food_table(device, checked_food(start, settings)),
       food(Food::of(columns_of(food_table))),
@@ -80,6 +80,7 @@ State::State(Device& device, const Snapshot& start)
                  static_cast<float>(settings.capacity) / kSlotsPerReadyCell),
       partners(device, settings.capacity) {
   check_ranges(start, settings);
+  if (settings.predation.present) encounters.emplace(device, settings);
 }
 
 std::deque<TableData> State::save() const {

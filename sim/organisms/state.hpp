@@ -1,9 +1,12 @@
 // What the device holds of the world.
 #pragma once
 
+#include <optional>
+
 #include "sim/agents/contest.hpp"
 #include "sim/engine/step_counter.hpp"
 #include "sim/organisms/food.hpp"
+#include "sim/organisms/predation.hpp"
 
 namespace biotope::organisms {
 
@@ -60,6 +63,7 @@ struct State {
   Buffer<Delivery> delivery;
   PlaneHash ready_hash;
   Buffer<Index> partners;
+  std::optional<Encounters> encounters;
 };
 
 }  // namespace biotope::organisms

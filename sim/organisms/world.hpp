@@ -23,6 +23,7 @@ class Organisms final : public ControllableWorld<Backend> {
   Organisms(Backend& backend, const Snapshot& start)
       : Base(backend, start), state_(backend, start), totals_(backend) {
     state_.food_hash.build(backend_, state_.food);
+    if (state_.encounters) state_.encounters->hash.build(backend_, locate_bodies());
   }
 
   Metrics measure() override {
@@ -46,15 +47,18 @@ class Organisms final : public ControllableWorld<Backend> {
 
   void list_columns(std::vector<LiveColumn>& columns) override { state_.list(columns); }
 
-  [[nodiscard]] std::vector<AgentGroup> agent_groups() const override { return {agent_group()}; }
-
-  void ask_brains(size_t group) override {
-    think(backend_, this->without_effect(state_.brains.view(), this->observe(group)),
-          state_.view().vacant);
+  [[nodiscard]] std::vector<AgentGroup> agent_groups() const override {
+    return {state_.settings.agent_group()};
   }
 
  private:
-  [[nodiscard]] Index slots_of(size_t /*group*/) const override { return state_.settings.capacity; }
+  void fill_brain_actions(size_t /*group*/, Control& control) override {
+    think(backend_, this->without_effect(state_.brains.view(), control), state_.view().vacant);
+  }
+
+  [[nodiscard]] const Table& table_of(size_t /*group*/) const override {
+    return state_.population.table();
+  }
 
   void report(size_t /*group*/, const Control& control) override {
     this->fill(control, state_.status(), state_.brains.view().senses, state_.settings.rewards);
@@ -77,6 +81,7 @@ class Organisms final : public ControllableWorld<Backend> {
   void respond() {
     think(backend_, state_.brains.view(), state_.view().vacant);
     this->override_actions(0, state_.status(), state_.brains.view().actions);
+    if (state_.encounters) hunt(*state_.encounters);
     eat();
     live_and_renew_food();
     pair_mates();
@@ -100,6 +105,43 @@ class Organisms final : public ControllableWorld<Backend> {
       const FindFood find{target, state_.bodies.position, state_.nearest.data()};
       run_fused(backend_, each_slot("sense", find, sense_food, sense_type));
     }
+    if (state_.encounters) sense_neighbours(*state_.encounters);
+  }
+
+  [[nodiscard]] LocateBody locate_bodies() const {
+    return {state_.view().vacant, state_.bodies.position};
+  }
+
+  void sense_neighbours(Encounters& encounters) {
+    const Settings& settings = state_.settings;
+    encounters.hash.refresh(backend_, locate_bodies());
+    const PlaneView& plane = encounters.hash.view();
+    const SearchTarget others{
+        plane, max(settings.anatomy.sight.most, 2 * settings.largest_radius()), state_.view().id};
+    find_nearest(backend_, NearestSearch::by(plane, others, encounters.nearest.data()));
+    backend_.for_each(
+        "sense", settings.capacity,
+        SenseNeighbour{state_.bodies, settings.anatomy, state_.view().vacant,
+                       encounters.nearest.data(), plane.sites.item, state_.brains.view().senses});
+  }
+
+  void hunt(Encounters& encounters) {
+    const Settings& settings = state_.settings;
+    const Neighbour* nearest = encounters.nearest.data();
+    const Index* slot_at = encounters.hash.view().sites.item;
+    backend_.for_each("eat", settings.capacity,
+                      Bite{state_.bodies, settings.predation, settings.digestion.mouth_threshold,
+                           state_.view().vacant, nearest, slot_at,
+                           state_.brains.view().actions[kBite], encounters.contest.reaching()});
+    run_fused(backend_, encounters.contest.bids(backend_, nearest));
+    const Kill kill{state_.bodies,
+                    settings.predation,
+                    settings.digestion.stomach,
+                    settings.metabolism.lifespan,
+                    state_.books.ledger,
+                    slot_at,
+                    encounters.eaten.data()};
+    run_fused(backend_, encounters.contest.awards(nearest, kill));
   }
 
   /// Food is sparse enough to stay in the cache, so the organisms ask in the order of their slots.
@@ -147,7 +189,9 @@ class Organisms final : public ControllableWorld<Backend> {
     flag_and_compact(backend_, each_slot("live", swim, live), listing(),
                      state_.each_food("food", rot), each("food", 1, plan));
 
-    const Die die{{state_.view(), state_.bodies, state_.books.ledger}, state_.flags.data()};
+    const Die die{{state_.view(), state_.bodies, state_.books.ledger},
+                  state_.flags.data(),
+                  state_.encounters ? state_.encounters->eaten.data() : nullptr};
     const Deliver deliver{
         state_.delivery.data(), state_.food, plane, settings, state_.listed.data(),
         state_.bodies.position, state_.seed, now};
@@ -164,6 +208,7 @@ class Organisms final : public ControllableWorld<Backend> {
     backend_.for_each_counted(
         "mate", ready, slots,
         PickPartner{plane, state_.view().id, state_.bodies.radius, state_.settings.largest_radius(),
+                    state_.bodies.genes[kDiet], state_.settings.breeding.diet_tolerance,
                     state_.partners.data()});
     const ClaimBirth claim{state_.view(), state_.partners.data(), state_.bodies.quanta};
     const Newcomers newcomers{.floor = state_.settings.floor};

@@ -51,12 +51,15 @@ struct Figure {
   std::string caption{};
 };
 
-/// Okabe and Ito's colours, in a request that shows well on white.
+/// Okabe and Ito's colours, in an order that shows well on white.
 inline Colour ink(size_t index) {
   constexpr uint32_t kInks[] = {0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7,
                                 0xE69F00, 0x56B4E9, 0x333333, 0x999999};
   return rgb(kInks[index % std::size(kInks)]);
 }
+
+/// For what needs no colour to be told apart.
+inline constexpr Colour kPlainInk = rgb(0x222222);
 
 /// "kinetic energy" for "kinetic_energy".
 inline std::string in_words(std::string name) {

@@ -16,6 +16,9 @@ std::vector<Chart> charts_of_run(const Path& folder);
 /// A panel for each chart of metrics, and for each histogram whose mean and spread are logged.
 Figure figure_of_run(const Path& folder, const std::vector<Chart>& charts);
 
+/// A panel for each species of a run that recorded its phylogeny.
+Figure muller_figure(const Path& folder);
+
 /// The folders of a sweep's finished runs.
 std::vector<Path> finished_runs(const Path& folder);
 

@@ -25,7 +25,8 @@ class Plotter {
  public:
   explicit Plotter(const PlotArguments& options)
       : folder_(options.folder),
-        to_(options.to.empty() ? folder_ / "figure.png" : Path(options.to)) {
+        to_(options.to.empty() ? folder_ / "figure.png" : Path(options.to)),
+        muller_(options.muller) {
     check_format(to_);
     for (const std::string& name : options.metrics) {
       charts_.push_back({Chart::Kind::kLines, "", {name}});
@@ -57,8 +58,10 @@ class Plotter {
     if (state == drawn_) return true;
     const std::vector<Path> runs = manifest ? finished_runs(folder_) : std::vector{folder_};
     if (runs.empty()) return false;
-    if (charts_.empty()) choose_charts(runs.front());
-    draw(manifest ? figure_of_sweep(folder_, *manifest, metrics_) : figure_of_run(folder_, charts_),
+    if (charts_.empty() && !muller_) choose_charts(runs.front());
+    draw(muller_    ? muller_figure(folder_)
+         : manifest ? figure_of_sweep(folder_, *manifest, metrics_)
+                    : figure_of_run(folder_, charts_),
          to_);
     drawn_ = state;
     return true;
@@ -75,6 +78,7 @@ class Plotter {
 
   Path folder_;
   Path to_;
+  bool muller_;
   std::vector<Chart> charts_;
   std::vector<std::string> metrics_;
   std::pair<fs::file_time_type, uintmax_t> drawn_;

@@ -34,9 +34,12 @@ std::vector<Point> points_of(const std::vector<double>& x, const std::vector<dou
   return points;
 }
 
-Panel panel_of(const Chart& chart, const CsvTable& stats) {
+/// `inks` counts the colours that the figure has used, so that none comes to mean two things.
+Panel panel_of(const Chart& chart, const CsvTable& stats, size_t& inks) {
+  const bool is_one_line = chart.names.size() == 1 || chart.kind == Chart::Kind::kPhase;
   const auto colour = [&](size_t i) {
-    return i < chart.colours.size() ? on_paper(chart.colours[i]) : ink(i);
+    if (is_one_line) return kPlainInk;
+    return i < chart.colours.size() ? on_paper(chart.colours[i]) : ink(inks++);
   };
   const std::vector<std::string>& names = chart.names;
   Panel panel{chart.title, "step", in_words(names.back())};
@@ -74,7 +77,7 @@ Panel spread_panel(const std::string& gene, const CsvTable& stats) {
   const std::vector<double> steps = stats.numbers("step");
   const std::vector<double> means = stats.numbers(gene + "_mean");
   const std::vector<double> spreads = stats.numbers(gene + "_sd");
-  Series series{Series::Style::kBand, "", ink(0)};
+  Series series{Series::Style::kBand, "", kPlainInk};
   for (size_t i = 0; i < steps.size(); ++i) {
     if (!std::isfinite(steps[i] + means[i] + spreads[i])) continue;
     series.points.push_back({steps[i], means[i], means[i] - spreads[i], means[i] + spreads[i]});
@@ -93,8 +96,11 @@ Figure figure_of_run(const Path& folder, const std::vector<Chart>& charts) {
   if (stats.texts("step").empty())
     throw InputError((folder / "stats.csv").string() + ": it has no rows");
   Figure figure;
+  // A world's own colours are blue, orange and green more often than not.
+  size_t inks =
+      std::ranges::all_of(charts, [](const Chart& chart) { return chart.colours.empty(); }) ? 0 : 3;
   for (const Chart& chart : charts) {
-    if (chart.table.empty()) figure.panels.push_back(panel_of(chart, stats));
+    if (chart.table.empty()) figure.panels.push_back(panel_of(chart, stats, inks));
     if (chart.kind != Chart::Kind::kHistograms) continue;
     for (const std::string& name : chart.names) {
       if (stats.has(name + "_sd")) figure.panels.push_back(spread_panel(name, stats));

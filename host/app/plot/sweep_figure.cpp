@@ -118,8 +118,14 @@ class Placing {
 
   [[nodiscard]] bool numeric() const { return numbers_.size() == names_.size(); }
 
+  [[nodiscard]] size_t count() const { return names_.size(); }
+
+  [[nodiscard]] size_t index_of(const std::string& value) const {
+    return std::ranges::find(names_, value) - names_.begin();
+  }
+
   [[nodiscard]] double x_of(const std::string& value) const {
-    const auto index = std::ranges::find(names_, value) - names_.begin();
+    const size_t index = index_of(value);
     return to_scale_ ? numbers_[index] : static_cast<double>(index);
   }
 
@@ -156,46 +162,47 @@ std::string by_keys(std::span<const std::string> keys) {
   return keys.empty() ? "" : in_words(fmt::format(", by {}", fmt::join(keys, ", ")));
 }
 
+/// How each group is drawn in every panel. Colours follow the first key and dashes the others, if
+/// there are patterns enough.
+std::vector<Series> styles_of(const std::vector<Group>& groups) {
+  if (groups.front().values.empty()) return {{Series::Style::kBand, "", ink(0)}};
+  const Placing placing(groups);
+  std::vector<std::string> others;
+  for (const Group& group : groups) index_in(others, values_from(group, 1));
+  std::vector<Series> styles;
+  for (const Group& group : groups) {
+    Series series{Series::Style::kBand, values_from(group, 0),
+                  colour_among(styles.size(), groups.size(), false)};
+    if (others.size() <= kDashPatterns) {
+      series.colour =
+          colour_among(placing.index_of(group.values.front()), placing.count(), placing.numeric());
+      series.dashes = index_in(others, values_from(group, 1));
+    }
+    styles.push_back(std::move(series));
+  }
+  return styles;
+}
+
 Panel course_panel(const std::string& metric, const std::vector<std::string>& keys,
                    const std::vector<Group>& groups, const std::vector<Course>& courses) {
   Panel panel{"Over time" + by_keys(keys), "step", in_words(metric)};
-  // Colours follow the first key and dashes the others, if there are patterns enough.
-  std::vector<std::string> firsts;
-  std::vector<std::string> others;
-  for (size_t g = 0; !keys.empty() && g < groups.size(); ++g) {
-    index_in(firsts, groups[g].values.front());
-    index_in(others, values_from(groups[g], 1));
-  }
-  const bool dashed = !keys.empty() && others.size() <= kDashPatterns;
-  const bool ordered = dashed && Placing(groups).numeric();
+  const std::vector<Series> styles = styles_of(groups);
   for (size_t g = 0; g < groups.size(); ++g) {
-    Series series{Series::Style::kBand, values_from(groups[g], 0),
-                  colour_among(g, groups.size(), ordered)};
-    if (dashed) {
-      series.colour =
-          colour_among(index_in(firsts, groups[g].values.front()), firsts.size(), ordered);
-      series.dashes = index_in(others, values_from(groups[g], 1));
-    }
+    Series series = styles[g];
     for (const auto& [step, samples] : courses[g]) series.points.push_back(point_at(step, samples));
     if (!series.points.empty()) panel.series.push_back(std::move(series));
   }
   return panel;
 }
 
-/// Moves the series a little apart along x, so that no error bar hides another.
-void dodge(Panel& panel) {
+/// Moves the nth of `lines` a little along x, so that no error bar hides another.
+double dodged(const Panel& panel, double x, size_t nth, size_t lines) {
   const double first = panel.ticks.front().first;
   const double last = panel.ticks.back().first;
-  const auto count = static_cast<double>(panel.series.size());
+  const auto count = static_cast<double>(lines);
   const double apart = std::min(0.025, 0.3 / static_cast<double>(panel.ticks.size()) / count);
-  double shift = -apart * (count - 1) / 2;
-  for (Series& series : panel.series) {
-    for (Point& point : series.points) {
-      point.x =
-          panel.log_x ? point.x * std::pow(last / first, shift) : point.x + (last - first) * shift;
-    }
-    shift += apart;
-  }
+  const double shift = apart * (static_cast<double>(nth) - (count - 1) / 2);
+  return panel.log_x ? x * std::pow(last / first, shift) : x + (last - first) * shift;
 }
 
 Panel ending_panel(const std::string& metric, const std::vector<std::string>& keys,
@@ -204,27 +211,27 @@ Panel ending_panel(const std::string& metric, const std::vector<std::string>& ke
               in_words(metric)};
   const Placing placing(groups);
   placing.mark(panel);
-  std::vector<std::string> names;
+  const std::vector<Series> styles = styles_of(groups);
+  std::vector<std::string> others;
+  for (const Group& group : groups) index_in(others, values_from(group, 1));
+  const bool joined = others.size() > 1 ? others.size() <= kDashPatterns : placing.numeric();
+  for (size_t line = 0; joined && line < others.size(); ++line) {
+    panel.series.push_back({Series::Style::kLine, others[line], rgb(0x888888), {}, line});
+  }
   Series dots{Series::Style::kDots, "", rgb(0xAAAAAA)};
   for (size_t g = 0; g < groups.size(); ++g) {
     if (courses[g].empty()) continue;
-    const size_t index = index_in(names, values_from(groups[g], 1));
-    if (index == panel.series.size()) {
-      panel.series.push_back(
-          {placing.numeric() ? Series::Style::kJoined : Series::Style::kBars, names[index], {}});
-    }
-    const double x = placing.x_of(groups[g].values.front());
+    const size_t line = index_in(others, values_from(groups[g], 1));
     const std::vector<double>& samples = courses[g].rbegin()->second;
-    panel.series[index].points.push_back(point_at(x, samples));
-    for (const double sample : samples) dots.points.push_back({x, sample});
+    const Point point = point_at(
+        dodged(panel, placing.x_of(groups[g].values.front()), line, others.size()), samples);
+    if (joined) panel.series[line].points.push_back(point);
+    panel.series.push_back({Series::Style::kBars, "", styles[g].colour, {point}});
+    for (const double sample : samples) dots.points.push_back({point.x, sample});
   }
-  for (size_t i = 0; i < names.size(); ++i) {
-    panel.series[i].colour =
-        names.size() == 1 ? rgb(0x222222) : colour_among(i, names.size(), false);
-    std::ranges::sort(panel.series[i].points, {}, &Point::x);
-  }
-  dodge(panel);
-  if (names.size() == 1) panel.series.push_back(std::move(dots));
+  for (Series& series : panel.series) std::ranges::sort(series.points, {}, &Point::x);
+  if (others.size() == 1) panel.series.push_back(std::move(dots));
+  std::erase_if(panel.series, [](const Series& series) { return series.points.empty(); });
   return panel;
 }
 

@@ -94,23 +94,23 @@ SweepFolder::SweepFolder(Plan plan, const SweepArguments& options)
 }
 
 void SweepFolder::claim_folder(const SweepArguments& options) {
-  const std::string& id = plan_.id;
   auto earlier = options.force ? std::nullopt : read_manifest(folder_);
   if (earlier && earlier->version == 1 && has_planned_runs(folder_, *earlier, plan_))
-    earlier->id = id;
-  const bool settled = earlier && earlier->id == id && options.device.backend == "auto";
+    earlier->id = plan_.id;
+  const bool continues = earlier && plan_.extend(*earlier);
+  const bool settled = continues && options.device.backend == "auto";
   backend_ = choose_backend(settled ? earlier->backend : options.device.backend, options);
 
   lock_folder(folder_, lock_);
   const auto present = [&](const char* name) { return fs::exists(folder_ / name); };
   if (options.force && present("sweep.json")) {
     fs::remove_all(folder_ / "runs");
-  } else if (earlier && earlier->id == id && earlier->backend != backend_) {
+  } else if (continues && earlier->backend != backend_) {
     throw InputError(
         fmt::format("'{}' was begun with --backend {}; go on with that, or start again "
                     "with --force",
                     options.out, earlier->backend));
-  } else if (earlier && (earlier->id != id || earlier->replicates > plan_.replicates)) {
+  } else if (earlier && !continues) {
     throw InputError(fmt::format(
         "'{}' holds another sweep; repeat its command to continue it, choose another --out, or "
         "replace it with --force",
@@ -121,7 +121,7 @@ void SweepFolder::claim_folder(const SweepArguments& options) {
     throw InputError(
         fmt::format("'{}' holds files that are not a sweep's; choose another --out", options.out));
   }
-  write_manifest(folder_, {id, backend_, plan_.keys, plan_.replicates});
+  write_manifest(folder_, plan_.manifest(backend_));
 }
 
 void SweepFolder::recall_finished() {
@@ -149,6 +149,7 @@ std::optional<Job> SweepFolder::take() {
     arguments.insert(arguments.end(), {flag, fmt::to_string(value)});
   };
   add("--until", combination.last_step);
+  if (plan_.phylogeny) arguments.emplace_back("--phylogeny");
   std::error_code ignored;
   if (fs::exists(out / "state.ckpt", ignored)) {
     arguments.push_back(out / "state.ckpt");

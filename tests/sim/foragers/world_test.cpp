@@ -120,8 +120,10 @@ TEST_CASE("foragers evolve to steer toward food, and their brains seed another t
     const auto seeded = start_run(*device, source).world;
     seeded->advance(50);
     alignments.insert(seeded->measure().at("alignment"));
-    source.set("hidden=[9]");
-    CHECK_CONTAINS(input_error([&] { start_run(*open("cpu"), source); }), "(5-9-2) have 74");
+    source.set("hidden=[7]");
+    CHECK_CONTAINS(
+        input_error([&] { start_run(*open("cpu"), source); }),
+        std::string_view(file).ends_with(".csv") ? "(5-7-2) have 58" : "hidden layers of [8]");
   }
   CHECK(alignments.size() == 1);
   CHECK(*alignments.begin() > control.metric("alignment") + 0.3);

@@ -10,7 +10,8 @@ namespace biotope::organisms {
 
 struct SmallPond {
   Snapshot snapshot;
-  Bodies bodies = Bodies::of(Columns{snapshot.table("organisms")});
+  Bodies bodies =
+      Bodies::of(read_settings<Settings>(snapshot.scene), Columns{snapshot.table("organisms")});
   Food food = Food::of(Columns{snapshot.table("food")});
   std::map<std::string, double> metrics;
 
