@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 
-#include "bench/bench.hpp"
+#include "bench/behaviour.hpp"
 #include "sim/agents/heredity.hpp"
 #include "sim/foragers/settings.hpp"
 
@@ -12,26 +12,6 @@ namespace {
 using Changes = std::vector<std::string>;
 
 constexpr int kSeeds = 5;
-
-Running start(const Bench& bench, const std::string& scene, int seed, Changes changes) {
-  changes.push_back(fmt::format("seed={}", seed));
-  return bench.start(scene, changes);
-}
-
-/// The mean of each metric over ten samples in the last tenth of the steps up to `until`.
-Metrics settled(const Running& run, uint64_t until) {
-  run->advance(until - until / 10 - run->step());
-  Metrics means;
-  for (int sample = 0; sample < 10; ++sample) {
-    run->advance(until / 100);
-    const Metrics now = run->measure();
-    means.resize(now.size());
-    for (size_t i = 0; i < now.size(); ++i) {
-      means[i] = {now[i].name, means[i].number() + now[i].number() / 10};
-    }
-  }
-  return means;
-}
 
 /// Reports some metrics' mean over the seeds, and its standard error.
 void report_means(Bench& bench, const std::string& label, const std::vector<Metrics>& runs,
@@ -51,15 +31,15 @@ void compare(Bench& bench, const std::string& label, const std::string& scene,
              const Changes& changes, uint64_t steps, const std::vector<std::string>& names) {
   std::vector<Metrics> runs;
   for (int seed = 1; seed <= kSeeds; ++seed) {
-    runs.push_back(settled(start(bench, scene, seed, changes), steps));
+    runs.push_back(settled(start_seeded(bench, scene, seed, changes), steps));
   }
   report_means(bench, label, runs, names);
 }
 
 void evolution(Bench& bench) {
   for (int seed = 1; seed <= kSeeds; ++seed) {
-    const Running evolving = start(bench, "foragers", seed, {"count=2000"});
-    const Running control = start(bench, "foragers", seed, {"count=2000", "heredity=false"});
+    const Running evolving = start_seeded(bench, "foragers", seed, {"count=2000"});
+    const Running control = start_seeded(bench, "foragers", seed, {"count=2000", "heredity=false"});
     while (evolving->step() < 18000 && evolving.metric("alignment") < 0.7) evolving->advance(100);
     const auto label = [&](const char* what) { return fmt::format("seed {}: {}", seed, what); };
     bench.report(
@@ -78,7 +58,7 @@ void classic(Bench& bench) {
   std::vector<Metrics> late;
   double rise = 0;
   for (int seed = 1; seed <= kSeeds; ++seed) {
-    const Running run = start(bench, "foragers-classic", seed, {});
+    const Running run = start_seeded(bench, "foragers-classic", seed, {});
     early.push_back(settled(run, 36000));
     late.push_back(settled(run, 300000));
     rise += (late.back().at("alignment") - early.back().at("alignment")) / kSeeds;
@@ -110,7 +90,7 @@ void predators(Bench& bench) {
   int coexisting = 0;
   for (int seed = 1; seed <= kSeeds; ++seed) {
     const Running run =
-        start(bench, "predators", seed, {"count=2000", "floor=0", "predator.floor=0"});
+        start_seeded(bench, "chase", seed, {"count=2000", "floor=0", "predator.floor=0"});
     std::vector<double> hunters;
     double evolved = 0;
     double random = 0;
@@ -133,13 +113,6 @@ void predators(Bench& bench) {
                 at_least(4)});
 }
 
-void commons(Bench& bench) {
-  for (const char* mute : {"mute=false", "mute=true"}) {
-    compare(bench, mute, "commons", {"count=2000", mute}, 20000,
-            {"gift_share", "specialisation", "signal_honesty", "alignment", "meal_rate"});
-  }
-}
-
 void learning(Bench& bench) {
   const std::vector<std::string> names{"alignment", "meal_rate"};
   const std::string count = "count=300";
@@ -153,9 +126,6 @@ void learning(Bench& bench) {
 void variants(Bench& bench) {
   const std::string count = "count=2000";
   const std::string control = "heredity=false";
-  compare(bench, "herds", "herds", {count}, 10000, {"alignment", "neighbour_distance"});
-  compare(bench, "herds, control", "herds", {count, control}, 10000,
-          {"alignment", "neighbour_distance"});
   compare(bench, "oases", "oases", {count}, 10000, {"population", "alignment", "fertility"});
   compare(bench, "oases, control", "oases", {count, control}, 10000,
           {"population", "alignment", "fertility"});
@@ -169,9 +139,8 @@ const Registered kForagersEvolutionCases[] = {
         {"foragers-evolution", kValidation, "Against children with random brains", evolution}),
     Registered({"foragers-classic", kValidation, "The small habitat's slow rise", classic}),
     Registered({"foragers-predators", kValidation, "Coexistence, and prey that flee", predators}),
-    Registered({"foragers-commons", kValidation, "Giving, against a mute control", commons}),
     Registered({"foragers-learning", kValidation, "Policy gradient against evolution", learning}),
-    Registered({"foragers-variants", kValidation, "Herds, oases and crossover", variants})};
+    Registered({"foragers-variants", kValidation, "Oases and crossover", variants})};
 
 }  // namespace
 }  // namespace biotope::bench

@@ -44,7 +44,8 @@ void export_all(const Snapshot& state) {
     for (const ColumnData& column : table.columns) bytes += column.bytes.size();
     if (bytes <= kMostBytes) write_csv("/dev/null", table);
   }
-  if (state.scene.world == "machines") machines::champion_scene(state, 0);
+  if (state.scene.world == "machines" && state.find("map") == nullptr)
+    machines::champion_scene(state, 0);
   if (state.scene.world != "particles") return;
   write_xyz(state, [](std::string_view) {});
   write_lammps_data(state, [](std::string_view) {});

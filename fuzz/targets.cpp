@@ -211,7 +211,7 @@ void run_molecule(std::string_view input, const Path& folder) {
 Seeds champion_seeds(const Path& folder) {
   Seeds seeds;
   for (const Specimen& one : specimens()) {
-    if (one.scene.world != "machines") continue;
+    if (one.scene.world != "machines" || one.state.find("map") != nullptr) continue;
     export_file(folder / "seed.toml", one.state, {.generation = 0});
     seeds.push_back(read_file(folder / "seed.toml"));
   }

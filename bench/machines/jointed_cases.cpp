@@ -10,7 +10,7 @@ namespace {
 
 namespace jointed = machines::jointed;
 
-constexpr uint32_t kRaceSteps = 400;
+constexpr uint32_t kRaceSteps = 600;
 
 std::vector<jointed::Box2dRace> races_in(Snapshot state) {
   const auto settings = read_settings<machines::Settings>(state.scene);
@@ -52,7 +52,7 @@ void jointed_speed(Bench& bench) {
 /// Each generation has a new course, so each of the last ten champions is set against the best
 /// founder on its own course.
 void jointed_evolution(Bench& bench) {
-  constexpr Index kGenerations = 100;
+  constexpr Index kGenerations = 60;
   constexpr Index kLast = 10;
   for (const int seed : kFreshSeeds) {
     const Running run = start_seeded(bench, "machines-jointed", seed, {"count=1024"});

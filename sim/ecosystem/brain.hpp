@@ -14,7 +14,7 @@ struct Network {
   enum Input : uint8_t {
     kBias,
     kMass,
-    kWayBack,  ///< How far its last meal is.
+    kWayBack,  ///< How far the place that it remembers is.
     kPrey,     ///< Whether it can eat the neighbour.
     kMeal,     ///< That neighbour's mass.
     kPreyBeyond,

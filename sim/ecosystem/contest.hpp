@@ -51,7 +51,10 @@ struct Contest {
     if (jar.traits[kMemory] != nullptr) {
       const Word memory =
           carried_toward(site.toward(jar.traits[kMemory], source), claim.aim() - 1U);
-      site.store(jar.arriving_traits[kMemory], select(claim.action() == kHunt, 0U, memory));
+      // Where some ground stays fertile, that is a better place to remember than the last meal.
+      const auto memorable =
+          jar.downhill != nullptr ? site.here(jar.downhill) == 0U : claim.action() == kHunt;
+      site.store(jar.arriving_traits[kMemory], select(memorable, 0U, memory));
     }
     const Word mutable_tactics = select(claim.action() == kCopy, jar.rules.inherited[species], 0U);
     for (uint32_t tactic = 0; tactic < kTactics; ++tactic) {

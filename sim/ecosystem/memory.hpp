@@ -1,5 +1,6 @@
-// An agent's memory is the way back to its last meal: two signed 16-bit counts of steps, to the
-// east and to the north-east. Being relative, it works across a wrapped edge.
+// An agent's memory is the way back to its last meal or, with runoff, to fertile ground: two signed
+// 16-bit counts of steps, to the east and to the north-east. Being relative, it works across a
+// wrapped edge.
 #pragma once
 
 #include "sim/ecosystem/grid.hpp"

@@ -87,7 +87,7 @@ Inspection inspect_cell(const State& state, Index row) {
   if (state.settings.memory) {
     const WayBack<uint32_t> way(cell.traits[kMemory][0]);
     facts.emplace_back(
-        "last meal",
+        state.settings.has_runoff() ? "fertile ground" : "last meal",
         way.steps == 0 ? "here" : fmt::format("{} to the {}", way.steps, kCompass[way.direction]));
   }
   return inspection;

@@ -192,7 +192,7 @@ class SpeciesReader {
     parameters_.bind(rules_.brain_mutations.of[code_], key("brain_mutations"), 3,
                      "How many of a child's 80 weights change", {.max = 1000, .live = true});
     parameters_.bind(remembers, key("remembers"), true,
-                     "Whether its brain is told the way to its last meal", {.live = true});
+                     "Whether its brain is told what it remembers", {.live = true});
     if (thinks) rules_.habits.of[code_] |= kThinks;
     if (remembers) rules_.habits.of[code_] |= kRemembers;
   }
@@ -231,7 +231,7 @@ void declare_fertilizer(Parameters& parameters, Settings& settings) {
                   "Share of the ground, the richest at the start, from which nothing runs off",
                   {.min = 0, .max = 1});
   double runoff = 0;
-  parameters.bind(runoff, "runoff", 0.1,
+  parameters.bind(runoff, "runoff", 0.01,
                   "Share of the fertilizer on other ground that moves a cell toward that in a step",
                   kFraction);
   settings.runoff = to_share(runoff);

@@ -92,11 +92,31 @@ struct Land : Landscape {
 #endif
   }
 
+  /// Along a side of the map.
+  [[nodiscard]] BIOTOPE_HD int patches() const {
+    return static_cast<int>(max(rintf(width / oasis_size), 1.0F));
+  }
+
+  /// It lies wholly within its square.
+  [[nodiscard]] BIOTOPE_HD Disc patch(int column, int row) const {
+    const float side = width / static_cast<float>(patches());
+    const float radius = min(patch_radius, side / 2);
+    const uint32_t bits = lattice_bits(column, row, seed + 3);
+    const Vec2 share = Vec2(bits >> 24, bits >> 16 & 255) / 255.0F;
+    return {Vec2(column, row) * side + radius + share * (side - 2 * radius), radius};
+  }
+
   /// 1 in an oasis, and 1 - barrenness in the desert.
   [[nodiscard]] BIOTOPE_HD float fertility(Vec2 at, Vec2 drift) const {
+    if (patch_radius > 0) {
+      const Vec2 square = at * (static_cast<float>(patches()) / width);
+      return patch(static_cast<int>(square.x), static_cast<int>(square.y)).covers(at)
+                 ? 1
+                 : 1 - barrenness;
+    }
     const float noise =
         perlin((at.x - drift.x) / oasis_size, (at.y - drift.y) / oasis_size, seed + 3);
-    return 1 - barrenness * clamped(aridity - 6 * noise, 0.0F, 1.0F);
+    return 1 - barrenness * clamped(0.7F - 6 * noise, 0.0F, 1.0F);
   }
 
   [[nodiscard]] BIOTOPE_HD Vec2 inside(Vec2 at, float margin) const {
@@ -109,11 +129,29 @@ struct Land : Landscape {
   /// Clear of the rocks, with a chance in proportion to the fertility.
   [[nodiscard]] BIOTOPE_HD Vec2 place_for_food(uint64_t step, Random& random) const {
     constexpr int kMostTries = 64;
+    if (patch_radius > 0) return place_among_patches(random);
     const Vec2 season = drift(step);
     Vec2 at = bounds().point(random);
     for (int tries = 1; tries < kMostTries; ++tries, at = bounds().point(random)) {
       if (rocks > 0 && under_rock(at)) continue;
       if (barrenness == 0 || random.uniform() < fertility(at, season)) break;
+    }
+    return at;
+  }
+
+  /// Patches may be too small a share of the map to hit by trying.
+  [[nodiscard]] BIOTOPE_HD Vec2 place_among_patches(Random& random) const {
+    constexpr int kMostTries = 64;
+    const auto count = static_cast<uint32_t>(patches());
+    const float across = patch(0, 0).radius * static_cast<float>(count) / width;
+    const float in_patches = barrenness * kPi * across * across;
+    Vec2 at{};
+    for (int tries = 0; tries == 0 || (tries < kMostTries && rocks > 0 && under_rock(at));
+         ++tries) {
+      const auto column = static_cast<int>(random.below(count));
+      const Disc disc = patch(column, static_cast<int>(random.below(count)));
+      const bool is_inside = random.uniform() * (in_patches + 1 - barrenness) < in_patches;
+      at = is_inside ? disc.point(random) : bounds().point(random);
     }
     return at;
   }

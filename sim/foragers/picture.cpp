@@ -6,7 +6,9 @@ namespace biotope::foragers {
 
 HeightField ground_field(const Settings& settings) {
   const Landscape& land = settings.land;
-  const float per_unit = max(32 * land.frequency, 24 / land.oasis_size);
+  const float per_unit =
+      max(32 * land.frequency,
+          max(24 / land.oasis_size, land.patch_radius > 0 ? 4 / land.patch_radius : 0));
   const auto samples = static_cast<Index>(clamped(
       max(land.width * per_unit, 2.0F * static_cast<float>(settings.scent.side)), 64.0F, 2048.0F));
   return {samples, samples, {}, Vec2(land.width)};

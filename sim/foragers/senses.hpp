@@ -58,9 +58,12 @@ struct SenseCrowding {
 };
 
 /// An input for each sector of the compass, anticlockwise from the x axis. Each one in sight adds
-/// more the nearer it is, and the sum x becomes x / (x + 1). It runs over the viewers' places.
+/// more the nearer it is, and the sum x becomes x / (x + 1). As by lateral inhibition, what a
+/// sector reports is how far that is from the mean of all: an even crowd is then no bias, which a
+/// brain would have to cancel. It runs over the viewers' places.
 struct Retina {
   static constexpr Index kGrain = 256;
+  static constexpr float kGain = 4;
 
   PlaneView viewers;
   PlaneView seen;
@@ -78,9 +81,13 @@ struct Retina {
       if (squared >= sight * sight || squared == 0) return;
       inputs[sector_of(offset)][slot] += 1 - sqrtf(squared) / sight;
     });
+    float mean = 0;
     for (uint32_t sector = 0; sector < sectors; ++sector) {
       inputs[sector][slot] /= inputs[sector][slot] + 1;
+      mean += inputs[sector][slot] / static_cast<float>(sectors);
     }
+    for (uint32_t sector = 0; sector < sectors; ++sector)
+      inputs[sector][slot] = kGain * (inputs[sector][slot] - mean);
   }
 
   /// By the way round a diamond, which is within 5 degrees of the angle and needs no arctangent.

@@ -129,10 +129,12 @@ void declare_land(Parameters& parameters, Settings& settings) {
   parameters.bind(land.barrenness, "barrenness", 0.0,
                   "How much less food appears outside the oases; 0 for no oases",
                   {.min = 0, .max = 1, .live = true});
-  parameters.bind(land.aridity, "aridity", 0.7, "The higher, the smaller and rarer the oases",
-                  {.min = 0, .max = 3, .live = true});
   parameters.bind(land.oasis_size, "oasis_size", 60.0, "From oasis to desert",
                   {.min = 0.1, .max = kLarge, .unit = "units", .live = true});
+  parameters.bind(
+      land.patch_radius, "patch_radius", 0.0,
+      "If above 0, the oases are still discs this large, one in each square of oasis_size",
+      {.min = 0, .max = kLarge, .unit = "units", .live = true});
   parameters.bind(land.season_drift, "season_drift", 40.0,
                   "The radius of the circle round which the oases drift",
                   {.min = 0, .max = kLarge, .unit = "units", .live = true});
@@ -241,6 +243,8 @@ void declare_layout(Parameters& parameters, Settings& settings) {
                   "Whether the nearest neighbour and the crowd are sensed");
   bool slope = false;
   parameters.bind(slope, "sense_slope", false, "Whether the ground's slope is sensed");
+  bool wary = false;
+  parameters.bind(wary, "sense_predators", true, "If false, predators strike unseen");
   bool kinship = false;
   parameters.bind(
       kinship, "sense_kinship", false,
@@ -253,6 +257,7 @@ void declare_layout(Parameters& parameters, Settings& settings) {
                     "Sectors in which it sees each species, as far as sight",
                     {.min = 0, .max = 12, .unit = "sectors"});
     const bool prey = prefix.empty();
+    const bool sees_others = settings.has_predators() && (wary || !prey);
     const bool commons = prey && settings.social.commons;
     uint32_t next = BrainLayout::kFood + 3;
     const auto group = [&](bool present, uint32_t size) {
@@ -260,13 +265,13 @@ void declare_layout(Parameters& parameters, Settings& settings) {
     };
     return BrainLayout{.neighbour = group(neighbours || commons || (prey && kinship), 3),
                        .crowding = group(neighbours, 1),
-                       .predator = group(prey && settings.has_predators(), 3),
+                       .predator = group(prey && sees_others, 3),
                        .slope = group(slope, 2),
                        .signal = group(commons, 1),
                        .kinship = group(prey && kinship, 1),
                        .scent = group(prey && settings.scent.side > 0, 3),
                        .own_retina = group(sectors > 0, sectors),
-                       .other_retina = group(sectors > 0 && settings.has_predators(), sectors),
+                       .other_retina = group(sectors > 0 && sees_others, sectors),
                        .sectors = sectors};
   };
   settings.creatures.layout = wire("");

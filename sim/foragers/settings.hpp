@@ -71,7 +71,7 @@ struct Landscape {
   float rocks = 0;
   float rock_size = 0;
   float barrenness = 0;
-  float aridity = 0;
+  float patch_radius = 0;
   float oasis_size = 0;
   float season_drift = 0;
   uint32_t year = 0;

@@ -2,6 +2,7 @@
 #include <bit>
 #include <numeric>
 
+#include "sim/foragers/land.hpp"
 #include "tests/sim/foragers/tiny.hpp"
 
 namespace biotope::test {
@@ -34,15 +35,16 @@ TEST_ON_BOTH("a retina adds up who is in each sector, by nearness") {
   tiny.place({{50, 50}, {54, 50}, {52, 50}, {50, 44}, {40, 50}});
   tiny.place({{50, 54}}, "predators");
   const Trial trial(backend, tiny.state);
-  CHECK(sensed(trial, "own_kind_1_of_4") == doctest::Approx(1.25 / 2.25));
-  CHECK(sensed(trial, "own_kind_2_of_4") == 0);
-  CHECK(sensed(trial, "own_kind_3_of_4") == 0);
-  CHECK(sensed(trial, "own_kind_4_of_4") == doctest::Approx(0.25 / 1.25));
-  CHECK(sensed(trial, "other_kind_2_of_4") == doctest::Approx(0.5 / 1.5));
+  const double total = 1.25 / 2.25 + 0.25 / 1.25;
+  CHECK(sensed(trial, "own_kind_1_of_4") == doctest::Approx(4 * 1.25 / 2.25 - total));
+  CHECK(sensed(trial, "own_kind_2_of_4") == doctest::Approx(-total));
+  CHECK(sensed(trial, "own_kind_3_of_4") == doctest::Approx(-total));
+  CHECK(sensed(trial, "own_kind_4_of_4") == doctest::Approx(4 * 0.25 / 1.25 - total));
+  CHECK(sensed(trial, "other_kind_2_of_4") == doctest::Approx(3 * 0.5 / 1.5));
 }
 
 TEST_ON_BOTH("the dispersion index is 1 for a random scatter, and counts a huddle") {
-  Tiny tiny({"count=1000", "retina=1", "sight=5"});
+  Tiny tiny({"count=1000", "retina=4", "sight=5"});
   CHECK(std::abs(Trial(backend, tiny.state).metric("dispersion_index") - 1) < 0.2);
   tiny.place(std::vector(1000, Vec2(12, 12)));
   CHECK(Trial(backend, tiny.state).metric("dispersion_index") ==
@@ -55,6 +57,17 @@ TEST_ON_BOTH("eaten food comes back after the regrowth time, on average") {
   const Trial trial = tiny.run(backend, 150);
   CHECK(tiny.at<uint32_t>("found") == 150);
   CHECK(std::abs(trial.metric("food_items") - 160) < 12);
+}
+
+TEST_CASE("patches of food hold the share that their area and the barrenness give them") {
+  Tiny tiny({"food=4000", "barrenness=0.9", "oasis_size=25", "patch_radius=4"});
+  const foragers::Land land{read_settings<foragers::Settings>(tiny.state.scene).land,
+                            tiny.at<uint32_t>("seed", 0, 0, "land")};
+  double inside = 0;
+  for (Index item = 0; item < 4000; ++item)
+    inside += land.fertility(tiny.pair("position", item, "food"), {}) == 1 ? 1 : 0;
+  const double area = kPi * 16 / 625;
+  CHECK(std::abs(inside / 4000 - area / (area + 0.1 * (1 - area))) < 0.03);
 }
 
 TEST_ON_BOTH("a gift costs and is worth what the keys say, and kin are known by their barcodes") {

@@ -130,7 +130,7 @@ TEST_CASE("foragers evolve to steer toward food, and their brains seed another t
 }
 
 TEST_CASE("predators and prey live together unaided, and the prey evolve to flee") {
-  const Trial trial("cpu", set_up("predators", {"count=1000"}), 1);
+  const Trial trial("cpu", set_up("chase", {"count=1000"}), 1);
   trial->advance(7000);
   double flight = 0;
   for (int sample = 0; sample < 20; ++sample) {
