@@ -66,9 +66,8 @@ def plasma_figures(emulator: Emulator) -> Iterator[Figure]:
     slots = WARP / pair_stages
     force = "force_kernel"
     yield Figure("force kernel: lane slots a pair", extra("warp_instructions", force) * slots, 55)
-    yield Figure("all kernels: lane slots a pair", extra("warp_instructions") * slots, 65)
-    sectors = extra("global_sectors", force) / extra("global_requests", force)
-    yield Figure("force kernel: sectors a request", sectors, 14)
+    yield Figure("all kernels: lane slots a pair", extra("warp_instructions") * slots, 70)
+    yield Figure("force kernel: sectors a pair", extra("global_sectors", force) / pair_stages, 9)
     yield Figure("force kernel: float64 operations", extra("fp64_ops", force), 0)
     yield Figure("force kernel: local memory requests", extra("local_requests", force), 0)
     yield Figure("allocations in 10 steps", in_ten_steps("allocations"), 0)
@@ -159,7 +158,7 @@ def living_figures(emulator: Emulator) -> Iterator[Figure]:
     # A pond of 20,000 soon thins out, so it is counted while its founders still live.
     for scene, count, age, launches, slots in (
         ("foragers", 20000, 1500, 14, 4500),
-        ("pond", 20000, 200, 16, 4500),
+        ("pond", 20000, 200, 16, 2900),
     ):
         grown = str(emulator.folder / scene)
         grow = ["run", scene, f"--set=count={count}", "--steps", str(age), "--backend", "cpu"]
@@ -190,13 +189,12 @@ def living_figures(emulator: Emulator) -> Iterator[Figure]:
 
 def replay_figures(emulator: Emulator) -> Iterator[Figure]:
     """In cold scenes, whose lists last for an ever-changing number of steps."""
-    for scene in ("frost", "crystal", "membrane"):
-        arguments = [scene, "--set=count=256", "--log-every", "0", "--batch", "256"]
-        short, long = (emulator.run(*arguments, "--steps", str(n)) for n in (1024, 2048))
-        direct, replayed = (
-            long[key] - short[key] for key in ("kernel_launches_direct", "kernel_launches_in_graphs")
-        )
-        yield Figure(f"{scene}: launches outside graphs, %", 100 * direct / (direct + replayed), 5)
+    for scene in ("crystal", "folding"):
+        arguments = [scene, "--set=count=128", "--log-every", "0", "--batch", "256"]
+        short, long = (emulator.run(*arguments, "--steps", str(n)) for n in (1024, 1536))
+        segments = total(long, "launches", "EndSegment") - total(short, "launches", "EndSegment")
+        replayed = long["graph_launches"] - short["graph_launches"]
+        yield Figure(f"{scene}: segments not replayed, %", 100 * (1 - replayed / segments), 5)
 
 
 def order_figures(emulator: Emulator) -> Iterator[Figure]:

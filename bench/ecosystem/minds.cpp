@@ -72,7 +72,8 @@ double flight_in(const Bench& bench, const Snapshot& start) {
 void minds(Bench& bench) {
   const Scene scene = *built_in_scene("jar-minds");
   Scene duel = with_hares(scene, *built_in_scene("jar-foxes"));
-  duel.settings["species.fox.eats"] = {"rabbit, hare"};
+  duel.settings["species.fox.share"] = {
+      0.0};  // These foxes would kill off hand-set rabbits unaided.
   duel.settings["species.hare.looks_around"] = {true};  // As a brain does.
   duel.settings["species.rabbit.brain_mutations"] = {int64_t{0}};
   duel.settings["species.rabbit.share"] = duel.settings["species.hare.share"] = {0.01};
