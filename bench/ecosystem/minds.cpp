@@ -74,9 +74,10 @@ void minds(Bench& bench) {
   Scene duel = with_hares(scene, *built_in_scene("jar-foxes"));
   duel.settings["species.fox.share"] = {
       0.0};  // These foxes would kill off hand-set rabbits unaided.
-  duel.settings["species.hare.looks_around"] = {true};  // As a brain does.
   duel.settings["species.rabbit.brain_mutations"] = {int64_t{0}};
   duel.settings["species.rabbit.share"] = duel.settings["species.hare.share"] = {0.01};
+  Scene unopposed = duel;
+  unopposed.settings["species.rabbit.share"] = {0.0};
   for (const int seed : kFreshSeeds) {
     const auto evolve = [&](std::vector<std::string> changes) {
       const Running run = start_seeded(bench, "jar-minds", seed, std::move(changes));
@@ -90,6 +91,10 @@ void minds(Bench& bench) {
                   at_least(80)});
     bench.report({of_seed(seed, "random brains against hand-set"),
                   rabbits_share_after(bench, jar_of(duel, seed, nullptr), 1500), "%"});
+    const Running alone = bench.start(jar_of(unopposed, seed, nullptr));
+    alone->advance(1500);
+    bench.report({of_seed(seed, "hand-set ones left, if unopposed"), alone.metric("hare_count"), "",
+                  at_least(100)});
     const double flight = flight_in(bench, jar_of(scene, seed, &hunted));
     bench.report({of_seed(seed, "flight"), flight, "", at_least(0.2)});
     bench.report({of_seed(seed, "flight, if evolved without foxes"),

@@ -132,7 +132,8 @@ const RegisterFormats kOrganismFormats("organisms", {.formats = {},
 
 const RegisterFormats kEcosystemFormats("ecosystem",
                                         {.formats = {},
-                                         .read_run = [](Snapshot run, const Import&) { return run; },
+                                         .read_run = [](Snapshot run,
+                                                        const Import&) { return run; },
                                          .takes_key = [](const std::string&) { return false; }});
 
 }  // namespace

@@ -36,7 +36,8 @@ struct Page {
   static constexpr float kPitch = 2 * kHalfWidth / kSegmentCounts;
   static constexpr float kGalleryScale = 0.36F;
   static constexpr float kRowPitch = (Window::kBelow + Window::kAbove) * kGalleryScale + 0.08F;
-  static constexpr float kBottom = -Window::kBelow - kWheelCounts * kRowPitch;
+  static constexpr float kBottom =
+      -Window::kBelow - (kWheelCounts + 1) * kRowPitch;  ///< Past the legend.
 
   Trials trials;
   Course course;
@@ -88,7 +89,7 @@ struct DrawScenery {
     if (i % kEach > 0) {
       const float block = floorf(low.x / Course::kLength) + static_cast<float>(i % kEach - 1);
       low.x = max(low.x, block * Course::kLength + page.course.gap(block));
-      high = {min(high.x, (block + 1) * Course::kLength), page.course.top(block)};
+      high = Pair<float>{min(high.x, (block + 1) * Course::kLength), page.course.top(block)};
       colour = rgb(rintf(block / 2) * 2 == block ? 0x4A5A48 : 0x55664F);
     }
     if (high.x <= low.x) return {};
@@ -156,15 +157,17 @@ struct DrawBar {
 };
 
 inline Display describe(Show show) {
-  return {
-      .low = {-Page::kHalfWidth,
-              show == Show::kOverview || show == Show::kGrid ? Page::kBottom : -Window::kBelow, 0},
-      .high = {Page::kHalfWidth, show == Show::kGrid ? -Window::kBelow : Window::kAbove, 0},
-      .colourings = {"parts"},
-      .charts = {
-          {Chart::Kind::kLines, "Distance by generation", {"best_distance", "mean_distance"}},
-          {Chart::Kind::kStacked, "Parts", {"mean_wheels", "mean_segments"}},
-          {Chart::Kind::kHistograms, "Distance so far", {"distance"}, {}, "trials"}}};
+  const bool has_gallery = show == Show::kOverview || show == Show::kGrid;
+  Display display;
+  display.low = Vec3(-Page::kHalfWidth, has_gallery ? Page::kBottom : -Window::kBelow, 0);
+  display.high = Vec3(Page::kHalfWidth, show == Show::kGrid ? -Window::kBelow : Window::kAbove, 0);
+  display.colourings.emplace_back("parts");
+  display.charts.push_back(
+      {Chart::Kind::kLines, "Distance by generation", {"best_distance", "mean_distance"}});
+  display.charts.push_back({Chart::Kind::kStacked, "Parts", {"mean_wheels", "mean_segments"}});
+  display.charts.push_back(
+      {Chart::Kind::kHistograms, "Distance so far", {"distance"}, {}, "trials"});
+  return display;
 }
 
 template <class Backend>
