@@ -17,6 +17,7 @@ std::vector<jointed::Box2dRace> races_in(Snapshot state) {
   const jointed::Course course = jointed::lay_out(settings, machines::course_number_in(state));
   const auto genomes = jointed::view_of<jointed::Genomes>(state.table("trials"));
   std::vector<jointed::Box2dRace> races;
+  races.reserve(settings.count);
   for (Index row = 0; row < settings.count; ++row)
     races.emplace_back(genomes, row, settings, course);
   return races;

@@ -71,6 +71,7 @@ TableData Pedigree::clades() const {
   // Species, clade, parent and count. Each species has a clade -1 for the small ones with no
   // parent.
   std::vector<std::array<int64_t, 4>> rows;
+  rows.reserve(living.size());
   for (size_t species = 0; species < living.size(); ++species)
     rows.push_back({static_cast<int64_t>(species), -1, -1, 0});
   // Children come before their parents, which are entered on the way.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -34,11 +35,10 @@ std::map<double, Point> bands_of(Census census, double step) {
                ? nullptr
                : &found->second;
   };
-  for (auto entry = census.rbegin(); entry != census.rend(); ++entry) {
-    Member& member = entry->second;
+  for (auto& [clade, member] : std::views::reverse(census)) {
     member.all += member.own;
     total += member.own;
-    if (Member* parent = parent_of(entry->first, member)) parent->all += member.all;
+    if (Member* parent = parent_of(clade, member)) parent->all += member.all;
   }
   std::map<double, Point> bands;
   // The small families have no order, and lie evenly around the others.

@@ -80,6 +80,7 @@ class JointedMachines final : public TrialWorld<Backend> {
     const std::vector<Index> best_ranks = best_ranks_.download();
     const Parentage bred = parentage(best_ranks.data());
     std::vector<Transfer> transfers;
+    transfers.reserve(count());
     for (Index row = 0; row < count(); ++row) {
       transfers.push_back({order[bred.rank_of_parent(row)], row, !bred.is_elite(row)});
     }
