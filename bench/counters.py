@@ -67,7 +67,7 @@ def plasma_figures(emulator: Emulator) -> Iterator[Figure]:
     force = "force_kernel"
     yield Figure("force kernel: lane slots a pair", extra("warp_instructions", force) * slots, 55)
     yield Figure("all kernels: lane slots a pair", extra("warp_instructions") * slots, 70)
-    yield Figure("force kernel: sectors a pair", extra("global_sectors", force) / pair_stages, 9)
+    yield Figure("force kernel: sectors a pair", extra("global_sectors", force) / pair_stages, 1.35)
     yield Figure("force kernel: float64 operations", extra("fp64_ops", force), 0)
     yield Figure("force kernel: local memory requests", extra("local_requests", force), 0)
     yield Figure("allocations in 10 steps", in_ten_steps("allocations"), 0)

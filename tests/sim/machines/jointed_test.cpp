@@ -19,9 +19,10 @@ Snapshot on_the_flat(const Changes& changes) {
 }
 
 TEST_ON_BOTH("jointed: a car rolls at its wheels' speed, and stops at a wall") {
+  // With more grip, two driven wheels would climb it.
   for (const bool walled : {false, true}) {
-    Snapshot state =
-        on_the_flat({"count=1", walled ? "step_height=2" : "step_height=0", "course=1"});
+    Snapshot state = on_the_flat(
+        {"count=1", walled ? "step_height=2" : "step_height=0", "course=1", "friction=0.3"});
     const auto trials = view_of<Trials>(state.table("trials"));
     for (const char* gene : {"radius", "half_length", "rest", "weights"}) {
       std::ranges::fill(state.table("trials").column(gene).bytes, std::byte{});
