@@ -94,7 +94,8 @@ struct Retina {
   [[nodiscard]] BIOTOPE_HD uint32_t sector_of(Vec2 offset) const {
     const float rise = offset.y / (fabsf(offset.x) + fabsf(offset.y));
     const float quarters = offset.x < 0 ? 2 - rise : 4 + rise;
-    return static_cast<uint32_t>(floorf(quarters * static_cast<float>(sectors) / 4 + 0.5F)) % sectors;
+    return static_cast<uint32_t>(floorf(quarters * static_cast<float>(sectors) / 4 + 0.5F)) %
+           sectors;
   }
 };
 
