@@ -12,10 +12,10 @@ namespace {
 
 using test::Changes;
 using test::Trial;
-using test::operator+;
 
-Snapshot on_the_flat(const Changes& changes) {
-  return test::set_up("machines-jointed", Changes{"step_height=0", "gap_width=0"} + changes);
+Snapshot on_the_flat(Changes changes) {
+  changes.insert(changes.begin(), {"step_height=0", "gap_width=0"});
+  return test::set_up("machines-jointed", changes);
 }
 
 TEST_ON_BOTH("jointed: a car rolls at its wheels' speed, and stops at a wall") {
