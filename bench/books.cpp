@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/particles/settings.hpp"
+
 namespace biotope::bench {
 namespace {
 
@@ -22,7 +24,8 @@ Books particle_books(const Snapshot& state, const Metrics& metrics) {
   const bool bonded = table.find("formal_charge") != nullptr;
   const auto ids = table.column("id").plane<uint32_t>();
   Books books{{"particles", metrics.at("particles")}};
-  for (const Index row : table.rows_by_id()) {
+  const bool atoms_last = !read_settings<particles::Settings>(state.scene).changes_species();
+  for (const Index row : atoms_last ? table.rows_by_id() : std::vector<Index>{}) {
     for (const char* name : {"mass", "diameter", bonded ? "formal_charge" : "charge"}) {
       books[name] += (ids[row] + 1.0) * table.column(name).plane<float>()[row];
     }

@@ -35,6 +35,11 @@ BIOTOPE_HD void atomic_add(T* target, std::type_identity_t<T> value) {
   AtomicRef<T>(*target).fetch_add(value, kRelaxed);
 }
 
+template <class T>
+BIOTOPE_HD void atomic_or(T* target, std::type_identity_t<T> value) {
+  AtomicRef<T>(*target).fetch_or(value, kRelaxed);
+}
+
 // The standard library has no `fetch_min` or `fetch_max` before C++26.
 
 template <class T>

@@ -87,6 +87,7 @@ const TableData& checked(const TableData& particles, const Settings& settings) {
     check_values(particles, "formal_charge", 0, -kMostCharge, kMostCharge);
     structure_of(particles, settings);
   }
+  if (settings.has_rules()) check_range(particles, {"state"}, 0, settings.rule_book.states - 1);
   return particles;
 }
 

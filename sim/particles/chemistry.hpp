@@ -1,12 +1,10 @@
-// What a scene with bonds adds to the particles world: their columns, reactions and a reach
-// summary.
+// What a scene with bonds adds to the particles world: their columns, a reactor, and measures of
+// molecules, strands and vesicles.
 #pragma once
 
-#include "sim/particles/components.hpp"
-#include "sim/particles/formulas.hpp"
-#include "sim/particles/grids.hpp"
-#include "sim/particles/links.hpp"
-#include "sim/particles/reactions.hpp"
+#include "sim/particles/metrics.hpp"
+#include "sim/particles/reactions/reactor.hpp"
+#include "sim/particles/reactions/sequences.hpp"
 #include "sim/particles/structure.hpp"
 #include "sim/view/display.hpp"
 
@@ -21,14 +19,13 @@ class Chemistry {
       : backend_(backend),
         state_(state),
         settings_(settings),
-        reaction_totals_(reaction_totals),
         molecule_(table.column<uint32_t>("molecule")),
         bond_laws_(backend, laws_of(settings.bonds)),
         angle_laws_(backend, laws_of(settings.angles)),
-        joins_(backend, settings.joins),
         keys_(backend, table.capacity()),
         rows_(backend, table.capacity()),
-        components_(backend, table.capacity()),
+        finder_(backend, table.capacity()),
+        reactor_(backend, table, state, settings, reaction_totals),
         totals_(backend) {
     const uint32_t slots = settings.bond_slots();
     state.topology = Topology{.slots = slots,
@@ -42,11 +39,7 @@ class Chemistry {
       state.topology.angle_types = table.planes<uint32_t>("angle_types", planes);
     }
     state.formal_charge = table.column<float>("formal_charge");
-    for (const BondType& bond : settings.bonds) reach_ = max(reach_, bond.law.forms_at);
-    if (reach_ > 0) {
-      const auto grid = HashGrid::over(extents_of(state.box, reach_, 2 * reach_), table.capacity());
-      hash_.emplace(backend, table.capacity(), std::vector{grid});
-    }
+    if (settings.membrane) vesicles_.emplace(backend, state.box, *settings.membrane);
   }
 
   /// At the start, and after an edit.
@@ -57,37 +50,37 @@ class Chemistry {
     backend_.for_each("bonds", state_.count, ShareCharge{state_});
   }
 
-  /// Runs a round of reactions, and returns whether it changed anything. If so, `refresh` must
-  /// bring the forces up to date, and whatever the potential energy loses meanwhile is booked as
-  /// released.
-  template <class PotentialEnergy, class Refresh>
-  bool react(const PotentialEnergy& potential_energy, const Refresh& refresh) {
-    const Device::ProfileScope stage(backend_, "reactions");
-    const Reactants reactants{state_, joins_.data(),
-                              static_cast<uint32_t>(settings_.species.size()), rows_.data()};
-    if (hash_) {
-      hash_->build(backend_, state_.count, LocateFreeAtom{state_});
-      const float reach = 1.00001F * reach_ + state_.box.wrapping_error();
-      backend_.for_each("reactions", state_.count, PickPartner{reactants, hash_->view(), reach});
-    } else {
-      rows_.fill_bytes(0xFF);
+  /// Whatever is due at the end of this step. Returns whether the pair forces changed.
+  bool after_step(uint64_t seed, uint64_t step, const ForceUpdates& updates) {
+    const auto is_due = [step](uint64_t every) { return every > 0 && step % every == 0; };
+    const auto [react_every, wash_every] = intervals();
+    bool changed = is_due(react_every) && reactor_.react(seed, step, updates);
+    if (is_due(wash_every)) {
+      find_molecules();
+      changed |= reactor_.wash_out(molecule_, seed, step, updates);
     }
-    const BondEnds ends = totals_(backend_, state_.count, ChangesAt{reactants});
-    if (ends.of[0] + ends.of[1] == 0) return false;
+    return changed;
+  }
 
-    const double before = potential_energy();
-    backend_.for_each("reactions", state_.count, React{reactants});
-    backend_.for_each("reactions", state_.count, ShareCharge{state_});
-    backend_.for_each("reactions", state_.count, Prepare{state_});
-    refresh();
-    reaction_totals_.released += before - potential_energy();
-    reaction_totals_.formed += ends.of[0] / 2;
-    reaction_totals_.broken += ends.of[1] / 2;
-    return true;
+  /// The first step after this one that ends with reactions or flow, or else `latest`.
+  [[nodiscard]] uint64_t next_due(uint64_t step, uint64_t latest) const {
+    for (const uint64_t every : intervals()) {
+      if (every > 0) latest = std::min(latest, round_up(step + 1, every));
+    }
+    return latest;
+  }
+
+  void retune() { reactor_.retune(); }
+
+  ChemistryTotals measure() {
+    const Strands& strands = reactor_.strands();
+    return {find_molecules(),
+            settings_.backbone ? totals_(backend_, state_.count, StrandAt{strands}).of[0] : 0,
+            vesicles_ ? vesicles_->count(backend_, state_, strands) : VesicleTotals{}};
   }
 
   /// Brings the "molecule" column up to date.
-  MoleculeTotals find_molecules() { return components_.find(state_, molecule_); }
+  MoleculeTotals find_molecules() { return finder_.find(state_, molecule_); }
 
   /// The formula of an atom's molecule, and a mark on each of its first few hundred atoms.
   Inspection inspect(Index row) {
@@ -106,12 +99,26 @@ class Chemistry {
     counts.pop_back();
     std::vector<std::string> names(counts.size());
     std::ranges::transform(settings_.species, names.begin(), &Species::name);
-    return {{{"formula", formula_of(counts, names)}}, {}, marks.download()};
+    Inspection inspection{{{"formula", formula_of(counts, names)}}, {}, marks.download()};
+    if (settings_.backbone) inspection.facts.emplace_back("sequence", sequence_at(row));
+    return inspection;
   }
 
-  [[nodiscard]] const ReactionTotals& reaction_totals() const { return reaction_totals_; }
+  [[nodiscard]] const ReactionTotals& reaction_totals() const { return reactor_.totals(); }
 
  private:
+  /// Between rounds of reactions, and of washing out; 0 for none.
+  [[nodiscard]] std::array<uint64_t, 2> intervals() const {
+    return {settings_.has_reactions() ? settings_.reaction_every : 0,
+            settings_.washout > 0 ? settings_.washout_every : 0};
+  }
+
+  std::string sequence_at(Index row) {
+    const Buffer<uint32_t> codes(backend_, kLongestSequence + 1);
+    backend_.for_each("molecules", 1, ReadSequence{state_, reactor_.strands(), row, codes.data()});
+    return sequence_of(codes.download(), settings_);
+  }
+
   template <class Type>
   static auto laws_of(const std::vector<Type>& types) {
     std::vector<decltype(Type::law)> laws(types.size());
@@ -122,17 +129,15 @@ class Chemistry {
   Backend& backend_;
   const State& state_;
   const Settings& settings_;
-  ReactionTotals reaction_totals_;
   uint32_t* molecule_;
   Buffer<BondLaw> bond_laws_;
   Buffer<AngleLaw> angle_laws_;
-  Buffer<uint32_t> joins_;
   Buffer<uint32_t> keys_;
   Buffer<Index> rows_;
-  Components<Backend> components_;
+  MoleculeFinder<Backend> finder_;
+  Reactor<Backend> reactor_;
   Totals totals_;
-  float reach_ = 0;  ///< Of any reaction that forms a bond.
-  std::optional<SpatialHash> hash_;
+  std::optional<VesicleCounter> vesicles_;
 };
 
 }  // namespace biotope::particles

@@ -161,6 +161,8 @@ void declare_contacts(Parameters& parameters, Settings& settings) {
 void declare_bonds(Parameters& parameters, Settings& settings) {
   declare_angles(parameters, settings);
   declare_elements(parameters, settings);
+  if (!parameters.entries("rule").empty() && parameters.entries("bond").empty())
+    parameters.preset("bond.plain.length", 1.0);
   SpeciesPairs pairs(parameters, settings.species);
   for (const std::string& name : parameters.entries("bond")) {
     const std::string table = "bond." + name + '.';
@@ -187,6 +189,31 @@ void declare_bonds(Parameters& parameters, Settings& settings) {
   parameters.bind(settings.reaction_every, "reaction_every", 20,
                   "Between rounds of reactions; 0 for none",
                   {.max = 1e9, .unit = "steps", .live = true});
+}
+
+void declare_membrane(Parameters& parameters, Settings& settings) {
+  std::string name;
+  parameters.bind(name, "membrane", "",
+                  "The species, such as lipids' tails, whose closed surfaces `vesicles` counts");
+  if (name.empty()) return;
+  if (settings.bonds.empty()) parameters.refuse("membrane", "needs a scene with bonds");
+  MembraneGrid grid{index_of(settings.species, name, "species", parameters, "membrane")};
+  constexpr double kMostCells = 1 << 25;
+  double cells = 1;
+  for (int axis = 0; axis < settings.box.dimensions; ++axis) {
+    if (settings.box.boundary[axis] == Boundary::kOpen)
+      parameters.refuse("membrane", "needs a box with no open boundary");
+    const double along = std::round(settings.box.length[axis] /
+                                    std::max(settings.species[grid.species].diameter, 1e-6F));
+    cells *= std::max(along, 4.0);
+    if (cells > kMostCells) {
+      parameters.refuse("membrane",
+                        "needs a box of at most 2^25 cubes of that species' diameter; "
+                        "lower count, or raise density");
+    }
+    grid.cells[axis] = std::max(static_cast<int>(along), 4);
+  }
+  settings.membrane = grid;
 }
 
 }  // namespace biotope::particles

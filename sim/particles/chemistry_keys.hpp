@@ -10,6 +10,11 @@ Numbers declare_type_numbers(Parameters& parameters, const std::string& table);
 
 void declare_contacts(Parameters& parameters, Settings& settings);
 void declare_bonds(Parameters& parameters, Settings& settings);
+void declare_rules(Parameters& parameters, Settings& settings);
 void declare_molecules(Parameters& parameters, Settings& settings);
+void declare_membrane(Parameters& parameters, Settings& settings);
+
+/// Refuses `key`, whose value holds `word`, unless that is an atom's state.
+uint32_t parse_state(std::string_view word, const Parameters& parameters, const std::string& key);
 
 }  // namespace biotope::particles

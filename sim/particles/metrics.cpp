@@ -35,6 +35,22 @@ void add_chemistry_metrics(const Settings& settings, const MoleculeTotals& total
   }
 }
 
+void add_life_metrics(const Settings& settings, const ChemistryTotals& totals,
+                      const ReactionTotals& reactions, Metrics& metrics) {
+  const auto add = [&](bool wanted, const char* name, uint64_t count) {
+    if (wanted) metrics.push_back({name, static_cast<int64_t>(count)});
+  };
+  const bool strands = settings.backbone.has_value();
+  const bool membranes = settings.membrane.has_value();
+  add(settings.has_rules(), "rules_applied", reactions.by_rules);
+  add(strands, "strands", totals.strands);
+  add(strands, "births", reactions.births);
+  add(strands, "true_copies", reactions.true_copies);
+  add(membranes, "vesicles", totals.vesicles.vesicles);
+  add(membranes && strands, "protocells", totals.vesicles.protocells);
+  add(membranes && strands, "strands_outside", totals.vesicles.strands_outside);
+}
+
 /// By the virial theorem. Space with an open side has no bounds to press on.
 double pressure_of(const Settings& settings, double kinetic, double virial) {
   const Box& box = settings.box;
@@ -74,12 +90,15 @@ Metrics list_metrics(const Settings& settings, const Measurements& measured) {
     metrics.push_back({std::string("momentum_") + "xyz"[axis], measured.kinetics.momentum[axis]});
   }
   metrics.push_back({"pairs", forces.pairs});
-  if (measured.molecules)
-    add_chemistry_metrics(settings, *measured.molecules, measured.reaction_totals, metrics);
+  if (measured.chemistry)
+    add_chemistry_metrics(settings, measured.chemistry->molecules, measured.reaction_totals,
+                          metrics);
   // New columns come last, for programs that read stats.csv by position.
   metrics.insert(metrics.end(), {{"coulomb_energy", forces.coulomb},
                                  {"pressure", pressure_of(settings, kinetic, forces.virial)},
                                  {"msd", mean_square(measured)}});
+  if (measured.chemistry)
+    add_life_metrics(settings, *measured.chemistry, measured.reaction_totals, metrics);
   return metrics;
 }
 

@@ -2,11 +2,11 @@
 
 #include "sim/engine/reduction.hpp"
 #include "sim/engine/world.hpp"
-#include "sim/particles/components.hpp"
 #include "sim/particles/formulas.hpp"
 #include "sim/particles/kinetics.hpp"
+#include "sim/particles/molecule_finder.hpp"
 #include "sim/particles/pair_engine.hpp"
-#include "sim/particles/settings.hpp"
+#include "sim/particles/vesicles.hpp"
 
 namespace biotope::particles {
 
@@ -66,13 +66,19 @@ struct FormalChargeOf {
   BIOTOPE_HD LargestCharge operator()(Index i) const { return {fabsf(state.formal_charge[i])}; }
 };
 
+struct ChemistryTotals {
+  MoleculeTotals molecules;
+  uint32_t strands;
+  VesicleTotals vesicles;
+};
+
 struct Measurements {
   Index count;
   Kinetics kinetics;
   ForceTotals forces;
   Displacements displacements;
   ReactionTotals reaction_totals;
-  std::optional<MoleculeTotals> molecules;  ///< Empty in a scene without bonds.
+  std::optional<ChemistryTotals> chemistry;  ///< Empty in a scene without bonds.
 };
 
 Metrics list_metrics(const Settings& settings, const Measurements& measured);

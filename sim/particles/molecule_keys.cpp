@@ -15,6 +15,13 @@ namespace {
 /// In one of each of a scene's chains together: a short sequence can stand for very many.
 constexpr size_t kMostChainAtoms = 100000;
 
+/// Of the last of `atoms`.
+void give_state(uint32_t state, Atoms& atoms, Settings& settings) {
+  settings.rule_book.states = std::max(settings.rule_book.states, state + 1);
+  if (state != settings.species[atoms.species.back()].state)
+    atoms.structure.states.push_back({atoms.count() - 1, state});
+}
+
 uint32_t bonds_at(const Structure& structure, Index atom) {
   return static_cast<uint32_t>(std::ranges::count_if(
       structure.bonds, [&](const Bond& bond) { return bond.from == atom || bond.to == atom; }));
@@ -22,7 +29,7 @@ uint32_t bonds_at(const Structure& structure, Index atom) {
 
 class MoleculeKeys {
  public:
-  MoleculeKeys(Parameters& parameters, const Settings& settings, Molecule& molecule)
+  MoleculeKeys(Parameters& parameters, Settings& settings, Molecule& molecule)
       : parameters_(parameters),
         settings_(settings),
         atoms_(molecule.atoms),
@@ -84,6 +91,11 @@ class MoleculeKeys {
       parameters_.refuse(entry + "at", "must have z = 0 in two dimensions");
     }
     atoms_.positions.emplace_back(at[0], at[1], at[2]);
+    uint32_t state = 0;
+    parameters_.bind(state, entry + "state",
+                     int64_t{settings_.species[atoms_.species.back()].state}, "That it starts in",
+                     {.max = kMostStates - 1, .follows = "its species' state"});
+    give_state(state, atoms_, settings_);
   }
 
   void declare_bond(const std::string& entry) {
@@ -116,15 +128,28 @@ class MoleculeKeys {
   }
 
   Parameters& parameters_;
-  const Settings& settings_;
+  Settings& settings_;
   Atoms& atoms_;
   std::string table_;
   std::vector<std::vector<Index>> partners_;
   std::set<std::array<Index, 3>> corners_;
 };
 
+/// A word of a sequence: a molecule's name, or one atom as "species:state".
+Molecule part_named(std::string_view name, const Parameters& parameters, Settings& settings,
+                    const std::string& key) {
+  const size_t colon = name.find(':');
+  if (colon == std::string_view::npos)
+    return settings.molecules[index_of(settings.molecules, name, "molecule", parameters, key)];
+  const uint32_t species =
+      index_of(settings.species, name.substr(0, colon), "species", parameters, key);
+  Molecule part{std::string(name), {{species}, {Vec3(0)}, {}}, 1};
+  give_state(parse_state(name.substr(colon + 1), parameters, key), part.atoms, settings);
+  return part;
+}
+
 /// Strings molecules along x by their link atoms, turning every other one over.
-Atoms make_chain(const Parameters& parameters, const Settings& settings, const std::string& key,
+Atoms make_chain(const Parameters& parameters, Settings& settings, const std::string& key,
                  const std::string& sequence, size_t most_atoms) {
   Atoms chain;
   Index last = kNoAtom;
@@ -132,8 +157,7 @@ Atoms make_chain(const Parameters& parameters, const Settings& settings, const s
   const std::vector<std::string_view> names = words_of(sequence);
   for (size_t k = 0; k < names.size(); ++k) {
     const std::string_view name = names[k];
-    const Molecule& part =
-        settings.molecules[index_of(settings.molecules, name, "molecule", parameters, key)];
+    const Molecule part = part_named(name, parameters, settings, key);
     if (part.link == 0) parameters.refuse(key, fmt::format("names {}, which has no link", name));
     if (chain.count() + part.atoms.count() > most_atoms) {
       parameters.refuse(key,
@@ -144,8 +168,10 @@ Atoms make_chain(const Parameters& parameters, const Settings& settings, const s
     uint32_t type = 0;
     Vec3 at(0);
     if (last != kNoAtom) {
-      type = settings.bond_between(chain.species[last], species);
-      if (type == 0) parameters.refuse(key, "needs a bond type that joins its link atoms");
+      type = settings.backbone ? *settings.backbone + 1
+                               : settings.bond_between(chain.species[last], species);
+      if (type == 0)
+        parameters.refuse(key, "needs a bond type that joins its link atoms, or a backbone");
       const BondLaw& law = settings.bonds[type - 1].law;
       at.x = chain.positions[last].x + law.length * (law.style == BondStyle::kFene ? 0.67F : 1);
     }
@@ -188,7 +214,7 @@ void declare_molecules(Parameters& parameters, Settings& settings) {
                     "A built-in molecule or a file, which gives the keys below");
     declare_amount(parameters, table, molecule);
     parameters.bind(sequences.emplace_back(), table + "sequence", "",
-                    "Other molecules, to be linked in a chain");
+                    "Other molecules, or atoms as species:state, to be linked in a chain");
     MoleculeKeys(parameters, settings, molecule).declare();
     parameters.bind(
         molecule.link, table + "link", 0, "The atom by which it joins a chain; 0 for none",

@@ -59,6 +59,17 @@ size_t packing_cells(const Settings& settings, std::span<const Molecule> kinds) 
                              std::max(bulk / kUsualBulk, 1.0));
 }
 
+Vec3 middle_of(const Atoms& atoms) {
+  return std::accumulate(atoms.positions.begin(), atoms.positions.end(), Vec3(0)) /
+         static_cast<float>(atoms.count());
+}
+
+glm::quat random_turn(int dimensions, Random& random) {
+  const Vec2 about_z = random.normal_pair();
+  const Vec2 tilt = dimensions == 3 ? random.normal_pair() : Vec2(0);
+  return glm::normalize(glm::quat(about_z.x, tilt.x, tilt.y, about_z.y));
+}
+
 class MoleculePlacer {
  public:
   MoleculePlacer(const Settings& settings, size_t cells, uint64_t seed)
@@ -99,10 +110,10 @@ class MoleculePlacer {
     if (kind.place == Place::kInside && kind.count > 0 && hollow_ <= 0) {
       throw InputError(fmt::format("molecule.{}.place is inside, but none is shell", kind.name));
     }
+    const Vec3 middle = middle_of(kind.atoms);
     for (uint64_t placed = 0; placed < kind.count; ++placed) {
       Random random(seed_, 0, atoms_.count(), kPlaceStream);
-      for (int tries = 0; !fits(kind, turned_at_random(kind.atoms, place_for(kind, random),
-                                                       settings_.box.dimensions, random));) {
+      for (int tries = 0; !try_to_fit(kind, middle, random);) {
         if (++tries < kMostTries) continue;
         throw InputError(fmt::format("only {} of {} of {} fit without overlap; lower density",
                                      placed, kind.count, kind.name));
@@ -160,12 +171,15 @@ class MoleculePlacer {
     return true;
   }
 
-  /// Leaves the positions in `trial_`.
-  bool fits(const Molecule& kind, std::vector<Vec3> positions) {
-    trial_ = std::move(positions);
-    for (Index atom = 0; atom < trial_.size(); ++atom) {
-      Vec3& at = trial_[atom] = settings_.box.wrap(trial_[atom]);
+  /// Leaves the positions in `trial_`. A try ends at the first overlap, however large the molecule.
+  bool try_to_fit(const Molecule& kind, Vec3 middle, Random& random) {
+    const Vec3 centre = place_for(kind, random);
+    const glm::quat turn = random_turn(settings_.box.dimensions, random);
+    trial_.clear();
+    for (Index atom = 0; atom < kind.atoms.count(); ++atom) {
+      const Vec3 at = settings_.box.wrap(centre + turn * (kind.atoms.positions[atom] - middle));
       if (!in_box(at, false) || !packing_.is_clear(at, diameter(kind, atom))) return false;
+      trial_.push_back(at);
     }
     return true;
   }
@@ -198,12 +212,9 @@ Vec3 point_in_ball(int dimensions, Random& random) {
 
 std::vector<Vec3> turned_at_random(const Atoms& atoms, Vec3 centre, int dimensions,
                                    Random& random) {
-  const Vec2 about_z = random.normal_pair();
-  const Vec2 tilt = dimensions == 3 ? random.normal_pair() : Vec2(0);
-  const glm::quat turn = glm::normalize(glm::quat(about_z.x, tilt.x, tilt.y, about_z.y));
+  const glm::quat turn = random_turn(dimensions, random);
+  const Vec3 middle = middle_of(atoms);
   std::vector<Vec3> positions = atoms.positions;
-  const Vec3 middle = std::accumulate(positions.begin(), positions.end(), Vec3(0)) /
-                      static_cast<float>(atoms.count());
   for (Vec3& at : positions) at = centre + turn * (at - middle);
   return positions;
 }

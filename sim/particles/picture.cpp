@@ -40,6 +40,10 @@ Display describe(const Settings& settings) {
     display.charts.insert(display.charts.begin(),
                           {Chart::Kind::kLines, "Order", {"nematic_order"}});
   }
+  if (settings.membrane)
+    display.charts.insert(display.charts.begin(), {Chart::Kind::kLines, "Vesicles", {"vesicles"}});
+  if (settings.backbone)
+    display.charts.insert(display.charts.begin(), {Chart::Kind::kLines, "Strands", {"strands"}});
   return display;
 }
 

@@ -39,9 +39,15 @@ struct Angle {
   [[nodiscard]] std::array<Index, 3> atoms() const { return {from, corner, to}; }
 };
 
+struct AtomState {
+  Index atom;
+  uint32_t state;
+};
+
 struct Structure {
   std::vector<Bond> bonds;
   std::vector<Angle> angles;
+  std::vector<AtomState> states{};  ///< Of the atoms that are not in their species' state.
 
   /// Adds another's, whose atoms follow from `first` on.
   void append(const Structure& other, Index first) {
@@ -51,6 +57,7 @@ struct Structure {
     for (const Angle& angle : other.angles) {
       angles.push_back({angle.from + first, angle.corner + first, angle.to + first, angle.type});
     }
+    for (const AtomState& one : other.states) states.push_back({one.atom + first, one.state});
   }
 };
 

@@ -121,7 +121,11 @@ Snapshot carried_over(const Snapshot& world, Scene wider) {
     angle.type = code_among(now.angles, before.angles[angle.type]);
   add_structure(structure, now, table);
   if (had_bonds) copy_rows(old.column("formal_charge"), rows, table.column("formal_charge"));
-  carried.tables.push_back(had_bonds ? world.table("reactions") : ReactionTotals{}.table());
+  if (now.backbone) {
+    for (const char* name : {"parent", "born_at"})
+      copy_rows(old.column(name), rows, table.column(name));
+  }
+  carried.tables.push_back(had_bonds ? world.table("reactions") : ReactionTotals{}.table(false));
   return carried;
 }
 

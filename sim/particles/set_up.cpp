@@ -296,7 +296,7 @@ Snapshot set_up(const Scene& given, SetUp& context) {
     if (imported != nullptr && imported->find("charge") != nullptr) {
       take_back_shared_charge(settings, atoms.structure, table);
     }
-    snapshot.tables.push_back(ReactionTotals{}.table());
+    snapshot.tables.push_back(ReactionTotals{}.table(settings.has_rules()));
   }
   return snapshot;
 }

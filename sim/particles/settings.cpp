@@ -207,9 +207,37 @@ uint32_t Settings::angle_planes() const {
   return angles.empty() || bonds.empty() ? 0 : Topology::angle_planes(bond_slots());
 }
 
-std::optional<float> Settings::most_charge_moved() const {
+bool Settings::joins_or_breaks() const {
   const auto breaks = [](const BondType& bond) { return bond.law.breaks_at > 0; };
-  if (joins.empty() && std::ranges::none_of(bonds, breaks)) return std::nullopt;
+  return !joins.empty() || std::ranges::any_of(bonds, breaks);
+}
+
+bool Settings::changes_species() const {
+  return washout > 0 || std::ranges::any_of(rule_book.rules, &ReactionRule::converts);
+}
+
+bool Settings::reactions_change_pairs() const {
+  const auto pull_of = [](const Species& one) { return one.element.pull; };
+  const auto [least, most] = std::ranges::minmax_element(species, {}, pull_of);
+  return exclusion != Exclusion::kNone || pull_of(*least) != pull_of(*most) ||
+         std::ranges::any_of(rule_book.rules, &ReactionRule::converts);
+}
+
+std::vector<FreshAtom> Settings::fresh_atoms() const {
+  double feed = 0;
+  for (const Species& one : species) feed += one.inflow;
+  std::vector<FreshAtom> atoms;
+  double so_far = 0;
+  for (const Species& one : species) {
+    so_far += one.inflow;
+    atoms.push_back({one.charge, one.mass, one.diameter, one.state,
+                     feed > 0 ? static_cast<float>(so_far / feed) : 1});
+  }
+  return atoms;
+}
+
+std::optional<float> Settings::most_charge_moved() const {
+  if (!has_reactions()) return std::nullopt;
   float most = 0;
   for (const Species& one : species) {
     for (const Species& other : species) {
@@ -243,7 +271,9 @@ Settings Settings::declare(Parameters& parameters) {
   declare_fields(parameters, settings);
   declare_motion(parameters, settings);
   declare_bonds(parameters, settings);
+  declare_rules(parameters, settings);
   declare_molecules(parameters, settings);
+  declare_membrane(parameters, settings);
   if (settings.lays_out_galaxies() && !settings.molecules.empty())
     parameters.refuse("layout", "cannot place molecules");
   return settings;

@@ -8,6 +8,7 @@
 #include "sim/particles/contact.hpp"
 #include "sim/particles/ewald/parameters.hpp"
 #include "sim/particles/integrators.hpp"
+#include "sim/particles/reactions/rule_book.hpp"
 #include "sim/particles/recipe.hpp"
 #include "sim/particles/thermostat.hpp"
 #include "sim/particles/tree/kernel.hpp"
@@ -80,6 +81,14 @@ struct Species {
   LennardJonesCoefficients lennard_jones{};
   Element element{};
   Numbers types{};  ///< Its numbers in a LAMMPS data file, by rising mass.
+  uint32_t state = 0;
+  double inflow = 0;
+};
+
+/// The species whose closed surfaces are counted, and the cells in which that is done.
+struct MembraneGrid {
+  uint32_t species = 0;
+  glm::ivec3 cells{1};
 };
 
 struct Settings {
@@ -124,8 +133,13 @@ struct Settings {
   std::vector<uint32_t> joins;  ///< See `bond_between`. Empty if no bond can form.
   Exclusion exclusion = Exclusion::kNone;
   uint64_t reaction_every = 0;
+  RuleBook rule_book;
+  std::optional<uint32_t> backbone;  ///< A bond type.
+  double washout = 0;
+  uint64_t washout_every = 0;
   std::vector<Molecule> molecules;
   double shell_area = 0;
+  std::optional<MembraneGrid> membrane;
 
   static Settings declare(Parameters& parameters);
 
@@ -153,6 +167,19 @@ struct Settings {
   /// In each atom; 0 in a scene without bonds.
   [[nodiscard]] uint32_t bond_slots() const;
   [[nodiscard]] uint32_t angle_planes() const;
+
+  /// Whether any bond type forms or breaks by itself.
+  [[nodiscard]] bool joins_or_breaks() const;
+  [[nodiscard]] bool has_rules() const { return !rule_book.rules.empty(); }
+  [[nodiscard]] bool has_reactions() const { return joins_or_breaks() || has_rules(); }
+
+  /// Whether a rule or the flow can make an atom one of another species.
+  [[nodiscard]] bool changes_species() const;
+
+  /// Whether a round of reactions can change a pair force, and not only the bonds' forces.
+  [[nodiscard]] bool reactions_change_pairs() const;
+
+  [[nodiscard]] std::vector<FreshAtom> fresh_atoms() const;
 
   /// The most charge that reactions can move to or from an atom; empty if there can be none.
   [[nodiscard]] std::optional<float> most_charge_moved() const;

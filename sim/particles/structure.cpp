@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "biotope/error.hpp"
+#include "sim/particles/reactions/sequences.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -22,6 +23,28 @@ Topology topology_of(TableData& particles, const Settings& settings) {
     topology.angle_types = planes("angle_types", settings.angle_planes());
   }
   return topology;
+}
+
+void add_states(const Structure& structure, const Settings& settings, TableData& particles) {
+  ColumnData& column = particles.add<uint32_t>("state");
+  for (uint32_t state = 0; state < settings.rule_book.states; ++state)
+    column.labels.push_back(std::to_string(state));
+  const auto states = column.plane<uint32_t>();
+  std::ranges::transform(particles.column("species").plane<uint32_t>(), states.begin(),
+                         [&](uint32_t code) { return settings.species[code].state; });
+  for (const AtomState& one : structure.states) states[one.atom] = one.state;
+}
+
+std::vector<AtomState> states_of(const TableData& particles, std::span<const Index> rows,
+                                 const Settings& settings) {
+  const auto states = particles.column("state").plane<uint32_t>();
+  const auto codes = particles.column("species").plane<uint32_t>();
+  std::vector<AtomState> own;
+  for (Index atom = 0; atom < rows.size(); ++atom) {
+    const uint32_t state = states[rows[atom]];
+    if (state != settings.species[codes[rows[atom]]].state) own.push_back({atom, state});
+  }
+  return own;
 }
 
 }  // namespace
@@ -57,6 +80,22 @@ void add_structure(const Structure& structure, const Settings& settings, TableDa
                                    angle.from + 1, angle.corner + 1, angle.to + 1));
     }
     topology.set_angle(angle.corner, first, second, angle.type + 1);
+  }
+  if (settings.has_rules()) add_states(structure, settings, particles);
+  if (settings.backbone) add_founders(topology, *settings.backbone, particles);
+}
+
+// Nothing is written through the cast.
+LinkedTopology::LinkedTopology(const TableData& particles, const Settings& settings)
+    : topology_(topology_of(const_cast<TableData&>(particles), settings)),
+      links_(size_t{topology_.slots} * particles.rows, kNoAtom) {
+  topology_.link = Planes<Index>{links_.data(), particles.rows};
+  const std::vector<Index> rows = particles.rows_by_id();
+  const auto ids = particles.column("id").plane<uint32_t>();
+  for (size_t k = 0; k < links_.size(); ++k) {
+    const uint32_t id = topology_.partner.data[k];
+    if (id == kNoAtom) continue;
+    links_[k] = *std::ranges::lower_bound(rows, id, {}, [&](Index row) { return ids[row]; });
   }
 }
 
@@ -98,6 +137,7 @@ Structure structure_of(const TableData& particles, const Settings& settings) {
       }
     }
   }
+  if (settings.has_rules()) structure.states = states_of(particles, rows, settings);
   return structure;
 }
 

@@ -14,6 +14,21 @@ void add_structure(const Structure& structure, const Settings& settings, TableDa
 /// together, as those of a foreign checkpoint may not.
 Structure structure_of(const TableData& particles, const Settings& settings);
 
+/// A table's bonds as rules see them, by row. The table must outlive it, and have been checked.
+class LinkedTopology {
+ public:
+  LinkedTopology(const TableData& particles, const Settings& settings);
+  LinkedTopology(const LinkedTopology&) = delete;
+  LinkedTopology& operator=(const LinkedTopology&) = delete;
+  ~LinkedTopology() = default;
+
+  [[nodiscard]] const Topology& topology() const { return topology_; }
+
+ private:
+  Topology topology_;
+  std::vector<Index> links_;
+};
+
 /// For each atom, the least number in its molecule, and how many box lengths to add to its position
 /// so that the molecule is in one piece.
 struct Whole {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "biotope/error.hpp"
 #include "sim/engine/registry.hpp"
+#include "sim/engine/table_checks.hpp"
 #include "sim/particles/chemistry.hpp"
 #include "sim/particles/editor.hpp"
 #include "sim/particles/force_field.hpp"
@@ -11,7 +13,7 @@
 namespace biotope::particles {
 
 template <class Backend>
-class Particles final : public World {
+class Particles final : public World, public Descent {
  public:
   Particles(Backend& backend, const Snapshot& start)
       : World(backend, start),
@@ -27,6 +29,8 @@ class Particles final : public World {
         stepper_(backend, table_, state_, settings_, forces_.terms(),
                  RebuildPlan::from(start.table("lists"))) {
     bind_columns(start.table("particles").rows);
+    if (settings_.backbone)
+      check_range(start.table("particles"), {"born_at"}, 0, static_cast<double>(step()));
     if (settings_.bond_slots() > 0) {
       chemistry_.emplace(backend, table_, state_, settings_,
                          ReactionTotals::from(start.table("reactions")));
@@ -42,7 +46,7 @@ class Particles final : public World {
         {state_.count, totals_(backend_, state_.count, KineticsOf{state_}),
          stepper_.measure_forces(), totals_(backend_, state_.count, DisplacementOf{state_}),
          chemistry_ ? chemistry_->reaction_totals() : ReactionTotals{},
-         chemistry_ ? std::optional(chemistry_->find_molecules()) : std::nullopt});
+         chemistry_ ? std::optional(chemistry_->measure()) : std::nullopt});
   }
 
   Display display() override { return picture_.display(settings_); }
@@ -67,23 +71,34 @@ class Particles final : public World {
     restart(step());
   }
 
+  [[nodiscard]] uint64_t steps_to_turnover() const override {
+    return chemistry_->next_due(step(), std::numeric_limits<int64_t>::max()) - step();
+  }
+  std::vector<Transfer> last_transfers() override { return census().births_at(step()); }
+  std::vector<uint8_t> occupants() override { return census().occupants(); }
+  [[nodiscard]] std::vector<std::string> species_names() const override { return {"strand"}; }
+
  private:
+  StrandCensus census() {
+    if (settings_.backbone) return {backend_, table_, state_.count};
+    throw InputError(
+        "nothing is born in the particles world without a backbone, so it has no phylogeny");
+  }
+
   void take_steps(uint64_t steps) override {
-    const uint64_t react_every =
-        chemistry_ && settings_.most_charge_moved() ? settings_.reaction_every : 0;
     const uint64_t review_every = forces_.has_ewald() ? ForceField<Backend>::kReviewEvery : 0;
     if (!runaway_.has_baseline()) check_for_runaway(step());
     for (uint64_t now = step(), end = now + steps; now < end;) {
       uint64_t stop = std::min(end, round_up(now + 1, RebuildPlan::kReviewEvery));
-      for (const uint64_t every : {react_every, review_every}) {
-        if (every > 0) stop = std::min(stop, round_up(now + 1, every));
-      }
+      if (review_every > 0) stop = std::min(stop, round_up(now + 1, review_every));
+      if (chemistry_) stop = chemistry_->next_due(now, stop);
       stepper_.advance(stop - now, scene().seed);
       now = stop;
       check_for_runaway(now);
-      const bool reacted = react_every > 0 && now % react_every == 0 &&
-                           chemistry_->react([&] { return stepper_.measure_forces().energy; },
-                                             [&] { stepper_.refresh(); });
+      const bool reacted = chemistry_ && chemistry_->after_step(
+                                             scene().seed, now,
+                                             {[&] { return stepper_.measure_forces().energy; },
+                                              [&] { stepper_.refresh(); }, [&] { restart(now); }});
       const bool due = review_every > 0 && now % review_every == 0;
       if ((reacted || due) && forces_.review()) restart(now);
     }
@@ -97,8 +112,9 @@ class Particles final : public World {
     tables.push_back(stepper_.rebuild_plan().table());
     if (forces_.ewald()) tables.push_back(forces_.ewald()->table());
     if (chemistry_) {
-      tables.push_back(chemistry_->reaction_totals().table());
+      tables.push_back(chemistry_->reaction_totals().table(settings_.has_rules()));
       tables.push_back(commonest_formulas(tables.front()));
+      if (settings_.backbone) tables.push_back(commonest_sequences(tables.front(), settings_));
     }
     return tables;
   }
@@ -143,6 +159,7 @@ class Particles final : public World {
   void reread_scene() override {
     const Settings before = std::exchange(settings_, read_settings<Settings>(scene()));
     if (settings_.integrator != before.integrator) bind_integrator();
+    if (chemistry_) chemistry_->retune();
     if (settings_.thermostat != before.thermostat || !settings_.detects_runaway) runaway_ = {};
     const bool new_sum = settings_.law != before.law || settings_.ewald != before.ewald;
     const bool new_mesh = new_sum && forces_.review(true);

@@ -42,7 +42,8 @@ std::string definitions(const Scene& scene, std::set<std::string> tables) {
   }
   SettingMap kept;
   for (const auto& [key, setting] : scene.settings) {
-    const bool is_amount = key.ends_with(".count") || key.ends_with(".share");
+    const bool is_amount =
+        key.ends_with(".count") || key.ends_with(".share") || key.ends_with(".inflow");
     if (is_amount || !tables.contains(key.substr(0, key.rfind('.')))) continue;
     const bool is_pairs = key.ends_with(".between") || key.ends_with(".joins");
     kept[key] = is_pairs ? Setting{pairs_among(text_of(key), tables)} : setting;
@@ -79,8 +80,11 @@ std::string format_molecule(const Snapshot& world, uint64_t atom_id) {
     const Vec3 at = positions[atom] + Vec3(whole.images[atom]) * sides - positions[first];
     const Species& species =
         settings.species[table.column("species").plane<uint32_t>()[rows[atom]]];
-    text += fmt::format("  {{ element = {}, at = [{:.4f}, {:.4f}, {:.4f}] }},\n",
-                        use("species", species.name), at.x, at.y, at.z);
+    const auto own = std::ranges::lower_bound(structure.states, atom, {}, &AtomState::atom);
+    const bool has_own_state = own != structure.states.end() && own->atom == atom;
+    text += fmt::format("  {{ element = {}, at = [{:.4f}, {:.4f}, {:.4f}]{} }},\n",
+                        use("species", species.name), at.x, at.y, at.z,
+                        has_own_state ? fmt::format(", state = {}", own->state) : "");
   }
   text += "]\nbonds = [\n";
   for (const Bond& bond : structure.bonds) {

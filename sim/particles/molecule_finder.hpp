@@ -1,46 +1,20 @@
-// Molecules are the connected components of the bonds, found by hooking and pointer jumping
-// (Shiloach and Vishkin, 1982). Every atom points to one of lower row in its molecule; each round
-// hooks trees on to their neighbours' and halves their depth, so a chain of n atoms takes about log
-// n rounds.
+// Molecules are the connected components of the bonds.
 #pragma once
 
 #include <glm/geometric.hpp>
 
-#include "sim/engine/atomics.hpp"
-#include "sim/engine/reduction.hpp"
+#include "sim/particles/connected_components.hpp"
 #include "sim/particles/state.hpp"
 #include "sim/view/shapes.hpp"
 
 namespace biotope::particles {
 
-struct StandAlone {
-  Index* parent;
-
-  BIOTOPE_HD void operator()(Index i) const { parent[i] = i; }
-};
-
-/// `next` starts as a copy of `parent`.
-struct HookTrees {
+struct BondGraph {
   Topology topology;
-  const Index* parent;
-  Index* next;
 
-  BIOTOPE_HD void operator()(Index i) const {
-    Index least = parent[parent[i]];
-    topology.for_each_within(Exclusion::kBonds, i,
-                             [&](Index j) { least = min(least, parent[parent[j]]); });
-    if (least == parent[i]) return;
-    atomic_min(next + i, least);
-    atomic_min(next + parent[i], least);
-  }
-};
-
-struct ParentChanged {
-  const Index* parent;
-  const Index* next;
-
-  BIOTOPE_HD Sums<uint32_t, 1> operator()(Index i) const {
-    return {{parent[i] != next[i] ? 1U : 0U}};
+  template <class Visit>
+  BIOTOPE_HD void for_each_neighbour(Index i, const Visit& visit) const {
+    topology.for_each_within(Exclusion::kBonds, i, visit);
   }
 };
 
@@ -125,12 +99,11 @@ struct MarkAtom {
 };
 
 template <class Backend>
-class Components {
+class MoleculeFinder {
  public:
-  Components(Backend& backend, Index capacity)
+  MoleculeFinder(Backend& backend, Index capacity)
       : backend_(backend),
-        parent_(backend, capacity),
-        next_(backend, capacity),
+        components_(backend, capacity),
         atoms_(backend, capacity),
         totals_(backend) {}
 
@@ -138,27 +111,18 @@ class Components {
   MoleculeTotals find(const State& state, uint32_t* molecule) {
     const Device::ProfileScope stage(backend_, "molecules");
     const Index count = state.count;
-    backend_.for_each("molecules", count, StandAlone{parent_.data()});
-    do {
-      backend_.copy(next_.data(), parent_.data(), count * sizeof(Index));
-      backend_.for_each("molecules", count,
-                        HookTrees{state.topology, parent_.data(), next_.data()});
-      std::swap(parent_, next_);
-    } while (totals_(backend_, count, ParentChanged{parent_.data(), next_.data()}).of[0] > 0);
-
-    Buffer<uint32_t>& least_id = next_;
+    const Index* root = components_.roots(backend_, count, BondGraph{state.topology});
+    Buffer<uint32_t>& least_id = components_.scratch();
     least_id.fill_bytes(0xFF);
     atoms_.fill_bytes(0);
-    backend_.for_each("molecules", count,
-                      JoinRoot{state.id, parent_.data(), atoms_.data(), least_id.data()});
-    backend_.for_each("molecules", count, NameMolecule{parent_.data(), least_id.data(), molecule});
+    backend_.for_each("molecules", count, JoinRoot{state.id, root, atoms_.data(), least_id.data()});
+    backend_.for_each("molecules", count, NameMolecule{root, least_id.data(), molecule});
     return totals_(backend_, count, MoleculeTotalsOf{state, atoms_.data()});
   }
 
  private:
   Backend& backend_;
-  Buffer<Index> parent_;
-  Buffer<Index> next_;
+  ConnectedComponents components_;
   Buffer<uint32_t> atoms_;
   Totals totals_;
 };

@@ -1,6 +1,7 @@
-// A round of reactions. Each atom with free valence picks the nearest that it could bond to, and
-// two that pick each other bond, so no atom gains more than one bond. Overstretched bonds break.
-// Both ends of a bond work out the same distance, and so agree with no synchronisation.
+// Bond types that form and break by themselves. Each atom with free valence picks the nearest that
+// it could bond to, and two that pick each other bond, so no atom gains more than one bond.
+// Overstretched bonds break. Both ends of a bond work out the same distance, and so agree with no
+// synchronisation.
 #pragma once
 
 #include <glm/geometric.hpp>
