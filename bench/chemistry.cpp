@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <glm/glm.hpp>
 
-#include "bench/bench.hpp"
+#include "bench/behaviour.hpp"
 #include "sim/particles/structure.hpp"
 
 namespace biotope::bench {
@@ -69,13 +69,76 @@ double assemble(Bench& bench, const std::string& label, const std::vector<std::s
 
 void validate_membrane(Bench& bench) {
   double passed = 0;
-  for (int seed = 1; seed <= 5; ++seed) {
+  for (int seed = kFreshSeeds[0]; seed < kFreshSeeds[0] + 10; ++seed) {
     passed +=
         assemble(bench, fmt::format("seed {}", seed), {fmt::format("seed={}", seed)}) > 0.6 ? 1 : 0;
   }
-  bench.report({"bilayers", passed, "of 5 seeds", at_least(3)});
+  bench.report({"bilayers", passed, "of 10 seeds", at_least(9)});
   const double control = assemble(bench, "no attraction", {"contact.tails.well_depth=0"});
   bench.report({"order without attraction", control, "", at_most(0.6)});
+}
+
+/// The share of a tail bead's neighbours in other molecules that are tails too.
+double tails_beside_tails(const Running& running) {
+  constexpr double kFirstShell = 1.7;
+  const std::vector<Bead> beads = beads_of(running);
+  const double side = read_settings<particles::Settings>(running->scene()).box.length[0];
+  double tails = 0;
+  double all = 0;
+  for (const Bead& bead : beads) {
+    if (bead.species != "tail") continue;
+    for (const Bead& other : beads) {
+      const glm::dvec3 apart = other.at - bead.at;
+      if (other.molecule == bead.molecule ||
+          glm::length(apart - side * glm::round(apart / side)) > kFirstShell) {
+        continue;
+      }
+      all += 1;
+      tails += other.species == "tail" ? 1 : 0;
+    }
+  }
+  return tails / all;
+}
+
+void validate_micelles(Bench& bench) {
+  for (const int seed : std::span(kFreshSeeds).first(2)) {
+    const Running polar = start_seeded(bench, "micelles", seed);
+    const Running control = start_seeded(bench, "micelles", seed, {"coulomb_constant=0", "range=0"});
+    polar->advance(60000);
+    control->advance(60000);
+    const double mixed = tails_beside_tails(control);
+    bench.report({of_seed(seed, "tails beside a tail, uncharged"), mixed});
+    bench.report({of_seed(seed, "with charges"), tails_beside_tails(polar), "", at_least(2 * mixed)});
+  }
+}
+
+void validate_liposome(Bench& bench) {
+  // It must last, since a sponge has closed pockets too.
+  const auto closes = [&](const std::string& label, const Running& run, uint64_t last) {
+    int in_a_row = 0;
+    while (in_a_row < 10 && run->step() < last) {
+      run->advance(1000);
+      in_a_row = run.metric("vesicles") > 0 ? in_a_row + 1 : 0;
+    }
+    bench.report({label, run.metric("vesicles"), fmt::format("vesicles at step {}", run->step())});
+    return in_a_row == 10 ? 1.0 : 0.0;
+  };
+  double passed = 0;
+  for (const int seed : kFreshSeeds)
+    passed += closes(fmt::format("seed {}", seed), start_seeded(bench, "liposome", seed), 80000);
+  bench.report({"closed for 10,000 steps", passed, "of 5 seeds", at_least(3)});
+  const Running control = bench.start("liposome", {"contact.tails.well_depth=0"});
+  bench.report({"without attraction", closes("no attraction", control, 20000), "close", at_most(0)});
+}
+
+void validate_soup(Bench& bench) {
+  const auto largest = [&](const char* catalyst) {
+    const Running run = start_seeded(bench, "soup", kFreshSeeds[0], {"count=10000", catalyst});
+    run->advance(12000);
+    return run.metric("largest_molecule");
+  };
+  bench.report({"largest molecule", largest("species.Pt.share=3"), "atoms", at_least(101)});
+  bench.report({"without the catalyst", largest("species.Pt.share=0"), "atoms", at_most(50)});
 }
 
 struct Shell {
@@ -200,6 +263,9 @@ void time_chemistry(Bench& bench) {
 const Registered kChemistryCases[] = {
     Registered({"chemistry-step", kBenchmark, "100,000 atoms with bonds", time_chemistry}),
     Registered({"chemistry-membrane", kValidation, "lipids assemble a bilayer", validate_membrane}),
+    Registered({"chemistry-micelles", kValidation, "tails gather out of a polar solvent", validate_micelles}),
+    Registered({"chemistry-liposome", kValidation, "scattered lipids close into a vesicle", validate_liposome}),
+    Registered({"chemistry-soup", kValidation, "a catalyst makes polymers", validate_soup}),
     Registered(
         {"chemistry-vesicle", kValidation, "a vesicle holds solutes, and heals", validate_vesicle}),
     Registered(

@@ -23,6 +23,7 @@ add_dependencies(generated_headers glad_sources)
 
 biotope_library(biotope_render)
 biotope_embed(biotope_render shaders embedded_shaders)
+biotope_embed(biotope_render thumbnails embedded_thumbnails)
 add_dependencies(biotope_render glad_sources)
 target_sources(biotope_render PRIVATE ${glad}/src/gl.c)
 target_include_directories(biotope_render SYSTEM PUBLIC ${glad}/include PRIVATE ${EGL_INCLUDE_DIR})

@@ -29,8 +29,8 @@ gl::Object instance_array(std::initializer_list<Attribute> attributes) {
   return array;
 }
 
-constexpr std::array<GLsizei, 4> kInstanceBytes{sizeof(Ball), sizeof(Box), sizeof(Line),
-                                                sizeof(Wedge)};
+constexpr std::array<GLsizei, 5> kInstanceBytes{sizeof(Ball), sizeof(Box), sizeof(Line),
+                                                sizeof(Wedge), sizeof(Creature)};
 
 /// At most `most` of `count` lines of samples, closest together at `eye`, with each end twice.
 /// Gaps are powers of two, so that the hills keep their shape as the eye moves.
@@ -61,7 +61,11 @@ LayerDrawer::LayerDrawer()
               {{offsetof(Line, from), 3}, {offsetof(Line, colour)}, {offsetof(Line, to), 4}}),
           instance_array({{offsetof(Wedge, centre), 4},
                           {offsetof(Wedge, colour)},
-                          {offsetof(Wedge, heading), 2}})} {}
+                          {offsetof(Wedge, heading), 2}}),
+          instance_array({{offsetof(Creature, centre), 4},
+                          {offsetof(Creature, colour)},
+                          {offsetof(Creature, heading), 4},
+                          {offsetof(Creature, tail_length), 1}})} {}
 
 void LayerDrawer::use(const char* vertex, const char* fragment) {
   gl::Object& program = programs_[{vertex, fragment}];
@@ -102,8 +106,13 @@ void LayerDrawer::draw_instances(const InstanceBuffer& instance_buffer, const La
   if (light) {
     use("light.vert", "light.frag");
     glEnable(GL_BLEND);
+  } else if (layer.shape == Shape::kCreature) {
+    use("creature.vert", flat ? "swimmer.frag" : "walker.frag");
+    if (flat) glEnable(GL_BLEND);
+    return submit(instance_buffer, layer, GL_TRIANGLE_STRIP);
   } else if (layer.shape == Shape::kBall && !flat) {
     use("sphere.vert", casting ? "sphere_shadow.frag" : "sphere.frag");
+    if (!casting) glUniform1i(1, 0);
     if (opaque && !casting) glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     if (!opaque) glEnable(GL_BLEND);
   } else if (layer.shape == Shape::kBox) {
@@ -124,14 +133,24 @@ void LayerDrawer::draw_instances(const InstanceBuffer& instance_buffer, const La
     glEnable(GL_BLEND);
   }
   if (!casting && !light) glUniform1i(0, static_cast<int>(layer.material));
+  submit(instance_buffer, layer, outline ? GL_LINE_STRIP : GL_TRIANGLE_STRIP);
+}
 
+void LayerDrawer::draw_unlit(const InstanceBuffer& instance_buffer, const Layer& layer) {
+  use("sphere.vert", "sphere.frag");
+  glUniform1i(1, 1);
+  submit(instance_buffer, layer, GL_TRIANGLE_STRIP);
+}
+
+void LayerDrawer::submit(const InstanceBuffer& instance_buffer, const Layer& layer,
+                         GLenum primitive) {
   const auto shape = static_cast<size_t>(layer.shape);
   glBindVertexArray(instance_arrays_.at(shape));
   glBindVertexBuffer(0, instance_buffer.buffer(),
                      static_cast<GLintptr>(layer.offset + sizeof(DrawCommand)),
                      kInstanceBytes.at(shape));
   glBindBuffer(GL_DRAW_INDIRECT_BUFFER, instance_buffer.buffer());
-  glDrawArraysIndirect(outline ? GL_LINE_STRIP : GL_TRIANGLE_STRIP, gl::as_pointer(layer.offset));
+  glDrawArraysIndirect(primitive, gl::as_pointer(layer.offset));
 }
 
 void LayerDrawer::draw_terrain(const InstanceBuffer& instance_buffer, const Layer& layer,

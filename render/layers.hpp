@@ -22,17 +22,21 @@ class LayerDrawer {
   /// The sky, or the dark, where nothing nearer has been drawn.
   void draw_background();
 
+  /// Of balls: their colours unlit, and their depths, for `SurfaceRenderer`.
+  void draw_unlit(const InstanceBuffer& instance_buffer, const Layer& layer);
+
  private:
   /// Compiled when first used: a world needs only a few.
   void use(const char* vertex, const char* fragment);
 
   void draw_instances(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view);
+  void submit(const InstanceBuffer& instance_buffer, const Layer& layer, GLenum primitive);
   void draw_terrain(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view,
                     float base);
   void draw_hexagons(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view);
 
   std::map<std::pair<std::string_view, std::string_view>, gl::Object> programs_;
-  std::array<gl::Object, 4> instance_arrays_;  ///< By shape.
+  std::array<gl::Object, 5> instance_arrays_;  ///< By shape.
   gl::Object no_vertices_ = gl::make_vertex_array();
   gl::Object chosen_lines_ = gl::make_buffer();
   gl::Object cells_;

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <bit>
+
 #include <imgui.h>
 
+#include "render/captions.hpp"
 #include "render/gl.hpp"
-#include "sim/view/canvas.hpp"
 
 namespace biotope {
 
-inline ImU32 packed(Colour colour) {
-  return IM_COL32(colour.red, colour.green, colour.blue, colour.opacity);
+/// For a draw list's images.
+inline ImTextureID texture_id(GLuint texture) {
+  return std::bit_cast<ImTextureID>(uint64_t{texture});
 }
 
 /// Dear ImGui's context and font, and the drawing of its lists. Only one may live at a time.
@@ -24,11 +27,10 @@ class Overlay {
   void set_scale(float scale);
   [[nodiscard]] float scale() const { return scale_; }
 
-  /// Says what colours mean, in the bottom left corner of a picture that has room for it.
-  void draw_legend(const Legend& legend, const gl::Target& picture);
+  void draw_captions(const Captions& captions, const gl::Target& picture);
 
   /// The same, outside any frame of Dear ImGui's.
-  void caption(const Legend& legend, const gl::Target& picture);
+  void caption(const Captions& captions, const gl::Target& picture);
 
   /// Into the bound target.
   void draw(const ImDrawData& data);

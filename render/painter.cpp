@@ -71,12 +71,13 @@ Hit Painter::pick(const Layer& layer, const PickRay& probe) const {
   return {at.y * layer.patch.field.x + at.x, 1, HUGE_VALF};
 }
 
-std::optional<Subject> Painter::pick(const PickRay& probe) const {
+std::optional<Subject> Painter::pick(const PickRay& probe, const std::string& table) const {
   Hit best;
   std::optional<Rows> rows;
   for (const Layer& layer : drawing_.layers) {
     const auto shown = rows_of(layer.table);
     if (!fits() || !shown || !can_be_picked(layer.material)) continue;
+    if (!table.empty() && layer.table != table) continue;
     if (const Hit hit = pick(layer, probe); hit.found() && !best.beats(hit)) {
       best = hit;
       rows = shown;
@@ -111,6 +112,9 @@ std::optional<Ball> Painter::shape_of(const std::string& table, Index row) const
     } else if (layer.shape == Shape::kWedge) {
       const auto wedge = read<Wedge>(device, instances, row);
       ball = {wedge.centre, wedge.radius};
+    } else if (layer.shape == Shape::kCreature) {
+      const auto creature = read<Creature>(device, instances, row);
+      ball = {creature.centre, 1.2F * creature.radius};
     }
     if (ball.radius <= 0) continue;
     // A body counts for more than the cone that it senses with.

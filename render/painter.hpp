@@ -29,8 +29,9 @@ class Painter {
   /// Whether there was room for it.
   [[nodiscard]] bool fits() const { return drawing_.bytes <= memory_.size(); }
 
-  // These read what was painted, so the bridge must still be open.
-  [[nodiscard]] std::optional<Subject> pick(const PickRay& probe) const;
+  // These read what was painted, so the bridge must still be open. A `table` limits the choice.
+  [[nodiscard]] std::optional<Subject> pick(const PickRay& probe,
+                                            const std::string& table = "") const;
   [[nodiscard]] std::optional<Ball> shape_of(const std::string& table, Index row) const;
 
   [[nodiscard]] std::optional<Rows> rows_of(const std::string& table) const;

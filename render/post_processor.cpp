@@ -28,6 +28,7 @@ void PostProcessor::composite(const gl::Target& scene, const Options& options,
   } else {
     composited_ = {};
   }
+  if (options.aperture > 0) light = defocus(light, scene, options.aperture);
   glBindTextureUnit(1, options.bloom > 0 ? bloom(light, scene.size) : 0);
 
   glUseProgram(present_);
@@ -49,6 +50,17 @@ GLuint PostProcessor::shade_and_trail(const gl::Target& scene, const Options& op
   glBindTextureUnit(2, composited_[1].colour);
   fill(composited_[0], scene.colour);
   return composited_[0].colour;
+}
+
+GLuint PostProcessor::defocus(GLuint light, const gl::Target& scene, float aperture) {
+  if (depth_of_field_ == 0)
+    depth_of_field_ = gl::make_program("screen.vert", "depth_of_field.frag");
+  if (defocused_.size != scene.size) defocused_ = {scene.size, GL_RGBA16F};
+  glUseProgram(depth_of_field_);
+  glUniform1f(0, aperture);
+  glBindTextureUnit(1, scene.depth);
+  fill(defocused_, light);
+  return defocused_.colour;
 }
 
 GLuint PostProcessor::bloom(GLuint light, glm::ivec2 size) {

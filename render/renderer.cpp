@@ -60,20 +60,20 @@ void Renderer::draw(const InstanceBuffer& instance_buffer, const Camera& camera,
   glClearDepth(0);
   glDepthFunc(GL_GEQUAL);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-  if (camera.space == Display::Space::kOutdoors) {
-    cast_shadows(instance_buffer, view, quality.shadow_map_side());
-  }
+  if (view.has_shadows != 0)
+    cast_shadows(instance_buffer, view, quality.shadow_map_side(camera.space));
 
   set_view(view);
   glBindTextureUnit(0, shadows_.depth);
   const bool multisamples = multisampled_.size == scene_.size;
-  (multisamples ? multisampled_ : scene_).bind();
+  const gl::Target& target = multisamples ? multisampled_ : scene_;
+  target.bind();
   if (camera.flat()) {
     layers_.draw_background();
     for (const Layer& layer : instance_buffer.drawing().layers)
       layers_.draw(instance_buffer, layer, view, base_);
   } else {
-    draw_in_depth(instance_buffer, view);
+    draw_in_depth(instance_buffer, view, quality.full ? look.surface : 0, target);
   }
   if (multisamples) {
     const glm::ivec2 size = scene_.size;
@@ -87,6 +87,7 @@ void Renderer::draw(const InstanceBuffer& instance_buffer, const Camera& camera,
       {.exposure = look.exposure,
        .bloom = look.bloom,
        .trails = look.trails,
+       .aperture = quality.full && !camera.flat() && !look.glow ? look.depth_of_field : 0,
        .lingers = linger,
        .occludes = quality.full && camera.space == Display::Space::kVolume,
        .smooths_edges = !camera.flat() && !multisamples && quality.supersampling == 1},
@@ -129,7 +130,8 @@ void Renderer::cast_shadows(const InstanceBuffer& instance_buffer, View view, in
   }
 }
 
-void Renderer::draw_in_depth(const InstanceBuffer& instance_buffer, const View& view) {
+void Renderer::draw_in_depth(const InstanceBuffer& instance_buffer, const View& view,
+                             float smoothing, const gl::Target& target) {
   // A sphere's outline covers only some of a pixel's samples; the sky then fills the others.
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   glEnable(GL_DEPTH_TEST);
@@ -141,9 +143,18 @@ void Renderer::draw_in_depth(const InstanceBuffer& instance_buffer, const View& 
   const auto is_blended = [](const Layer& layer) {
     return !hides_what_is_behind(layer) || layer.shape == Shape::kLine;
   };
-  draw_where([&](const Layer& layer) { return !is_blended(layer); });
+  draw_where([&](const Layer& layer) {
+    return !is_blended(layer) && !(smoothing > 0 && SurfaceRenderer::takes(layer));
+  });
+  if (smoothing > 0) {
+    if (!surface_) surface_.emplace();
+    surface_->draw(layers_, instance_buffer, smoothing, target);
+  }
   layers_.draw_background();
-  draw_where([&](const Layer& layer) { return is_blended(layer) && hides_what_is_behind(layer); });
+  // Sticks would poke through a smooth surface.
+  draw_where([&](const Layer& layer) {
+    return is_blended(layer) && hides_what_is_behind(layer) && smoothing == 0;
+  });
   glDepthMask(GL_FALSE);
   draw_where([](const Layer& layer) { return !hides_what_is_behind(layer); });
   glDepthMask(GL_TRUE);

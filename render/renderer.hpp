@@ -6,6 +6,7 @@
 #include "biotope/image.hpp"
 #include "render/layers.hpp"
 #include "render/post_processor.hpp"
+#include "render/surface.hpp"
 
 namespace biotope {
 
@@ -33,10 +34,12 @@ class Renderer {
   void fit_targets(const Camera& camera, const Quality& quality);
   void set_view(const View& view);
   void cast_shadows(const InstanceBuffer& instance_buffer, View view, int side);
-  void draw_in_depth(const InstanceBuffer& instance_buffer, const View& view);
+  void draw_in_depth(const InstanceBuffer& instance_buffer, const View& view, float smoothing,
+                     const gl::Target& target);
 
   LayerDrawer layers_;
   PostProcessor post_processor_;
+  std::optional<SurfaceRenderer> surface_;
   gl::Object view_block_ = gl::make_buffer();
   gl::Target shadows_;
   gl::Target multisampled_;  ///< Empty unless it is used.

@@ -7,11 +7,14 @@
 namespace biotope {
 
 struct Quality {
-  /// Multisampling, ambient occlusion, soft shadows and fine terrain. Too slow without a GPU.
+  /// Multisampling, ambient occlusion, soft shadows, fine terrain and the costly looks. Too slow
+  /// without a GPU.
   bool full = true;
   int supersampling = 1;
 
-  [[nodiscard]] int shadow_map_side() const { return full ? 4096 : 1024; }
+  [[nodiscard]] int shadow_map_side(Display::Space space) const {
+    return full && space == Display::Space::kOutdoors ? 4096 : 1024;
+  }
   bool operator==(const Quality&) const = default;
 };
 
@@ -35,12 +38,16 @@ struct alignas(16) View {
   uint32_t casting = 0;
   uint32_t full_quality;
   uint32_t glows;
+  uint32_t has_shadows = 0;
+  float focus;
+  alignas(16) Vec3 background;
 
   View(const Camera& camera, const Look& look, const Quality& quality);
 
  private:
   void light_from_over_the_shoulder(const Camera& camera, const Look& look);
-  void light_by_the_sun(const Camera& camera, const Look& look, const Quality& quality);
+  void light_by_the_sun(const Camera& camera, const Look& look);
+  void fit_shadow_map(const Camera& camera, const Quality& quality);
 };
 
 }  // namespace biotope

@@ -15,7 +15,7 @@ float cloud_cover(vec3 direction) {
 void main() {
   vec2 screen = 2 * uv - 1;
   if (space != kOutdoors) {
-    result = vec4(kNight * (1.5 - 0.5 * dot(screen, screen)) * (glows ? 0.04 : 1.0), 1);
+    result = vec4(background + min(background, 0.011) * (0.5 - 0.5 * dot(screen, screen)), 1);
     return;
   }
   vec3 direction = normalize(vec3(screen / lens, -1) * mat3(to_camera));

@@ -14,6 +14,7 @@ layout(location = 0) out vec3 corner;  // On a cube from -1 to 1.
 layout(location = 1) out vec3 point;
 layout(location = 2) flat out vec4 colour;
 layout(location = 3) flat out vec4 turn;  // The cosines and sines of heading and pitch.
+layout(location = 4) flat out float thickness;
 
 // Corners, as bits for x, y and z: one strip of triangles over the faces, and one line through the
 // edges.
@@ -28,6 +29,7 @@ void main() {
   turn = vec4(cos(heading_and_pitch), sin(heading_and_pitch));
   point = centre + turned(corner * half_size, turn);
   colour = from_srgb(srgb);
+  thickness = half_size.z;
   if (is_cell) {
     // Cells that are small on the screen would merge into a sheet. In depth, more of them overlap.
     float share = 2 * max(half_size.x, half_size.y) / (pixel_at(centre) * resolution.y);

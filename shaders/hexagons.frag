@@ -26,10 +26,50 @@ ivec2 hexagon_at(vec2 point) {
   return distance(point, centre_of(below)) <= distance(point, centre_of(above)) ? below : above;
 }
 
+float ellipse(vec2 at, vec2 centre, vec2 half_size) {
+  return (length((at - centre) / half_size) - 1) * min(half_size.x, half_size.y);
+}
+
+// `code` is as `Hexagon::showing` makes it, and `at` is from the cell's centre.
+vec3 with_figure(vec3 colour, int code, vec2 at, ivec2 cell) {
+  const vec3 kSoil = vec3(0.014, 0.011, 0.008);
+  if (code == 255) return colour;
+  if (code < 8) {
+    // A rosette of five leaves.
+    float leaf = abs(sin(2.5 * atan(at.y, at.x) + 9 * hash(cell)));
+    float outside = length(at) - 0.2 - 0.29 * sqrt(leaf);
+    vec3 green = colour * (0.55 + 1.5 * length(at)) * (1 - 0.35 * smoothstep(0.97, 1.0, leaf));
+    return mix(green, 0.15 * colour + kSoil, smoothstep(-pixel, pixel, outside));
+  }
+  float heading = (code & 7) * kPi / 3;
+  at = mat2(cos(heading), -sin(heading), sin(heading), cos(heading)) * at;
+  at.y = abs(at.y);
+  float body;
+  float marks;  // A rabbit's long ears are pink, and the tip of a fox's brush is white.
+  if (code < 16) {
+    body = min(ellipse(at, vec2(-0.12, 0), vec2(0.25, 0.21)), ellipse(at, vec2(0.26, 0), vec2(0.17, 0.12)));
+    body = min(body, ellipse(at, vec2(-0.39, 0), vec2(0.08)));
+    marks = ellipse(mat2(0.8, 0.6, -0.6, 0.8) * (at - vec2(0.08, 0.2)), vec2(0), vec2(0.2, 0.055));
+  } else {
+    float head = max(at.y - 0.62 * (0.48 - at.x), 0.2 - 0.5 * at.y - at.x);
+    body = min(ellipse(at, vec2(0.02, 0), vec2(0.24, 0.14)), head);
+    body = min(body, ellipse(at, vec2(-0.31, 0), vec2(0.19, 0.1)));
+    marks = max(body, at.x + 0.37);
+  }
+  vec3 seen = mix(colour * (0.8 - 2.5 * body), kSoil, smoothstep(-pixel, pixel, body));
+  seen = mix(code < 16 ? vec3(0.85, 0.42, 0.45) : vec3(0.9), seen, smoothstep(-pixel, pixel, marks));
+  return seen * smoothstep(-pixel, pixel, distance(at, vec2(0.31, 0.06)) - 0.028);
+}
+
 vec4 up_close(vec2 point, float cell_pixels) {
   ivec2 cell = hexagon_at(point);
   if (any(lessThan(cell, ivec2(0))) || any(greaterThanEqual(cell, field))) return vec4(0);
-  vec3 colour = texelFetch(samples, clamp(cell - first, ivec2(0), textureSize(samples, 0) - 1), 0).rgb;
+  vec4 texel = texelFetch(samples, clamp(cell - first, ivec2(0), textureSize(samples, 0) - 1), 0);
+  vec3 colour = texel.rgb;
+  if (cell_pixels > 9) {
+    vec3 figure = with_figure(colour, int(255 * texel.a + 0.5), point - centre_of(cell), cell);
+    colour = mix(colour, figure, smoothstep(9.0, 14.0, cell_pixels));
+  }
   vec2 offset = abs(point - centre_of(cell));
   float to_edge = 0.5 - max(offset.x, dot(offset, vec2(0.5, kRowPitch)));
   // The seams fade in only once they are too wide to make moire.
@@ -50,8 +90,9 @@ void main() {
   float closeness = block == 1 ? smoothstep(1.5, 3.0, 1 / pixel) : 0.0;
   result = vec4(0);
   if (closeness < 1) result += (1 - closeness) * from_afar(point);
-  for (int tap = 0; tap < 4 && closeness > 0; ++tap) {
+  int taps = 1 / (pixel * supersampling) > 14 ? 1 : 4;  // Figures smooth their own edges.
+  for (int tap = 0; tap < taps && closeness > 0; ++tap) {
     vec2 offset = mat2(0.25, 0.125, -0.125, 0.25) * quad_corner(tap) * pixel;
-    result += closeness / 4 * up_close(point + offset, 1 / (pixel * supersampling));
+    result += closeness / taps * up_close(point + offset, 1 / (pixel * supersampling));
   }
 }

@@ -3,8 +3,6 @@
 
 layout(binding = 0) uniform sampler2DShadow shadow_map;
 
-const vec3 kNight = vec3(0.0035, 0.005, 0.011);
-
 vec3 sunlight() { return mix(vec3(1.9, 1.0, 0.45), vec3(1.75, 1.55, 1.25), sqrt(light.z)); }
 
 // The sky without its clouds, which is also the colour of haze.
@@ -22,7 +20,7 @@ float sun_seen_from(vec3 point, vec3 normal) {
   vec3 seen = in_shadow_map(point + (1.6 * normal + light) * texel);
   seen.xy = 0.5 * seen.xy + 0.5;
   if (!full_quality) return textureLod(shadow_map, seen, 0);
-  float apart = 0.8 / float(textureSize(shadow_map, 0).x);
+  float apart = (space == kVolume ? 1.1 : 0.8) / float(textureSize(shadow_map, 0).x);
   float sum = 0;
   for (int tap = 0; tap < 4; ++tap) {
     sum += textureLod(shadow_map, seen + vec3(quad_corner(tap) * apart, 0), 0);
@@ -42,14 +40,16 @@ vec3 lit(vec3 albedo, vec3 point, vec3 normal, float gloss) {
   float grazing = 1 - clamp(dot(normal, to_eye), 0.0, 1.0);
   float wrapped = max(0.8 * facing + 0.2, 0.0);
   vec3 fill = vec3(0.10, 0.13, 0.20) * (1 + 3 * grazing * grazing * grazing);
-  return albedo * (fill + vec3(1.2, 1.14, 1.05) * wrapped * wrapped) + highlight;
+  float sun = has_shadows ? sun_seen_from(point, normal) : 1.0;
+  float key = has_shadows ? mix(0.3, 1.25, sun) : 1.0;
+  return albedo * (fill + vec3(1.2, 1.14, 1.05) * wrapped * wrapped * key) + highlight * sun;
 }
 
 vec3 hazed(vec3 colour, vec3 point) {
   vec3 offset = point - eye;
   float range = length(offset);
   float clear = exp(-haze_rate * max(range - haze_start, 0.0));
-  return mix(space == kOutdoors ? clear_sky(offset / range) : kNight, colour, clear);
+  return mix(space == kOutdoors ? clear_sky(offset / range) : background, colour, clear);
 }
 
 // For blending, with the colour multiplied by its opacity.

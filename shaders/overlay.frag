@@ -7,4 +7,7 @@ layout(location = 0) in vec2 uv;
 layout(location = 1) in vec4 colour;
 layout(location = 0) out vec4 result;
 
-void main() { result = vec4(colour.rgb, 1) * colour.a * texture(glyphs, uv).a; }
+void main() {
+  vec4 seen = colour * texture(glyphs, uv);
+  result = vec4(seen.rgb, 1) * seen.a;
+}

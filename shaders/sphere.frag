@@ -3,6 +3,7 @@
 #include "lighting.glsl"
 
 layout(location = 0) uniform int finish;
+layout(location = 1) uniform bool for_surface;  // Then the colour is left unlit.
 
 layout(location = 0) in vec3 corner;
 layout(location = 1) flat in vec4 sphere;
@@ -18,7 +19,11 @@ void main() {
   if (miss > 1) discard;
   vec3 normal = nearest - sqrt(1 - miss * miss) * ray;
   vec3 point = sphere.xyz + sphere.w * normal;
-  gl_FragDepth = min(near / -(mat3(to_camera) * (point - eye)).z, gl_FragCoord.z);
+  gl_FragDepth = min(depth_of(point), gl_FragCoord.z);
+  if (for_surface) {
+    result = vec4(colour.rgb, near / depth_of(point));
+    return;
+  }
 
   vec3 shade = lit(colour.rgb, point, normal, 0.55);
   if (finish == kGlowing) shade += colour.rgb * (1 - miss * miss);

@@ -6,7 +6,8 @@ const int kOutdoors = 2;
 
 const int kSolid = 0;
 const int kGlowing = 1;
-const int kTranslucent = 2;
+const int kWater = 2;
+const int kTranslucent = 3;
 
 const float kPi = 3.14159265;
 
@@ -29,6 +30,9 @@ layout(std140, binding = 0) uniform View {
   bool casting;  // Whether the shadow map is being drawn.
   bool full_quality;
   bool glows;  // Whether the scene is light that adds up, over a wide range.
+  bool has_shadows;
+  float focus;  // The distance to the camera's target.
+  vec3 background;
 };
 
 // One map covers the whole world, with most of its texels near the camera.
@@ -45,6 +49,15 @@ vec4 project(vec3 point) {
 }
 
 float pixel_at(vec3 point) { return space == kFlat ? pixel : pixel * distance(point, eye); }
+
+// What a pixel of the picture looks along, with a depth of 1.
+vec3 ray_through(vec2 fragment) {
+  return vec3((2 * fragment / resolution - 1) / lens, -1) * mat3(to_camera);
+}
+
+float depth_of(vec3 point) {
+  return casting ? in_shadow_map(point).z : near / -(mat3(to_camera) * (point - eye)).z;
+}
 
 // Outside the clip volume: where the vertices of a vacant row go.
 const vec4 kNowhere = vec4(2, 2, 2, 1);

@@ -177,14 +177,10 @@ CLI::App* add_plot(CLI::App& app, PlotArguments& plot) {
   return &command;
 }
 
-void add_drawing_options(CLI::App& command, DrawingArguments& drawing, Source& source) {
+void add_drawing_options(CLI::App& command, DrawingArguments& drawing) {
   add_text(
       command, "--size", "WxH", [&drawing](const std::string& text) { drawing.size = text; },
       "In pixels");
-  add_scene_key(command, "--steps-per-frame", "look.steps_per_frame", source,
-                "Steps from one frame to the next");
-  add_scene_key(command, "--colour", "look.colour", source, "What colours show, such as speed")
-      ->type_name("NAME");
   command
       .add_option("--quality", drawing.quality, "auto is light without a GPU that is made to draw")
       ->check(CLI::IsMember({"auto", "light", "full"}));
@@ -192,18 +188,38 @@ void add_drawing_options(CLI::App& command, DrawingArguments& drawing, Source& s
   command.add_flag("--no-interop", drawing.no_interop, "On CUDA, copy frames through the host");
 }
 
+void add_look_options(CLI::App& command, Source& source) {
+  add_scene_key(command, "--steps-per-frame", "look.steps_per_frame", source,
+                "Steps from one frame to the next");
+  add_scene_key(command, "--colour", "look.colour", source, "What colours show, such as speed")
+      ->type_name("NAME");
+}
+
 CLI::App* add_view(CLI::App& app, ViewArguments& view) {
-  CLI::App& command = *app.add_subcommand("view", "Watch and edit a world in a window");
+  CLI::App& command = *app.add_subcommand("view", "Watch and edit a world, or play back a dump");
   add_source_options(command, view.source);
   add_count(command, "--frames", view.frames, "Close after this many frames, and print the digest",
             kMostCount, 1);
   command.add_flag("--paused", view.paused, "Wait at the first step");
   add_path(command, "--record", "FILE", view.record,
            "On closing, save a replay of what was done by hand");
-  add_drawing_options(command, view.drawing, view.source);
+  add_look_options(command, view.source);
+  add_drawing_options(command, view.drawing);
   add_device_options(command, view.device);
   command.get_option("--device")->description("Which GPU, from 0; by default the one that draws");
   command.callback([&command, &view] { view.names_device = command.count("--device") > 0; });
+  return &command;
+}
+
+CLI::App* add_demo(CLI::App& app, DemoArguments& demo) {
+  CLI::App& command = *app.add_subcommand("demo", "Tour the best scenes, until a key is pressed");
+  demo.view.tour_seconds = 15;
+  add_count(command, "--seconds", demo.view.tour_seconds, "For each scene; 15 by default", 3600, 1);
+  add_path(command, "--to", "FILE", demo.to, "Film the tour once, as .mp4 or .gif, with no window");
+  add_count(command, "--fps", demo.fps, "Of that film; 30 by default", 240, 1);
+  add_drawing_options(command, demo.view.drawing);
+  add_device_options(command, demo.view.device);
+  command.callback([&command, &demo] { demo.view.names_device = command.count("--device") > 0; });
   return &command;
 }
 
@@ -216,7 +232,8 @@ CLI::App* add_render(CLI::App& app, RenderArguments& render) {
             kMostCount, 1);
   add_count(command, "--fps", render.fps, "Frames a second; 30 by default", 240, 1);
   add_count(command, "--crf", render.crf, "For .mp4: lower is finer and larger; 18 by default", 51);
-  add_drawing_options(command, render.drawing, render.source);
+  add_look_options(command, render.source);
+  add_drawing_options(command, render.drawing);
   add_device_options(command, render.device);
   return &command;
 }
@@ -308,6 +325,7 @@ int run_command_line(int argc, const char* const* argv) {
   app.allow_extras();
 
   ViewArguments view;
+  DemoArguments demo;
   RenderArguments render;
   RunArguments run;
   SweepArguments sweep;
@@ -320,6 +338,7 @@ int run_command_line(int argc, const char* const* argv) {
   bool markdown = false;
   std::map<const CLI::App*, std::function<int()>> commands;
   commands[add_view(app, view)] = [&] { return view_command(view); };
+  commands[add_demo(app, demo)] = [&] { return demo_command(demo); };
   commands[add_render(app, render)] = [&] { return render_command(render); };
   commands[add_run(app, run)] = [&] { return run_command(run); };
   commands[add_sweep(app, sweep)] = [&] { return sweep_command(sweep); };

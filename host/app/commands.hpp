@@ -70,6 +70,13 @@ struct ViewArguments {
   std::string record;
   bool paused = false;
   bool names_device = false;  ///< If not, the GPU that draws is used.
+  uint64_t tour_seconds = 0;  ///< For each scene of the tour; 0 to show `source` instead.
+};
+
+struct DemoArguments {
+  ViewArguments view;
+  std::string to;
+  uint64_t fps = 30;
 };
 
 struct BenchArguments {
@@ -84,6 +91,7 @@ struct BenchArguments {
 int default_command();
 
 int view_command(const ViewArguments& options);
+int demo_command(const DemoArguments& options);
 int render_command(const RenderArguments& options);
 int run_command(const RunArguments& options);
 int sweep_command(const SweepArguments& options);

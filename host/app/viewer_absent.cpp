@@ -18,6 +18,8 @@ int default_command() {
 
 int view_command(const ViewArguments& /*options*/) { throw InputError(kAbsent); }
 
+int demo_command(const DemoArguments& /*options*/) { throw InputError(kAbsent); }
+
 int render_command(const RenderArguments& /*options*/) { throw InputError(kAbsent); }
 
 }  // namespace biotope

@@ -15,6 +15,7 @@ class Lines {
   Lines(std::string_view text, std::string_view name) : rest_(text), name_(name) {}
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
+  [[nodiscard]] std::string_view rest() const { return rest_; }
 
   /// Moves past blank lines, and says whether another line follows.
   bool skip_blank();

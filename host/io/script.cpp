@@ -14,7 +14,8 @@ namespace biotope {
 namespace {
 
 /// In the order of Edit::Kind.
-constexpr std::string_view kVerbs[] = {"brush", "erase", "move", "remove", "bond"};
+constexpr std::string_view kVerbs[] = {"brush", "erase", "move", "remove",
+                                       "bond",  "stir",  "pull", "push"};
 
 /// As in the viewer. The time that a stroke takes grows with the square of it.
 constexpr double kMostAmount = 1000;
@@ -25,15 +26,24 @@ double shortest(float value) {
   return static_cast<float>(brief) == value ? brief : value;
 }
 
+Vec3 read_vector(Parameters& parameters, const std::string& key, const Numbers& fallback) {
+  Numbers numbers;
+  parameters.bind(numbers, key, fallback, "", {.min = -1e9, .max = 1e9});
+  if (numbers.size() != 2 && numbers.size() != 3)
+    parameters.refuse(key, "must be [x, y] or [x, y, z]");
+  numbers.resize(3);
+  return {numbers[0], numbers[1], numbers[2]};
+}
+
+Setting setting_of(Vec3 vector) {
+  return {Numbers{shortest(vector.x), shortest(vector.y), shortest(vector.z)}};
+}
+
 Edit read_edit(Edit::Kind kind, const SettingMap& fields, const std::vector<Brush>& brushes,
                const Lines& lines) {
   Parameters parameters({.world = "", .settings = fields});
   Edit edit{kind};
-  Numbers at;
-  parameters.bind(at, "at", Numbers{0, 0, 0}, "", {.min = -1e9, .max = 1e9});
-  if (at.size() != 2 && at.size() != 3) parameters.refuse("at", "must be [x, y] or [x, y, z]");
-  at.resize(3);
-  edit.at = {at[0], at[1], at[2]};
+  edit.at = read_vector(parameters, "at", {0, 0, 0});
   parameters.bind(edit.radius, "radius", 0, "", {.min = 0, .max = 1e9});
   parameters.bind(edit.amount, "amount", 1, "", {.max = kMostAmount});
   parameters.bind(edit.serial, "serial", 0, "");
@@ -43,6 +53,11 @@ Edit read_edit(Edit::Kind kind, const SettingMap& fields, const std::vector<Brus
     enum class Choice : uint32_t {} choice{};
     parameters.bind(choice, "with", "", "", with);
     edit.brush = static_cast<uint32_t>(choice);
+  } else if (edit.is_force()) {
+    parameters.bind(edit.speed, "speed", 0, "", {.min = 0, .max = 1e19});
+    edit.axis = read_vector(parameters, "axis", {0, 0, 1});
+    if (!fields.contains("speed") || !fields.contains("radius"))
+      lines.refuse("give a radius and a speed");
   } else if (kind != Edit::Kind::kErase) {
     parameters.bind(edit.subject.table, "table", "", "");
     parameters.bind(edit.subject.id, "id", 0, "");
@@ -96,13 +111,15 @@ std::string format_action(const ScriptAction& action, const std::vector<Brush>& 
     return fmt::format("{} set {}\n", action.step, format_settings(*changes));
   }
   const Edit& edit = std::get<Edit>(action.what);
-  SettingMap fields{
-      {"at", {Numbers{shortest(edit.at.x), shortest(edit.at.y), shortest(edit.at.z)}}}};
-  if (edit.radius != 0) fields["radius"] = {shortest(edit.radius)};
+  SettingMap fields{{"at", setting_of(edit.at)}};
+  if (edit.radius != 0 || edit.is_force()) fields["radius"] = {shortest(edit.radius)};
   if (edit.amount != 1) fields["amount"] = {int64_t{edit.amount}};
   if (edit.serial != 0) fields["serial"] = {static_cast<int64_t>(edit.serial)};
   if (edit.kind == Edit::Kind::kBrush) {
     fields["with"] = {brushes.at(edit.brush).name};
+  } else if (edit.is_force()) {
+    fields["speed"] = {shortest(edit.speed)};
+    if (edit.kind == Edit::Kind::kStir) fields["axis"] = setting_of(edit.axis);
   } else if (edit.kind != Edit::Kind::kErase) {
     fields["table"] = {edit.subject.table};
     fields["id"] = {static_cast<int64_t>(edit.subject.id)};

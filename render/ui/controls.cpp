@@ -123,11 +123,21 @@ std::string table_of(const Parameter& parameter) {
   return dot == std::string::npos ? "" : parameter.key.substr(0, dot);
 }
 
+/// Whether its key or its help has every word of the search.
+bool is_found(const Parameter& parameter, const std::string& search) {
+  const std::string all =
+      lower_case(parameter.key + ' ' + spaced(parameter.key) + ' ' + parameter.help);
+  const std::string wanted = lower_case(search);
+  return std::ranges::all_of(words_of(wanted),
+                             [&](std::string_view word) { return all.find(word) != all.npos; });
+}
+
 /// Top-level keys first, then each table under its name.
 void show_world_keys(ViewerState& state, bool live) {
   std::vector<const Parameter*> shown;
   for (const Parameter& parameter : state.facts().parameters) {
-    if (parameter.live == live && !is_look_key(parameter.key) && !is_hidden(parameter.key)) {
+    if (parameter.live == live && !is_look_key(parameter.key) && !is_hidden(parameter.key) &&
+        is_found(parameter, state.panels.search)) {
       shown.push_back(&parameter);
     }
   }
@@ -137,7 +147,10 @@ void show_world_keys(ViewerState& state, bool live) {
   for (const Parameter* parameter : shown) {
     if (table_of(*parameter) != table) {
       table = table_of(*parameter);
-      open = ImGui::CollapsingHeader(fmt::format("{}##{}", table, live).c_str());
+      // Under a name of its own, so that what was folded before a search is so after it.
+      const bool searching = !state.panels.search.empty();
+      open = ImGui::CollapsingHeader(fmt::format("{}##{}{}", table, live, searching).c_str(),
+                                     searching ? ImGuiTreeNodeFlags_DefaultOpen : 0);
     }
     if (open) show_control(state, *parameter);
   }
@@ -145,8 +158,10 @@ void show_world_keys(ViewerState& state, bool live) {
 
 bool suits(const std::string& key, Display::Space space) {
   if (key.starts_with("look.sun")) return space == Display::Space::kOutdoors;
-  if (key.starts_with("look.cut")) return space == Display::Space::kVolume;
-  if (key == "look.haze" || key == "camera.field_of_view" || key == "camera.orbit_speed") {
+  if (key.starts_with("look.cut") || key == "look.shadows" || key == "look.surface")
+    return space == Display::Space::kVolume;
+  if (key == "look.haze" || key == "look.depth_of_field" || key == "camera.field_of_view" ||
+      key == "camera.orbit_speed") {
     return space != Display::Space::kFlat;
   }
   return key == "camera.motion" || (key.starts_with("look.") && !is_hidden(key));
@@ -167,7 +182,9 @@ void show_look_keys(ViewerState& state, const char* table) {
 }  // namespace
 
 void show_world_controls(ViewerState& state) {
-  wrapped_text(to_text(state.value_of("summary")), kDim);
+  ImGui::SetNextItemWidth(-0.3F * em());
+  ImGui::InputTextWithHint("##search", "Search the parameters", &state.panels.search);
+  if (state.panels.search.empty()) wrapped_text(to_text(state.value_of("summary")), kDim);
   heading("While it runs");
   show_world_keys(state, true);
 
@@ -189,7 +206,7 @@ void show_look_controls(ViewerState& state) {
   show_look_keys(state, "look.");
   label("full quality");
   state.requests.frame |= ImGui::Checkbox("##full", &state.view.quality.full);
-  tooltip("Multisampling, ambient occlusion, soft shadows and fine terrain");
+  tooltip("Multisampling, ambient occlusion, shadows, depth of field and smooth surfaces");
   label("supersample");
   state.requests.frame |= ImGui::SliderInt("##supersample", &state.view.quality.supersampling, 1, 4,
                                            "%d", ImGuiSliderFlags_AlwaysClamp);

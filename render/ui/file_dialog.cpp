@@ -37,7 +37,7 @@ Save::Kind kind_of(Dialog dialog) {
 
 void FileDialog::show(ViewerState& state, Vec2 window) {
   const auto wants_file = [&] {
-    return state.panels.dialog != Dialog::kNone && state.panels.dialog != Dialog::kDiscard;
+    return state.panels.dialog >= Dialog::kOpen && state.panels.dialog <= Dialog::kSaveMolecule;
   };
   if (state.panels.dialog != std::exchange(shown_, state.panels.dialog) && wants_file()) {
     enter(folder_);

@@ -72,7 +72,8 @@ Area show_frame_panels(ViewerState& state, Vec2 window) {
   ImGui::End();
 
   const float bottom = std::round(em() + 2 * margin);
-  const float side = window.x < 46 * em() ? 0 : std::round(22 * em());
+  state.panels.has_side = state.panels.shows_side.value_or(window.x >= 46 * em());
+  const float side = state.panels.has_side ? std::round(22 * em()) : 0;
   const Area picture{{0, top}, window - Vec2(side, top + bottom)};
   begin_panel("status", {0, window.y - bottom}, {window.x, bottom}, {}, kBar);
   show_status(state);
@@ -99,6 +100,7 @@ void show_speed(ViewerState& state) {
   fact("memory", format_bytes(static_cast<double>(state.received.report.used_bytes)));
   fact("drawn by", gl::renderer_name());
   fact("from", state.frames.route);
+  fact("drawing", fmt::format("{:.1f} ms a frame", 1e3 * state.frames.drawing_seconds));
 
   heading("Milliseconds a frame, by stage");
   double total = 0;
@@ -120,7 +122,7 @@ void show_speed(ViewerState& state) {
 }
 
 void show_tool_options(ViewerState& state, const Area& picture) {
-  if (state.tools.tool != Tool::kBrush && state.tools.tool != Tool::kErase) return;
+  if (!state.has_ring()) return;
   begin_panel("tool", picture.low + 0.7F * em(), {12 * em(), 0});
   const std::vector<Brush>& brushes = state.received.report.display.brushes;
   for (uint32_t i = 0; state.tools.tool == Tool::kBrush && i < brushes.size(); ++i) {
@@ -130,12 +132,22 @@ void show_tool_options(ViewerState& state, const Area& picture) {
     tooltip(brushes[i].help);
     ImGui::GetWindowDrawList()->AddCircleFilled(im(dot), 0.35F * em(), packed(brushes[i].colour));
   }
+  using Force = std::pair<const char*, Edit::Kind>;
+  for (const auto& [name, kind] :
+       {Force{"stir", Edit::Kind::kStir}, Force{"pull", Edit::Kind::kPull},
+        Force{"push", Edit::Kind::kPush}}) {
+    if (state.tools.tool == Tool::kForce && ImGui::Selectable(name, state.tools.force == kind))
+      state.tools.force = kind;
+  }
   constexpr auto kFlags = ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp;
   ImGui::PushItemWidth(-1);
   ImGui::SliderFloat("##radius", &state.tools.brush_pixels, 2, 500, "radius %.0f px", kFlags);
   if (state.tools.tool == Tool::kBrush) {
     ImGui::SliderInt("##amount", &state.tools.brush_amount, 1, 1000, "up to %d a dab", kFlags);
   }
+  if (state.tools.tool == Tool::kForce)
+    ImGui::SliderFloat("##strength", &state.tools.force_strength, 0.01F, 2, "strength %.2f",
+                       kFlags);
   ImGui::PopItemWidth();
   ImGui::End();
 }

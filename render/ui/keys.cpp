@@ -28,6 +28,12 @@ void choose_tool(ViewerState& state) {
     state.tools.brush = (state.tools.brush + 1) %
                         static_cast<uint32_t>(state.received.report.display.brushes.size());
   }
+  if (kTool == Tool::kForce && state.tools.tool == kTool) {
+    using enum Edit::Kind;
+    state.tools.force = state.tools.force == kStir   ? kPull
+                        : state.tools.force == kPull ? kPush
+                                                     : kStir;
+  }
   state.tools.tool = kTool;
 }
 
@@ -78,6 +84,8 @@ const std::array<Section, 4>& sections() {
         {",  .", "Fewer or more steps a frame", GLFW_KEY_COMMA,
          [](ViewerState& state) { scale_pace(state, 0.5); }},
         {"", nullptr, GLFW_KEY_PERIOD, [](ViewerState& state) { scale_pace(state, 2); }},
+        {"T", "Step at full speed, between frames", GLFW_KEY_T,
+         [](ViewerState& state) { state.controls.full_speed = !state.controls.full_speed; }},
         // Not R alone, which is a slip away from the keys that fly.
         {"Ctrl+R", "Restart", GLFW_KEY_R,
          [](ViewerState& state) { state.restart(state.controls.next_seed); }, kControl}}},
@@ -87,6 +95,7 @@ const std::array<Section, 4>& sections() {
         {"3", "Brush; again for the next kind", GLFW_KEY_3, choose_tool<Tool::kBrush>},
         {"4", "Erase", GLFW_KEY_4, choose_tool<Tool::kErase>},
         {"5", "Bond: join or cut two atoms", GLFW_KEY_5, choose_tool<Tool::kBond>},
+        {"6", "Force; again to stir, pull or push", GLFW_KEY_6, choose_tool<Tool::kForce>},
         {"M", "Select atoms, or whole molecules", GLFW_KEY_M,
          [](ViewerState& state) { state.tools.whole_molecule = !state.tools.whole_molecule; }},
         {"[  ]", "A smaller or larger brush", GLFW_KEY_LEFT_BRACKET,
@@ -99,6 +108,12 @@ const std::array<Section, 4>& sections() {
       {"Window and files",
        {{"Tab", "Hide or show the panels", GLFW_KEY_TAB,
          [](ViewerState& state) { state.panels.shown = !state.panels.shown; }},
+        {"I", "Hide or show the side panel", GLFW_KEY_I,
+         [](ViewerState& state) { state.panels.shows_side = !state.panels.has_side; }},
+        {"L", "Hide or show the legend", GLFW_KEY_L,
+         [](ViewerState& state) { state.set("look.legend", !state.look().legend); }},
+        {"B", "Browse the scenes", GLFW_KEY_B,
+         [](ViewerState& state) { state.panels.dialog = Dialog::kScenes; }},
         {"G", "Outline the spatial hash", GLFW_KEY_G,
          [](ViewerState& state) { state.set("look.hash", !state.look().hash); }},
         {"F11", "Full screen", GLFW_KEY_F11,

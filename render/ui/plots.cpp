@@ -71,9 +71,9 @@ class Plot {
     label(number_text(y_.low), {0, 1});
   }
 
-  void label_x() const {
+  void label_x(const std::string& name = "") const {
     if (!(x_.high >= x_.low)) return;
-    text(number_text(x_.low), kDim);
+    text(name + number_text(x_.low), kDim);
     ImGui::PushStyleColor(ImGuiCol_Text, packed(kDim));
     text_at_right(number_text(x_.high) + ' ');
     ImGui::PopStyleColor();
@@ -154,6 +154,7 @@ void show_over_time(const Values& steps, const std::vector<Trace>& traces, bool 
     }
     tooltip(words);
   }
+  plot.label_x("step ");
 }
 
 void show_phase(const Trace& across, const Trace& up) {

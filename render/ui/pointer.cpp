@@ -50,11 +50,12 @@ void Pointer::update(ViewerState& state, const Window::Input& input, const Area&
                            state.view.follows ? state.view.camera.size / 2.0F : pixel);
     state.view.camera_is_scripted = false;
   }
-  const bool strokes = state.tools.tool == Tool::kBrush || state.tools.tool == Tool::kErase;
+  const bool strokes = state.has_ring();
   if (strokes && over) {
     draw_ring(picture, vec(io.MousePos), state.tools.brush_pixels,
-              state.tools.tool == Tool::kErase
-                  ? kAlarm
+              state.tools.tool == Tool::kErase ? kAlarm
+              : state.tools.tool == Tool::kForce
+                  ? kAccent
                   : state.received.report.display.brushes[state.tools.brush].colour);
   }
   if (button_ < 0) return;
@@ -135,11 +136,18 @@ void Pointer::stroke(ViewerState& state, Vec2 pixel, const Renderer& renderer, b
   const auto surface = on_surface ? renderer.point_at(camera, pixel) : std::nullopt;
   if (outdoors(state) && !surface) return;
   const Vec3 at = surface.value_or(camera.point_at(pixel, camera.pose.target));
-  state.edit({.kind = erases ? Edit::Kind::kErase : Edit::Kind::kBrush,
-              .at = at,
-              .radius = state.tools.brush_pixels * pixels_per_unit_ * camera.pixel_size_at(at),
-              .brush = state.tools.brush,
-              .amount = static_cast<uint32_t>(state.tools.brush_amount)});
+  Edit edit{.kind = erases ? Edit::Kind::kErase : Edit::Kind::kBrush,
+            .at = at,
+            .radius = state.tools.brush_pixels * pixels_per_unit_ * camera.pixel_size_at(at)};
+  if (state.tools.tool == Tool::kForce) {
+    edit.kind = state.tools.force;
+    edit.speed = state.tools.force_strength * state.received.report.display.stirring_speed;
+    edit.axis = camera.axes()[2];
+  } else {
+    edit.brush = state.tools.brush;
+    edit.amount = static_cast<uint32_t>(state.tools.brush_amount);
+  }
+  state.edit(std::move(edit));
 }
 
 void mark_selection(const ViewerState& state, const Area& picture) {

@@ -56,7 +56,16 @@ struct SaveMolecule {
   uint64_t atom;
 };
 
-using Command = std::variant<Pause, StepOnce, Retune, Edit, Open, Restart, Save, SaveMolecule>;
+/// Leaves the tour's present world to the user.
+struct EndTour {};
+
+/// Shows a frame of a trajectory.
+struct Seek {
+  uint64_t frame;
+};
+
+using Command =
+    std::variant<Pause, StepOnce, Retune, Edit, Open, Restart, Save, SaveMolecule, EndTour, Seek>;
 
 inline bool is_look_key(const std::string& key) {
   return key.starts_with("look.") || key.starts_with("camera.");
@@ -70,6 +79,7 @@ struct FrameRequest {
   std::optional<Subject> subject{};
   bool wants_charts = false;
   bool wants_stages = false;
+  bool full_speed = false;  ///< Whether the world steps on, and does not wait for frames.
   std::map<size_t, std::array<size_t, 2>> scatter_axes{};  ///< By chart; the first two if absent.
 };
 
@@ -114,6 +124,9 @@ struct Report {
   bool owes_steps = false;  ///< Whether more will follow, paused or not.
   bool ends_batch = false;  ///< Whether it is a whole `steps_per_frame` after the last such frame.
   bool answers_click = false;
+  bool touring = false;
+  uint64_t frames = 0;  ///< In the trajectory that is played back; 0 for a living world.
+  uint64_t frame = 0;
   std::optional<Selection> selection;
 
   // These come only a few times a second.

@@ -1,5 +1,7 @@
 #include <array>
 
+#include <fmt/format.h>
+
 #include "render/ui/panels.hpp"
 #include "render/ui/widgets.hpp"
 
@@ -12,12 +14,13 @@ struct ToolButton {
   const char* help;
 };
 
-constexpr std::array<ToolButton, 5> kTools{{
+constexpr std::array<ToolButton, 6> kTools{{
     {Tool::kSelect, "Select", "Click to inspect, and drag to move the camera (1)"},
     {Tool::kMove, "Move", "Drag something to a new place (2)"},
     {Tool::kBrush, "Brush", "Add to the world (3)"},
     {Tool::kErase, "Erase", "Take away what is under the brush (4)"},
     {Tool::kBond, "Bond", "Click two atoms to join them, or to cut their bond (5)"},
+    {Tool::kForce, "Force", "Stir, pull or push what is under the brush (6)"},
 }};
 
 /// Goes on along the row if there is room for so much, and otherwise starts another.
@@ -40,23 +43,6 @@ bool button(const char* label, const char* help, bool on = false, float width = 
   const bool pressed = toggle_button(label, on, width);
   tooltip(help);
   return pressed;
-}
-
-void show_scene_picker(ViewerState& state) {
-  ImGui::SetNextItemWidth(9 * em());
-  if (!ImGui::BeginCombo("##scene", state.facts().source.c_str(), ImGuiComboFlags_HeightLargest)) {
-    return;
-  }
-  std::string world;
-  for (const SceneEntry& scene : state.session.scenes()) {
-    if (scene.world != std::exchange(world, scene.world)) heading(world);
-    if (ImGui::Selectable(scene.name.c_str(), scene.name == state.facts().source)) {
-      state.send(Open{scene.name});
-    }
-    ImGui::SameLine(11 * em());
-    text(scene.summary, kDim);
-  }
-  ImGui::EndCombo();
 }
 
 void show_file_menu(ViewerState& state) {
@@ -113,6 +99,26 @@ void show_pace(ViewerState& state) {
     state.set("look.steps_per_frame", int64_t{steps});
   }
   tooltip("Comma and full stop halve and double it");
+  next_group(width_of({"Full speed"}));
+  if (button("Full speed", "Step on between frames, as fast as the world can (T)",
+             state.controls.full_speed)) {
+    state.controls.full_speed = !state.controls.full_speed;
+  }
+}
+
+void show_scrubber(ViewerState& state) {
+  const Report& report = state.received.report;
+  const float width = 16 * em();
+  next_group(width);
+  ImGui::SetNextItemWidth(width);
+  const uint64_t first = 1;
+  uint64_t frame = report.frame + 1;
+  if (ImGui::SliderScalar("##frame", ImGuiDataType_U64, &frame, &first, &report.frames,
+                          fmt::format("frame %llu of {}", report.frames).c_str(),
+                          ImGuiSliderFlags_AlwaysClamp)) {
+    if (!state.controls.paused) state.set_paused(true);
+    state.send(Seek{frame - 1});
+  }
 }
 
 }  // namespace
@@ -120,14 +126,22 @@ void show_pace(ViewerState& state) {
 void show_toolbar(ViewerState& state) {
   show_file_menu(state);
   ImGui::SameLine();
-  show_scene_picker(state);
+  if (button((state.facts().source + "###scene").c_str(), "Browse the scenes (B)", false, 9 * em()))
+    state.panels.dialog = Dialog::kScenes;
   show_time_buttons(state);
   show_tools(state);
   next_group(width_of({"Keys"}));
   if (button("Keys", "What the mouse and the keys do (F1)", state.panels.shows_help)) {
     state.panels.shows_help = !state.panels.shows_help;
   }
-  show_pace(state);
+  if (state.received.report.frames > 0) {
+    show_scrubber(state);
+  } else {
+    show_pace(state);
+  }
+  next_group(width_of({"Panel"}));
+  if (button("Panel", "Plots, parameters and the look (I)", state.panels.has_side))
+    state.panels.shows_side = !state.panels.has_side;
 }
 
 }  // namespace biotope::ui

@@ -10,6 +10,7 @@
 
 #include "render/ui/file_dialog.hpp"
 #include "render/ui/pointer.hpp"
+#include "render/ui/scene_browser.hpp"
 #include "render/ui/widgets.hpp"
 
 namespace biotope::ui {
@@ -37,7 +38,6 @@ class Viewer {
   ~Viewer() { state_.session.recall(); }
 
   void run() {
-    state_.tell({"F1 shows the keys"});
     while (!window_.closing() && !state_.requests.quit && !state_.session.over()) {
       const auto presses = input_.gather(quiet_frames_ > kFramesBeforeRest ? kRestSeconds : 0);
       const auto start = Clock::now();
@@ -76,6 +76,7 @@ class Viewer {
       return state_.tell({error.what(), true});
     }
     order.look = state_.look();
+    order.full_speed = state_.controls.full_speed;
     if (state_.received.report.facts) order.visible_region = state_.view.camera.visible_region();
     order.click = std::exchange(state_.tools.click, std::nullopt);
     if (state_.tools.selection) order.subject = state_.tools.selection->subject;
@@ -90,6 +91,8 @@ class Viewer {
     // It was ordered with the last world's look and camera.
     const bool is_new =
         !state_.received.report.facts || report.facts->opening != state_.facts().opening;
+    if (!state_.received.report.facts)
+      state_.tell({report.touring ? "Any key or click takes over" : "F1 shows the keys"});
     state_.receive(std::move(report));
     if (is_new) shown_ = false;
     state_.requests.frame |= !fitted || is_new;
@@ -107,7 +110,11 @@ class Viewer {
     state_.frames.rate.add(1, seconds);
     if (!state_.controls.paused) state_.received.running_seconds += seconds;
 
-    obey_keys(state_, presses);
+    if (!state_.received.report.touring) {
+      obey_keys(state_, presses);
+    } else if (!presses.empty() || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0) {
+      state_.end_tour();
+    }
     if (std::string path = window_.take_dropped(); !path.empty())
       state_.send(Open{std::move(path)});
     if (std::exchange(state_.requests.fullscreen, false)) window_.toggle_fullscreen();
@@ -140,6 +147,8 @@ class Viewer {
     if (const auto& selection = state_.tools.selection) {
       title += fmt::format(", {} {}", selection->subject.table, selection->subject.id);
     }
+    if (state_.received.report.touring) title += ", on tour";
+    if (state_.panels.dialog == Dialog::kScenes) title += ", choosing a scene";
     if (file_dialog_.takes_typing()) title += ", choosing a file";
     if (state_.panels.dialog == Dialog::kDiscard) title += ", leave it?";
     return title + " - Biotope";
@@ -164,6 +173,7 @@ class Viewer {
     show_toasts(state_, area);
     show_help(state_, window);
     file_dialog_.show(state_, window);
+    scene_browser_.show(state_, window);
     show_confirmation(state_, window);
     return area;
   }
@@ -171,7 +181,7 @@ class Viewer {
   void move_camera(const Area& area, Vec2 pixels, double seconds) {
     const CameraSettings& settings = state_.camera_settings();
     state_.view.camera_seconds += seconds;
-    if (settings.motion == CameraSettings::Motion::kKeyframes &&
+    if (settings.motion == CameraSettings::Motion::kKeyframes && !state_.received.report.touring &&
         state_.view.camera_seconds > settings.keyframes.back().time + 1) {
       state_.view.camera_seconds = 0;
     }
@@ -210,10 +220,7 @@ class Viewer {
     try {
       if (fresh || moved) {
         drawn_ = camera;
-        renderer_.draw(front(), camera, state_.look(), state_.view.quality,
-                       !moved || state_.view.camera_is_scripted || state_.view.follows);
-        if (state_.look().legend)
-          overlay_.draw_legend(front().drawing().legend, renderer_.picture());
+        draw_scene(!moved || state_.view.camera_is_scripted || state_.view.follows);
       }
     } catch (const std::runtime_error& error) {
       state_.tell({error.what(), true});
@@ -226,6 +233,19 @@ class Viewer {
       state_.tell({error.what(), true});
       state_.requests.film = false;
     }
+  }
+
+  void draw_scene(bool linger) {
+    const auto start = Clock::now();
+    const Report& report = state_.received.report;
+    renderer_.draw(front(), drawn_, state_.look(), state_.view.quality, linger);
+    overlay_.draw_captions({state_.look(), front().drawing().legend, drawn_, report.display,
+                            state_.received.history, report.step, report.time},
+                           renderer_.picture());
+    if (!state_.panels.next_request.wants_stages) return;
+    glFinish();
+    double& mean = state_.frames.drawing_seconds;
+    mean = std::lerp(mean, Seconds(Clock::now() - start).count(), mean > 0 ? 0.1 : 1);
   }
 
   void keep_pictures(bool is_film_frame) {
@@ -283,6 +303,7 @@ class Viewer {
   Window::Input input_{window_};
   Pointer pointer_;
   FileDialog file_dialog_;
+  SceneBrowser scene_browser_;
   std::optional<Film> film_;
   double followed_seconds_ = 0;
   double titled_at_ = 0;

@@ -37,12 +37,15 @@ void Rate::add(double events, double seconds) {
 }
 
 void ViewerState::receive(Report news) {
+  if (news.touring && !received.report.facts) panels.shown = false;
   if (!received.report.facts || news.facts->start != facts().start) {
     begin_run(*news.facts, received.report.facts && news.facts->opening == facts().opening);
     news.selection.reset();
-  } else {
+  } else if (news.step > received.report.step) {
     received.step_rate.add(static_cast<double>(news.step - received.report.step), 0);
   }
+  // A report that was made before the tour was ended must not end it again.
+  news.touring &= news.commands_done == commands_sent_;
   received.report = std::move(news);
   if (received.report.metrics) received.history.add(received.report.step, *received.report.metrics);
   if (received.report.charts) received.charts = std::move(*received.report.charts);
@@ -97,6 +100,14 @@ void ViewerState::confirm_discard() {
   panels.dialog = Dialog::kNone;
 }
 
+void ViewerState::end_tour() {
+  send(EndTour{});
+  received.report.touring = view.camera_is_scripted = false;
+  panels.shown = true;
+  set("look.title", "");
+  tell({"The world is yours. F1 shows the keys"});
+}
+
 void ViewerState::set_paused(bool pause) { send(Pause{controls.paused = pause}); }
 
 void ViewerState::step_once() {
@@ -132,6 +143,7 @@ bool ViewerState::can_use(Tool wanted) const {
     case Tool::kBrush: return !received.report.display.brushes.empty();
     case Tool::kErase: return received.report.display.can_erase;
     case Tool::kBond: return received.report.display.can_bond;
+    case Tool::kForce: return received.report.display.stirring_speed > 0;
     default: return true;
   }
 }
@@ -209,7 +221,7 @@ void ViewerState::add_keyframe() {
   settings["camera.motion"] = {"keyframes"};
   view.camera_is_scripted = false;
   set_look(std::move(settings));
-  tell({fmt::format("Keyframe {} at {:g} s. C plays them, and Save controls.scene keeps them.",
+  tell({fmt::format("Keyframe {} at {:g} s. C plays them, and Save scene keeps them.",
                     keyframes.size(), time)});
 }
 

@@ -3,13 +3,15 @@
 
 #include <deque>
 
-#include "render/ui/history.hpp"
+#include "render/history.hpp"
 #include "render/ui/session.hpp"
 #include "render/view.hpp"
 
 namespace biotope::ui {
 
-enum class Tool : uint8_t { kSelect, kMove, kBrush, kErase, kBond };
+enum class Tool : uint8_t { kSelect, kMove, kBrush, kErase, kBond, kForce };
+
+/// Those from kOpen to kSaveMolecule ask for a file.
 enum class Dialog : uint8_t {
   kNone,
   kOpen,
@@ -17,7 +19,8 @@ enum class Dialog : uint8_t {
   kSaveScene,
   kSaveReplay,
   kSaveMolecule,
-  kDiscard
+  kDiscard,
+  kScenes
 };
 
 struct Toast {
@@ -57,6 +60,7 @@ class ViewerState {
   struct Controls {
     Scene scene;
     bool paused = false;
+    bool full_speed = false;
     SettingMap at_restart;
     uint64_t next_seed = 1;
   } controls;
@@ -76,6 +80,8 @@ class ViewerState {
     uint32_t brush = 0;
     float brush_pixels = 36;
     int brush_amount = 8;
+    Edit::Kind force = Edit::Kind::kStir;
+    float force_strength = 1;
     std::optional<Selection> selection;
     bool whole_molecule = false;       ///< Whether moving and deleting take all of it.
     std::optional<Subject> bond_from;  ///< What was selected before the latest click.
@@ -85,6 +91,9 @@ class ViewerState {
   struct Panels {
     bool shown = true;
     bool shows_help = false;
+    std::optional<bool> shows_side;  ///< Until the user chooses, whether the window is wide.
+    bool has_side = false;
+    std::string search;
     Dialog dialog = Dialog::kNone;
     Message question;  ///< Of Dialog::kDiscard.
     std::deque<Toast> toasts;
@@ -104,6 +113,7 @@ class ViewerState {
   struct Frames {
     Rate rate;
     const char* route = "";
+    double drawing_seconds = 0;  ///< Measured while the Speed page is open.
   } frames;
 
   /// Takes in a report. Nothing else here may be used before the first.
@@ -113,12 +123,18 @@ class ViewerState {
 
   void send(Command command);
   void confirm_discard();
+  void end_tour();
   void set_paused(bool pause);
   void step_once();
   void restart(uint64_t seed);
   void edit(Edit edit);
   void remove_selection();
   void deselect();
+
+  /// Whether the tool works on all that is under a ring.
+  [[nodiscard]] bool has_ring() const {
+    return tools.tool == Tool::kBrush || tools.tool == Tool::kErase || tools.tool == Tool::kForce;
+  }
   [[nodiscard]] bool can_use(Tool wanted) const;
 
   /// Sets any live key. One of look.* or camera.* stays in the window.

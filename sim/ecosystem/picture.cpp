@@ -37,6 +37,17 @@ std::vector<Chart> charts_of(const Settings& settings) {
   return charts;
 }
 
+/// By its place in the food chain.
+Hexagon::Figure figure_of(const Settings& settings, uint32_t code) {
+  const Rules& rules = settings.rules;
+  if (rules.prey[code] == 0) return Hexagon::Figure::kPlant;
+  for (const uint32_t eaten : settings.codes_by_mass()) {
+    if (eaten != code && has_bit(rules.prey[code], eaten) && rules.prey[eaten] != 0)
+      return Hexagon::Figure::kHunter;
+  }
+  return Hexagon::Figure::kGrazer;
+}
+
 }  // namespace
 
 Display describe(const State& state) {
@@ -51,18 +62,21 @@ DrawCell cell_colours(const State& state, Canvas& canvas) {
   DrawCell rule{.width = state.jar.grid.width,
                 .fertilizer = state.jar.fertilizer,
                 .species = state.jar.species,
+                .heading = state.jar.heading,
                 .mass = state.jar.mass,
                 .shows_agents = canvas.colouring() != "ground",
                 .half_rich = 1 + static_cast<float>(state.settings.fertilizer_peak) / 2,
                 .full_grown = {},
-                .colours = {}};
-  Legend legend{"darker is heavier"};
+                .colours = {},
+                .figures = {}};
+  Legend legend{"brighter is heavier"};
   for (const uint32_t code : state.settings.codes_by_mass()) {
     const Species& species = state.settings.species[code - 1];
     const uint32_t copies_at = state.jar.rules.tactics[kCopyAbove][code];
     rule.full_grown[code] =
         1 + static_cast<float>(copies_at == kMostMass ? species.start_mass : copies_at);
     rule.colours[code] = species.colour;
+    rule.figures[code] = figure_of(state.settings, code);
     if (rule.shows_agents) legend.swatches.push_back({species.name, species.colour});
   }
   legend.swatches.push_back({"fertilizer", mix(rgb(DrawCell::kBare), rgb(DrawCell::kRich), 0.6F)});

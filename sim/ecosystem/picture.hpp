@@ -6,19 +6,21 @@
 
 namespace biotope::ecosystem {
 
-/// Pale ground that darkens with fertilizer, and agents that darken with mass.
+/// Dark ground that warms with fertilizer, and agents that brighten with mass.
 struct DrawCell {
-  static constexpr uint32_t kBare = 0xF1E9D6;
-  static constexpr uint32_t kRich = 0x6B4A2B;
+  static constexpr uint32_t kBare = 0x14110F;
+  static constexpr uint32_t kRich = 0x6B4426;
 
   Index width;
   const uint64_t* fertilizer;
   const uint8_t* species;
+  const uint8_t* heading;
   const uint32_t* mass;
   bool shows_agents;
   float half_rich;  ///< The fertilizer that shows halfway between bare and rich.
   float full_grown[kCodes];
   Colour colours[kCodes];
+  Hexagon::Figure figures[kCodes];
 
   BIOTOPE_HD Colour operator()(Index column, Index row) const {
     const Index cell = row * width + column;
@@ -27,9 +29,11 @@ struct DrawCell {
       const auto amount = static_cast<float>(fertilizer[cell]);
       return mix(rgb(kBare), rgb(kRich), amount / (amount + half_rich));
     }
-    const Colour young = mix(colours[code], rgb(0xFFFFFF), 0.4F);
-    const Colour grown = mix(colours[code], rgb(0x000000), 0.2F);
-    return mix(young, grown, static_cast<float>(mass[cell]) / full_grown[code]);
+    // Plants are the backdrop, against which even a young animal must show.
+    const float fading = figures[code] == Hexagon::Figure::kPlant ? 0.72F : 0.15F;
+    const Colour young = mix(colours[code], rgb(kBare), fading);
+    const float growth = static_cast<float>(mass[cell]) / full_grown[code];
+    return Hexagon::showing(figures[code], heading[cell], mix(young, colours[code], growth));
   }
 };
 

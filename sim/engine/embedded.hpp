@@ -5,7 +5,7 @@
 
 namespace biotope {
 
-/// A text file that the build compiled into the program.
+/// A file that the build compiled into the program.
 struct EmbeddedFile {
   std::string_view name;
   std::string_view text;

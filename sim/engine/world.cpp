@@ -9,6 +9,7 @@ namespace {
 
 bool offers(const Display& display, const Edit& edit) {
   if (edit.whole && !display.can_bond) return false;
+  if (edit.is_force()) return display.stirring_speed > 0;
   switch (edit.kind) {
     case Edit::Kind::kBrush: return edit.brush < display.brushes.size();
     case Edit::Kind::kMove: return display.can_move;

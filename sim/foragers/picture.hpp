@@ -1,6 +1,8 @@
 // The shapes that the world is drawn with.
 #pragma once
 
+#include <glm/geometric.hpp>
+
 #include "sim/foragers/motion.hpp"
 #include "sim/foragers/state.hpp"
 #include "sim/view/display.hpp"
@@ -9,10 +11,9 @@
 namespace biotope::foragers {
 
 inline constexpr uint32_t kCreatureColour = 0x56B4E9;
-inline constexpr uint32_t kPredatorColour = 0x4A2470;
+inline constexpr uint32_t kPredatorColour = 0x8A3FC8;
 inline constexpr uint32_t kFoodColour = 0xFFC83C;
 inline constexpr uint32_t kScentColour = 0xE0509C;
-inline constexpr uint32_t kTailColour = 0xD8281C;
 
 struct DrawGround {
   Land land;
@@ -50,15 +51,12 @@ struct DrawRock {
 struct DrawFood {
   FoodView food;
   Land land;
-  float half_size;
+  float radius;
 
-  BIOTOPE_HD Box operator()(Index item) const {
+  BIOTOPE_HD Ball operator()(Index item) const {
     if (food.id[item] == kNoId<uint32_t>) return {};
     const Vec2 at = food.position.at(item);
-    return {.centre = {at, land.height(at.x, at.y) + half_size},
-            .half_size = Vec3(half_size),
-            .heading = static_cast<float>(item % 16) * (kPi / 32),
-            .colour = rgb(kFoodColour)};
+    return {{at, land.height(at.x, at.y) + radius}, radius, rgb(kFoodColour)};
   }
 };
 
@@ -68,30 +66,19 @@ struct DrawBody {
   float size;
   Colour colour;
   bool by_lineage;
+  bool hunts;
 
-  BIOTOPE_HD Box operator()(Index slot) const {
+  BIOTOPE_HD Creature operator()(Index slot) const {
     if (!population.alive(slot)) return {};
     const Vec2 facing = bodies.facing.at(slot);
-    return {.centre = {bodies.position.at(slot), bodies.position[2][slot]},
-            .half_size = Vec3(size / 2),
-            .heading = atan2f(facing.y, facing.x),
-            .colour = by_lineage ? colour_of_id(population.founder[slot]) : colour};
-  }
-};
-
-struct DrawTail {
-  PopulationView population;
-  Bodies bodies;
-  float size;
-
-  BIOTOPE_HD Box operator()(Index slot) const {
-    if (!population.alive(slot)) return {};
     const Vec2 tail = bodies.tail.at(slot);
-    const Vec2 joint = bodies.position.at(slot) - bodies.facing.at(slot) * (size / 2);
-    return {.centre = {joint + tail * (size * kTailLength / 2), bodies.position[2][slot]},
-            .half_size = size * Vec3(kTailLength / 2 + 0.05F, 0.11F, 0.11F),
-            .heading = atan2f(tail.y, tail.x),
-            .colour = rgb(kTailColour)};
+    return {.centre = {bodies.position.at(slot), bodies.position[2][slot]},
+            .radius = size / 2,
+            .heading = atan2f(facing.y, facing.x),
+            .sway = atan2f(facing.y * tail.x - facing.x * tail.y, -glm::dot(facing, tail)),
+            .gape = hunts ? 1.0F : 0.0F,
+            .tail_length = kTailLength,
+            .colour = by_lineage ? colour_of_id(population.founder[slot]) : colour};
   }
 };
 
@@ -130,15 +117,14 @@ void draw(Backend& backend, Canvas& canvas, State& state, uint64_t step) {
       static_cast<Index>(state.land.rocks > 0 ? state.land.plots() * state.land.plots() : 0);
   paint(backend, canvas, Batch{{nullptr, plots}}, DrawRock{state.land});
   paint(backend, canvas, Batch{{nullptr, state.food.table.capacity()}},
-        DrawFood{state.food.view, state.land, state.settings.creatures.body_size / 5});
+        DrawFood{state.food.view, state.land, state.settings.creatures.body_size / 6});
   const bool by_lineage = canvas.colouring() == "lineage";
   for (const Species& species : state.species) {
     const float size = species.traits.body_size;
     const Colour colour = species.hunts() ? rgb(kPredatorColour) : rgb(kCreatureColour);
     paint(backend, canvas, Batch{species.population.rows()},
-          DrawBody{species.view(), species.bodies, size, colour, by_lineage && !species.hunts()});
-    paint(backend, canvas, Batch{species.population.rows(), Material::kSolid, true},
-          DrawTail{species.view(), species.bodies, size});
+          DrawBody{species.view(), species.bodies, size, colour, by_lineage && !species.hunts(),
+                   species.hunts()});
   }
   canvas.explain(legend(state.settings, by_lineage));
   if (!canvas.look().hash) return;

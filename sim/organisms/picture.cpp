@@ -45,15 +45,16 @@ Inspection inspect_organism(Device& device, const State& state, Index slot) {
 
 void draw_scenery(Canvas& canvas, const Settings& settings) {
   const Supply& supply = settings.supply;
-  const Vec3 half(settings.size.x / static_cast<float>(2 * supply.shores), settings.size.y / 2, 0);
+  const Vec3 half(settings.size.x / static_cast<float>(2 * supply.shores), settings.size.y / 2,
+                  6 * settings.anatomy.size.most);
   std::vector<Box> water;
   water.reserve(supply.shores);
   for (uint32_t strip = 0; strip < supply.shores; ++strip) {
     water.push_back({.centre = {half.x * static_cast<float>(2 * strip + 1), half.y, 0},
                      .half_size = half,
-                     .colour = rgb(strip % 2 == 0 ? 0x0C222B : 0x241A20)});
+                     .colour = rgb(strip % 2 == 0 ? 0x0A2C3A : 0x2A1E34)});
   }
-  canvas.add(water);
+  canvas.add(water, Material::kWater);
   canvas.add_frame({}, Vec3(settings.size, 0));
 
   Legend legend{canvas.colouring() == "lineage" ? "lineage" : "diet"};

@@ -37,27 +37,36 @@ struct DrawSensor {
     const Vec2 centre = bodies.position.at(slot);
     const float sight = anatomy.sight.at(bodies.genes[kSight][slot]);
     Colour colour = colour_of_diet(bodies.genes[kDiet][slot]);
-    colour.opacity = 40;
+    colour.opacity = 12;
     return {Vec3(centre + out * min(bodies.radius[slot], sight), 0), Vec3(centre + out * sight, 0),
             1, colour};
   }
 };
 
-/// A disc with a mouth, which is a slit when it is shut.
+/// The sight gene shows in the eyes, and the speed gene in the tail and its beat.
 struct DrawBody {
   PopulationView population;
   Bodies bodies;
   float mouth_threshold;
   bool by_lineage;
 
-  BIOTOPE_HD Wedge operator()(Index slot) const {
+  BIOTOPE_HD Creature operator()(Index slot) const {
     if (!population.alive(slot)) return {};
     const Vec2 facing = bodies.facing.at(slot);
-    const float gape = bodies.mouth[slot] > mouth_threshold ? 0.55F : 0.06F;
-    return {Vec3(bodies.position.at(slot), 0), bodies.radius[slot], atan2f(-facing.y, -facing.x),
-            kPi - gape,
-            by_lineage ? colour_of_id(population.founder[slot])
-                       : colour_of_diet(bodies.genes[kDiet][slot])};
+    const float speed = bodies.genes[kSpeed][slot];
+    // A smoothed triangle wave.
+    const float beats =
+        static_cast<float>((bodies.age[slot] + slot) % 4096) * (0.04F + 0.08F * speed);
+    const float swing = fabsf(4 * (beats - floorf(beats)) - 2) - 1;
+    return {.centre = Vec3(bodies.position.at(slot), 0),
+            .radius = bodies.radius[slot],
+            .heading = atan2f(facing.y, facing.x),
+            .sway = 0.25F * swing * (3 - swing * swing),
+            .gape = bodies.mouth[slot] > mouth_threshold ? 1.0F : 0.0F,
+            .eye_size = bodies.genes[kSight][slot],
+            .tail_length = speed,
+            .colour = by_lineage ? colour_of_id(population.founder[slot])
+                                 : colour_of_diet(bodies.genes[kDiet][slot])};
   }
 };
 

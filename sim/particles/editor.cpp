@@ -72,6 +72,13 @@ TableData BrushStroke::rows(std::span<const uint32_t> taken, Index most, uint32_
   return table;
 }
 
+void check_driving_speed(float speed, const Settings& settings) {
+  const float most = 0.05F * shortest_length(settings) / settings.dt;
+  if (speed <= most) return;
+  throw InputError(fmt::format("a speed of {:g} is too high for dt = {:g}; the most is {:g}", speed,
+                               settings.dt, most));
+}
+
 void explain(Bonding outcome) {
   if (outcome == Bonding::kNoValence) {
     throw InputError("both atoms need a free valence; cut one of their bonds first");

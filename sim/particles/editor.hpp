@@ -1,5 +1,5 @@
-// Adding, moving, bonding and taking away particles. Only a stroke's few new rows cross from the
-// host.
+// Adding, moving, stirring, bonding and taking away particles. Only a stroke's few new rows cross
+// from the host.
 #pragma once
 
 #include <glm/geometric.hpp>
@@ -172,6 +172,34 @@ struct PutAtRest {
   }
 };
 
+/// Brings the speed along the tool's direction toward the tool's own, most of all half a radius
+/// out. So holding the tool for ever adds only so much energy.
+struct DriveParticle {
+  State state;
+  Edit::Kind kind;
+  Vec3 centre;
+  Vec3 axis;
+  float radius;
+  float speed;
+
+  BIOTOPE_HD void operator()(Index i) const {
+    Vec3 out = state.box.between(centre, state.box.wrap(state.at(state.position, i)));
+    if (state.box.dimensions == 2) out.z = 0;
+    const float share = glm::length(out) / radius;
+    Vec3 way = kind == Edit::Kind::kStir   ? glm::cross(axis, out)
+               : kind == Edit::Kind::kPull ? -out
+                                           : out;
+    if (!(share < 1) || !(glm::length(way) > 0)) return;
+    way = glm::normalize(way);
+    const float lacking = speed - glm::dot(state.at(state.velocity, i), way);
+    const Vec3 gain = way * (2 * share * (1 - share) * max(lacking, 0.0F));
+    for (int k = 0; k < state.box.dimensions; ++k) state.velocity[k][i] += gain[k];
+  }
+};
+
+/// Throws if a tool's speed would take particles too far in a step.
+void check_driving_speed(float speed, const Settings& settings);
+
 enum class Bonding : uint8_t { kNoSuchAtom, kDone, kNoValence, kTooFar };
 
 /// Cuts the bond between a row and the atom with an id or, if they have none, makes one: of the
@@ -228,7 +256,8 @@ class Editor {
       case Edit::Kind::kErase: return remove(edit.at, edit.radius, {});
       case Edit::Kind::kRemove: return remove({}, 0, chosen);
       case Edit::Kind::kBond: return toggle_bond(row, edit.other);
-      case Edit::Kind::kMove: move(chosen, edit.at);
+      case Edit::Kind::kMove: move(chosen, edit.at); break;
+      default: drive(edit);
     }
     return true;
   }
@@ -265,6 +294,13 @@ class Editor {
       backend_.copy(state_.reference[axis], state_.position[axis], state_.count * sizeof(float));
     }
     backend_.for_each("edit", state_.count, PutAtRest{state_, chosen, to});
+  }
+
+  void drive(const Edit& edit) {
+    check_driving_speed(edit.speed, settings_);
+    const Vec3 axis = state_.box.dimensions == 2 ? Vec3(0, 0, edit.axis.z) : edit.axis;
+    backend_.for_each("edit", state_.count,
+                      DriveParticle{state_, edit.kind, edit.at, axis, edit.radius, edit.speed});
   }
 
   bool toggle_bond(Index row, uint64_t other_id) {

@@ -134,7 +134,7 @@ class ForceField {
         add_gathered("exclusions", ExcludedPairs<SmoothCoulomb>{{*reaches_.laws.ewald}});
       }
     }
-    if (has_tree() && state_.count > 0) {
+    if (has_tree() && state_.count > 0 && settings_.law.coulomb_constant != 0) {
       const SoftenedCoulomb kernel(settings_.law.coulomb_constant, settings_.tree.softening,
                                    reaches_.laws.common_floor);
       terms_.push_back(

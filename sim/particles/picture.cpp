@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/particles/checks.hpp"
+
 namespace biotope::particles {
 
 Display describe(const Settings& settings) {
@@ -10,9 +12,10 @@ Display describe(const Settings& settings) {
   Display display{
       .space = flat ? Display::Space::kFlat : Display::Space::kVolume,
       .high = {box.length[0], box.length[1], flat ? 0 : box.length[2]},
-      .colourings = {"species", "distance"},
+      .colourings = {"species", "distance", "order", "grain"},
       .can_erase = true,
       .can_move = true,
+      .stirring_speed = 0.02F * shortest_length(settings) / settings.dt,
       .charts = {
           {Chart::Kind::kLines, "Energy", {"kinetic_energy", "potential_energy", "total_energy"}},
           {Chart::Kind::kHistograms, "Particles", {"speed", "force"}, {}, "particles"}}};
@@ -45,6 +48,18 @@ Display describe(const Settings& settings) {
   if (settings.backbone)
     display.charts.insert(display.charts.begin(), {Chart::Kind::kLines, "Strands", {"strands"}});
   return display;
+}
+
+Legend legend_of(const std::string& colouring, const Settings& settings) {
+  Legend legend{colouring == "grain" ? "a hue for each orientation" : colouring};
+  if (colouring == "distance" || colouring == "order") {
+    legend.ramp = colouring == "order" ? Ramp::kViridis : Ramp::kMagma;
+    legend.high = colouring == "order" ? 1 : settings.box.length[0] / 2;
+  }
+  if (colouring != "species") return legend;
+  for (const Species& species : settings.species)
+    legend.swatches.push_back({species.name, species.element.colour});
+  return legend;
 }
 
 void follow_bulk(const Box& box, const Moments& moments, Index count, Display& display) {

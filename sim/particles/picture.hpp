@@ -6,7 +6,9 @@
 
 #include <glm/geometric.hpp>
 
+#include "sim/particles/field_picture.hpp"
 #include "sim/particles/grids.hpp"
+#include "sim/particles/local_order.hpp"
 #include "sim/particles/settings.hpp"
 #include "sim/particles/tree/octree.hpp"
 #include "sim/view/display.hpp"
@@ -26,12 +28,14 @@ struct ParticleView {
   float cut_at;
   const uint32_t* molecule;  ///< Not null to colour by it.
   float furthest;            ///< Above 0, to colour by the distance from the box's middle.
+  const Colour* painted;     ///< Not null if the colours have been worked out already.
 
   [[nodiscard]] BIOTOPE_HD bool is_cut_away(Vec3 at) const {
     return cut_axis >= 0 && (cut_axis == 0 ? at.x : cut_axis == 1 ? at.y : at.z) < cut_at;
   }
 
   [[nodiscard]] BIOTOPE_HD Colour colour(Index i) const {
+    if (painted != nullptr) return painted[i];
     if (furthest > 0) {
       const Vec3 sides(state.box.length[0], state.box.length[1],
                        state.box.dimensions == 3 ? state.box.length[2] : 0);
@@ -44,6 +48,7 @@ struct ParticleView {
 struct DrawParticle {
   ParticleView showing;
   float radius_of_a_point;
+  bool shrinks_free_atoms;  ///< So that strands stand out from their food.
 
   BIOTOPE_HD Ball operator()(Index i) const {
     const Vec3 at = seen_at(showing.state, i);
@@ -51,7 +56,23 @@ struct DrawParticle {
     // Atoms are drawn small enough to show the sticks between them.
     const float radius =
         showing.state.diameter[i] * (showing.state.topology.slots > 0 ? 0.33F : 0.5F);
-    return {at, radius > 0 ? radius : radius_of_a_point, showing.colour(i)};
+    const bool shrunk = shrinks_free_atoms && showing.state.topology.degree(i) == 0;
+    return {at, (radius > 0 ? radius : radius_of_a_point) * (shrunk ? 0.35F : 1),
+            showing.colour(i)};
+  }
+};
+
+struct DrawStreak {
+  ParticleView showing;
+  float time;
+
+  BIOTOPE_HD Line operator()(Index i) const {
+    const State& state = showing.state;
+    const Vec3 at = seen_at(state, i);
+    if (showing.is_cut_away(at)) return {};
+    Colour colour = showing.colour(i);
+    colour.opacity = 150;
+    return {at - time * state.at(state.velocity, i), at, 0.3F * state.diameter[i], colour};
   }
 };
 
@@ -123,6 +144,8 @@ struct MomentsOf {
 /// The tools and plots, and the box as the bounds.
 Display describe(const Settings& settings);
 
+Legend legend_of(const std::string& colouring, const Settings& settings);
+
 /// Along an open axis the bounds follow the bulk of the particles, and let displacements go.
 void follow_bulk(const Box& box, const Moments& moments, Index count, Display& display);
 
@@ -150,43 +173,52 @@ class Picture {
     const Rows rows{&table, state_.count};
     const bool by_molecule = canvas.colouring() == "molecule";
     const int cut_axis = flat ? -1 : static_cast<int>(canvas.look().cut_axis) - 1;
-    const ParticleView showing{state_, cut_axis,
+    const ParticleView showing{state_,
+                               cut_axis,
                                canvas.look().cut * box.length[std::max(cut_axis, 0)],
                                by_molecule ? table.column<uint32_t>("molecule") : nullptr,
-                               canvas.colouring() == "distance" ? box.length[0] / 2 : 0};
+                               canvas.colouring() == "distance" ? box.length[0] / 2 : 0,
+                               by_local_order(canvas.colouring())};
+    if (canvas.look().field != Look::Field::kNone) {
+      if (!field_) field_.emplace(backend_, box);
+      field_->draw(backend_, canvas, state_, reaches.all.most.root * reaches.all.most.root);
+    }
+    if (canvas.look().streaks > 0) {
+      paint(backend_, canvas, Batch{rows, Material::kTranslucent},
+            DrawStreak{showing, canvas.look().streaks});
+    }
     if (const uint32_t slots = state_.topology.slots; slots > 0) {
       paint(backend_, canvas, Batch{{nullptr, slots * state_.count}}, DrawHalfBond{showing});
     }
     const Material plain = flat ? Material::kGlowing : Material::kSolid;
-    paint(backend_, canvas, Batch{rows, canvas.look().glow ? Material::kLight : plain},
-          DrawParticle{showing, canvas.look().glow ? radius_of_light()
-                                                   : max(settings.law.min_distance, 0.25F)});
+    paint(
+        backend_, canvas, Batch{rows, canvas.look().glow ? Material::kLight : plain},
+        DrawParticle{showing,
+                     canvas.look().glow ? radius_of_light() : max(settings.law.min_distance, 0.25F),
+                     settings.backbone.has_value()});
     const float usual = reaches.typical().root;
     if (flat && usual > 0 && reaches.all.most.root >= DrawHalo::kLeastRatio * usual) {
       paint(backend_, canvas, Batch{rows, Material::kGlowing, true}, DrawHalo{state_, usual});
     }
     if (canvas.look().hash && state_.count > 0) draw_cells(canvas, settings.law.cutoff, reaches);
 
-    Legend legend{canvas.colouring()};
-    if (showing.furthest > 0) {
-      legend.ramp = Ramp::kMagma;
-      legend.high = showing.furthest;
-    }
-    for (uint32_t code = 0; !by_molecule && !legend.ramp && code < settings.species.size();
-         ++code) {
-      legend.swatches.push_back(
-          {settings.species[code].name, settings.species[code].element.colour});
-    }
-    canvas.explain(std::move(legend));
+    canvas.explain(legend_of(canvas.colouring(), settings));
   }
 
   /// After the count or the reaches have changed.
   void forget_grids() {
     hash_.reset();
     tree_.reset();
+    order_.reset();
   }
 
  private:
+  const Colour* by_local_order(const std::string& colouring) {
+    if ((colouring != "order" && colouring != "grain") || state_.count == 0) return nullptr;
+    if (!order_) order_.emplace(backend_, state_);
+    return order_->colours(backend_, state_, colouring == "grain");
+  }
+
   void draw_cells(Canvas& canvas, Cutoff cutoff, const ReachSummary& reaches) {
     const Box& box = state_.box;
     if (cutoff == Cutoff::kTree) {
@@ -220,6 +252,8 @@ class Picture {
   // The overlay's own, since looking must not touch the run.
   std::optional<SpatialHash> hash_;
   std::optional<Octree> tree_;
+  std::optional<LocalOrder> order_;
+  std::optional<FieldPicture> field_;
 };
 
 }  // namespace biotope::particles

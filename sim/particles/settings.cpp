@@ -9,6 +9,7 @@
 #include "sim/particles/chemistry_keys.hpp"
 #include "sim/particles/force_keys.hpp"
 #include "sim/particles/layouts.hpp"
+#include "sim/view/look.hpp"
 
 namespace biotope::particles {
 namespace {
@@ -20,15 +21,18 @@ void declare_units(Parameters& parameters, Units& units) {
   units = Units::of(units.system);
 }
 
-void declare_colour(Parameters& parameters, const std::string& key, size_t code, Colour& colour) {
-  std::string text;
-  parameters.bind(text, key, "", R"(As in "#ffc83c"; "" for the next of a palette)");
-  colour = palette(static_cast<uint32_t>(code));
-  if (text.empty()) return;
-  const bool is_hex = text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
-  if (text.size() != 7 || text[0] != '#' || !is_hex)
-    parameters.refuse(key, R"(must be "#" and six hexadecimal digits, as in "#ffc83c")");
-  colour = rgb(static_cast<uint32_t>(std::stoul(text.substr(1), nullptr, 16)));
+/// The colours that chemists know from Corey, Pauling and Koltun's models.
+Colour usual_colour(std::string_view species, size_t code) {
+  constexpr std::pair<std::string_view, uint32_t> kElements[] = {
+      {"H", 0xF2F2F2},  {"He", 0xD0FAFA}, {"Li", 0xC77DF5}, {"C", 0x707478},  {"N", 0x3A62F0},
+      {"O", 0xE8281E},  {"F", 0x94DE58},  {"Na", 0xA860EE}, {"Mg", 0x8CEB1E}, {"Al", 0xBCA8A8},
+      {"Si", 0xEBC59E}, {"P", 0xFA8214},  {"S", 0xF5E632},  {"Cl", 0x32D73C}, {"Ar", 0x82CDE1},
+      {"K", 0x9146D2},  {"Ca", 0x46E61E}, {"Fe", 0xDC6937}, {"Cu", 0xC38237}, {"Br", 0xA52D2D},
+      {"I", 0x960A96},  {"Pt", 0xCDCDDE}, {"Au", 0xFACD28}};
+  for (const auto& [symbol, colour] : kElements) {
+    if (symbol == species) return rgb(colour);
+  }
+  return palette(static_cast<uint32_t>(code));
 }
 
 void declare_species(Parameters& parameters, Settings& settings) {
@@ -55,8 +59,11 @@ void declare_species(Parameters& parameters, Settings& settings) {
                     {.min = 0,
                      .max = 1e12,
                      .follows = "its count: 1 if that is 0 and there are no molecules, else 0"});
-    declare_colour(parameters, table + "colour", settings.species.size() - 1,
-                   species.element.colour);
+    species.element.colour =
+        declare_colour(
+            parameters, table + "colour",
+            R"(As in "#ffc83c"; "" for an element's usual one, or the next of a palette)", false)
+            .value_or(usual_colour(name, settings.species.size() - 1));
     species.types = declare_type_numbers(parameters, table);
     if (settings.species.size() <= kMostSpecies) continue;
     parameters.refuse(table + "charge", "is of a species beyond the 1024 that a scene may have");

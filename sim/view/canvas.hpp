@@ -15,6 +15,7 @@ namespace biotope {
 enum class Material : uint8_t {
   kSolid,
   kGlowing,      ///< Gives light of its own. In 2D, discs that overlap add up.
+  kWater,        ///< Of flat boxes: rippled, with ripples as wide as `half_size.z`.
   kTranslucent,  ///< By its colour's opacity. It casts no shadow and cannot be picked.
   kOutline,      ///< Of boxes, only the edges; otherwise like kTranslucent.
   kCells,  ///< Outlines, of which thousands hide nothing: they do not add up, and small ones fade.

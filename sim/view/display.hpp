@@ -56,9 +56,10 @@ struct Display {
   std::vector<std::string> colourings{};
 
   std::vector<Brush> brushes{};
-  bool can_erase = false;  ///< Whether it heeds kErase and kRemove.
-  bool can_move = false;   ///< Whether it heeds kMove.
-  bool can_bond = false;   ///< Whether it heeds kBond and `Edit::whole`.
+  bool can_erase = false;    ///< Whether it heeds kErase and kRemove.
+  bool can_move = false;     ///< Whether it heeds kMove.
+  bool can_bond = false;     ///< Whether it heeds kBond and `Edit::whole`.
+  float stirring_speed = 0;  ///< One that suits kStir, kPull and kPush; 0 if it heeds none.
   std::vector<Chart> charts{};
 };
 
@@ -72,6 +73,9 @@ struct Edit {
     kMove,    ///< Puts `subject` at `at`, at rest.
     kRemove,  ///< Takes `subject` away.
     kBond,    ///< Joins `subject` to `other`, or cuts the bond that they have.
+    kStir,    ///< Sets what is within `radius` of `at` moving at up to `speed`, round `axis`.
+    kPull,    ///< Likewise, toward `at`.
+    kPush,    ///< Likewise, away from it.
   };
 
   Kind kind = Kind::kBrush;
@@ -87,6 +91,10 @@ struct Edit {
 
   uint64_t other = 0;  ///< An id in the subject's table.
   bool whole = false;  ///< Whether kMove and kRemove take the subject's whole molecule.
+  float speed = 0;
+  Vec3 axis{0, 0, 1};
+
+  [[nodiscard]] bool is_force() const { return kind >= Kind::kStir; }
 };
 
 /// A network as it is now, layer by layer from the inputs.

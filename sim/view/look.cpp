@@ -42,7 +42,49 @@ void declare_colours(Parameters& parameters, Look& look) {
   }
 }
 
+void declare_effects(Parameters& parameters, Look& look) {
+  look.background =
+      declare_colour(parameters, "look.background",
+                     R"(Behind all but a landscape, as in "#ffffff"; "" for night)", true);
+  parameters.bind(look.shadows, "look.shadows", true,
+                  "Whether particles in 3D cast them, at full quality", {.live = true});
+  parameters.bind(look.depth_of_field, "look.depth_of_field", 0.0,
+                  "Blurs what is nearer or farther than the camera's target, at full quality",
+                  {.min = 0, .max = 2, .live = true});
+  parameters.bind(look.surface, "look.surface", 0.0,
+                  "Smooths spheres into one surface over this distance, at full quality",
+                  {.min = 0, .max = 1e6, .unit = "length", .live = true});
+  parameters.bind(look.streaks, "look.streaks", 0.0,
+                  "Draws behind each particle the way that it goes in this long",
+                  {.min = 0, .max = 1e9, .unit = "time", .live = true});
+  parameters.bind(look.field, "look.field", "none",
+                  "The electric potential's contours, or field lines, in the box's middle plane",
+                  {.choices = {"none", "contours", "lines", "both"}, .live = true});
+}
+
+void declare_captions(Parameters& parameters, Look& look) {
+  parameters.bind(look.title, "look.title", "", "Written across the top", {.live = true});
+  parameters.bind(look.clock, "look.clock", false, "Whether to show the step and the time",
+                  {.live = true});
+  parameters.bind(look.scale_bar, "look.scale_bar", false,
+                  "Whether to show a length, at the camera's target", {.live = true});
+  parameters.bind(look.plot, "look.plot", "",
+                  "A metric, or one of the world's charts such as biomass, to plot in a corner",
+                  {.live = true});
+}
+
 }  // namespace
+
+std::optional<Colour> declare_colour(Parameters& parameters, const std::string& key,
+                                     std::string_view help, bool live) {
+  std::string text;
+  parameters.bind(text, key, "", help, {.live = live});
+  if (text.empty()) return std::nullopt;
+  const bool is_hex = text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
+  if (text.size() != 7 || text[0] != '#' || !is_hex)
+    parameters.refuse(key, R"(must be "#" and six hexadecimal digits, as in "#ffc83c")");
+  return rgb(static_cast<uint32_t>(std::stoul(text.substr(1), nullptr, 16)));
+}
 
 Look Look::declare(Parameters& parameters) {
   Look look;
@@ -61,6 +103,7 @@ Look Look::declare(Parameters& parameters) {
                   {.min = 0, .max = 0.99, .live = true});
   parameters.bind(look.haze, "look.haze", 0.5, "How much things fade with distance, in 3D",
                   {.min = 0, .max = 3, .live = true});
+  declare_effects(parameters, look);
   parameters.bind(look.sun_azimuth, "look.sun_azimuth", 95.0, "Where the sun is, outdoors",
                   {.min = -360, .max = 360, .unit = "degrees", .live = true});
   parameters.bind(look.sun_elevation, "look.sun_elevation", 28.0, "How high the sun is",
@@ -79,6 +122,7 @@ Look Look::declare(Parameters& parameters) {
   parameters.bind(look.steps_per_frame, "look.steps_per_frame", 1,
                   "Between frames, in the viewer and in films",
                   {.min = 1, .max = 100000, .unit = "steps", .live = true});
+  declare_captions(parameters, look);
   return look;
 }
 
@@ -91,6 +135,9 @@ CameraSettings CameraSettings::declare(Parameters& parameters) {
                   {.min = 5, .max = 120, .unit = "degrees", .live = true});
   parameters.bind(camera.orbit_speed, "camera.orbit_speed", 4.0, "How fast an orbit turns",
                   {.min = -360, .max = 360, .unit = "degrees/s", .live = true});
+  parameters.bind(camera.follows, "camera.follow", false,
+                  "Whether a picture or film keeps to the creature nearest its middle",
+                  {.live = true});
   for (const std::string& name : parameters.entries("camera.keyframe")) {
     const std::string table = "camera.keyframe." + name;
     Keyframe& keyframe = camera.keyframes.emplace_back();

@@ -1,17 +1,25 @@
 // The [look] and [camera] tables, which every scene may have. Neither changes what a step does.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "sim/config/parameters.hpp"
+#include "sim/view/colour.hpp"
 
 namespace biotope {
+
+/// Binds a key such as "#ffc83c". Empty if that is "".
+std::optional<Colour> declare_colour(Parameters& parameters, const std::string& key,
+                                     std::string_view help, bool live);
 
 struct Look {
   enum class Map : std::uint8_t { kAuto, kViridis, kMagma, kDiverging };
 
   enum class Axis : std::uint8_t { kNone, kX, kY, kZ };
+
+  enum class Field : std::uint8_t { kNone, kContours, kLines, kBoth };
 
   std::string colour;  ///< One of the world's own colourings, or a column. Empty for the default.
   Map map = Map::kAuto;
@@ -23,6 +31,12 @@ struct Look {
   float bloom = 0;
   float trails = 0;
   float haze = 0;
+  std::optional<Colour> background;
+  bool shadows = true;
+  float depth_of_field = 0;
+  float surface = 0;
+  float streaks = 0;
+  Field field = Field::kNone;
   float sun_azimuth = 0;
   float sun_elevation = 0;
   Axis cut_axis = Axis::kNone;
@@ -30,6 +44,11 @@ struct Look {
   bool hash = false;
   int hash_level = -1;
   std::uint32_t steps_per_frame = 1;
+
+  std::string title;
+  bool clock = false;
+  bool scale_bar = false;
+  std::string plot;
 
   static Look declare(Parameters& parameters);
 };
@@ -55,6 +74,7 @@ struct CameraSettings {
   PoseSettings pose;
   float field_of_view = 0;
   float orbit_speed = 0;
+  bool follows = false;
   std::vector<Keyframe> keyframes;  ///< In order of time.
 
   static CameraSettings declare(Parameters& parameters);

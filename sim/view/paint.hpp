@@ -43,7 +43,7 @@ struct PaintInstance {
   }
 };
 
-/// `rule(i)` gives a Ball, Box, Line or Wedge.
+/// `rule(i)` gives a Ball, Box, Line, Wedge or Creature.
 template <class Backend, class Rule>
 void paint(Backend& backend, Canvas& canvas, const Batch& batch, const Rule& rule) {
   using Instance = ResultOf<Rule>;
@@ -87,16 +87,18 @@ struct PaintCells {
     const Index top = min(bottom + patch.block, patch.field.y);
     // Light adds up as about the square of an sRGB value.
     Vec3 light{};
+    uint8_t figure = 0;
     for (Index row = bottom; row < top; ++row) {
       for (Index column = left; column < right; ++column) {
         const Colour colour = tint(row * patch.field.x + column, rule(column, row));
         const Vec3 value(colour.red, colour.green, colour.blue);
         light += value * value;
+        figure = patch.block == 1 ? colour.opacity : 255;
       }
     }
     light /= static_cast<float>((right - left) * (top - bottom));
     const auto channel = [](float squared) { return static_cast<uint8_t>(rintf(sqrtf(squared))); };
-    samples[i] = {channel(light.x), channel(light.y), channel(light.z)};
+    samples[i] = {channel(light.x), channel(light.y), channel(light.z), figure};
   }
 };
 

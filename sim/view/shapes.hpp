@@ -7,7 +7,7 @@
 
 namespace biotope {
 
-enum class Shape : uint8_t { kBall, kBox, kLine, kWedge, kTerrain, kHexagons };
+enum class Shape : uint8_t { kBall, kBox, kLine, kWedge, kCreature, kTerrain, kHexagons };
 
 /// A lit sphere in 3D, and a disc in 2D.
 struct Ball {
@@ -50,6 +50,21 @@ struct Wedge {
   Colour colour{};
 };
 
+/// An animal with a front, eyes and a tail: a swimmer in 2D, and in 3D one that walks, in step with
+/// how far it has come. From afar it is a spot.
+struct Creature {
+  static constexpr Shape kShape = Shape::kCreature;
+
+  Vec3 centre{};
+  float radius = 0;  ///< Of its trunk.
+  float heading = 0;
+  float sway = 0;  ///< Of the tail, anticlockwise from straight behind.
+  float gape = 0;  ///< From 0 to 1, as are the next two.
+  float eye_size = 0.5F;
+  float tail_length = 0.5F;
+  Colour colour{};
+};
+
 /// One sample of a height field.
 struct Ground {
   float height = 0;
@@ -63,6 +78,15 @@ struct Hexagon {
 
   int column = 0;
   int row = 0;
+
+  /// What stands on a cell, seen up close. It travels in place of the cell's opacity.
+  enum class Figure : uint8_t { kPlant, kGrazer, kHunter };
+
+  /// `heading` is in sixths of a turn from +x.
+  BIOTOPE_HD static Colour showing(Figure figure, uint32_t heading, Colour colour) {
+    colour.opacity = static_cast<uint8_t>(static_cast<uint32_t>(figure) * 8 + heading);
+    return colour;
+  }
 
   [[nodiscard]] BIOTOPE_HD Vec2 centre() const {
     return {static_cast<float>(column) + ((row & 1) != 0 ? 1.0F : 0.5F),

@@ -83,6 +83,10 @@ struct IntersectRay {
       const Wedge wedge = reinterpret_cast<const Wedge*>(command + 1)[row];
       return {wedge.centre, wedge.radius};
     }
+    if (shape == Shape::kCreature) {
+      const Creature creature = reinterpret_cast<const Creature*>(command + 1)[row];
+      return {creature.centre, 1.2F * creature.radius};
+    }
     if (shape != Shape::kBall) return {};
     const Ball ball = reinterpret_cast<const Ball*>(command + 1)[row];
     return {ball.centre, ball.radius * probe.ball_scale};

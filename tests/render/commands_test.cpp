@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 #include <nlohmann/json.hpp>
 
+#include "host/app/viewer/tour.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/scene_file.hpp"
 #include "render/gl.hpp"
@@ -157,6 +158,25 @@ TEST_CASE("view: the window orbits, flies, takes a dropped file and fits a narro
   CHECK(read_settings<Look>(parse_scene(read_text(folder / "paced.toml"), "")).steps_per_frame >
         10);
   CHECK_CONTAINS(read_file(folder / "menu.replay"), "A replay that ends at step 1 ");
+}
+
+TEST_CASE("view: the tour hands over; the window browses, stirs, searches and scrubs") {
+  const ScratchFolder folder;
+  if (!drive(folder, "drive_demo", "cpu")) return;
+  const auto saved = [&](const std::string& name) {
+    return read_checkpoint(folder / name, HUGE_VAL).snapshot;
+  };
+  CHECK(Trial("cpu", saved("stirred.ckpt")).metric("kinetic_energy") > 0);
+  CHECK_CONTAINS(read_text(folder / "stirred.replay"), "0 stir {");
+  CHECK(saved("searched.ckpt").scene.settings.at("remove_drift").value == Value{true});
+}
+
+TEST_CASE("demo: the film has every stop of the tour") {
+  const ScratchFolder folder;
+  folder.must("biotope demo --backend cpu --size 64x48 --seconds 1 --fps 1 --to a.png");
+  CHECK(std::filesystem::exists(folder / fmt::format("a-{:05}.png", tour_stops() - 1)));
+  CHECK(read_file(folder / "a-00000.png") != read_file(folder / "a-00001.png"));
+  CHECK_CONTAINS(folder.run("env -u DISPLAY -u WAYLAND_DISPLAY biotope demo").err, "--to tour.mp4");
 }
 
 TEST_CASE("view: leaving a world that is not saved is asked about, and its record is kept") {

@@ -1,3 +1,4 @@
+#include <map>
 #include <thread>
 
 #include "biotope/biotope.hpp"
@@ -6,6 +7,24 @@
 
 namespace biotope::test {
 namespace {
+
+TEST_CASE("a picture can have captions, and can follow a creature") {
+  const auto picture = [](std::map<std::string, std::string> settings) {
+    settings.insert({{"count", "30"}, {"look.legend", "false"}, {"camera.span", "60"}, {"look.bloom", "0"}});
+    Simulation pond("pond", {.settings = {settings.begin(), settings.end()}, .backend = "cpu"});
+    pond.render(320, 200);
+    pond.advance(1);
+    return pond.render(320, 200).bytes;
+  };
+  const auto plain = picture({});
+  CHECK(picture({{"look.title", "%s ##"}}) != plain);
+  CHECK(picture({{"look.clock", "true"}}) != plain);
+  CHECK(picture({{"look.scale_bar", "true"}}) != plain);
+  CHECK(picture({{"look.plot", "Population"}}) != plain);
+  CHECK_CONTAINS(input_error([&] { picture({{"look.plot", "populaton"}}); }), "did you mean");
+  const auto red_in_the_middle = [](const auto& bytes) { return bytes[3 * (100 * 320 + 160)]; };
+  CHECK(red_in_the_middle(picture({{"camera.follow", "true"}})) > red_in_the_middle(plain) + 15);
+}
 
 TEST_ON_BOTH("two simulations draw in turn, from any thread, what each draws alone") {
   const auto open_one = [&](const char* scene) {

@@ -148,6 +148,59 @@ TEST_CASE_FIXTURE(Studio, "picture: outdoors, a shadow falls away from the sun")
   CHECK_FALSE(renderer.instance_buffer.ground_at({21, 0}).has_value());
 }
 
+TEST_CASE_FIXTURE(Studio, "picture: at full quality one sphere shades another, and depth blurs") {
+  renderer.quality.full = true;
+  const Pose pose{.span = 20};
+  // The light comes from over the left shoulder, and the camera looks along y.
+  const Vec3 to_light = glm::normalize(Vec3(-0.45F, -0.62F, 0.65F));
+  const auto strokes = [&](Canvas& canvas) {
+    canvas.add<Ball>({{{}, 4, kGreen}, {9.0F * to_light, 1.5F, kRed}});
+  };
+  const Vec2 behind = projected(4.0F * to_light, eye_of(pose));
+  const int shaded = draw(Space::kVolume, pose, strokes).at(behind).green;
+  renderer.look.shadows = false;
+  CHECK(shaded < 0.7 * draw(Space::kVolume, pose, strokes).at(behind).green);
+
+  const auto spread = [&](float y, float depth_of_field) {
+    renderer.look.depth_of_field = depth_of_field;
+    const Picture picture =
+        draw(Space::kVolume, pose, [&](Canvas& canvas) { canvas.add<Ball>({{{0, y, 0}, 1, kRed}}); });
+    int reddish = 0;
+    for (int x = 0; x < picture.width; ++x) {
+      const Colour colour = picture.at({x, 60});
+      reddish += colour.red > colour.blue ? 1 : 0;
+    }
+    return reddish;
+  };
+  CHECK(spread(0.9F, 2) <= spread(0.9F, 0) + 1);
+  CHECK(spread(-12, 2) >= spread(-12, 0) + 3);
+}
+
+TEST_CASE_FIXTURE(Studio, "picture: a surface fills the groove between spheres, on any background") {
+  renderer.quality.full = true;
+  renderer.look.background = rgb(0x204080);
+  const auto groove = [&](float surface) {
+    renderer.look.surface = surface;
+    const Picture picture = draw(Space::kVolume, {.span = 10}, [](Canvas& canvas) {
+      canvas.add<Ball>({{{-1.6F, 0, 0}, 2, kRed}, {{1.6F, 0, 0}, 2, kRed}});
+    });
+    CHECK(gap(picture.at({4, 60}), rgb(0x204080)) <= 4);
+    return -renderer.renderer.point_at(camera, {80, 60}).value().y;
+  };
+  CHECK(groove(0) == doctest::Approx(1.2).epsilon(0.1));
+  CHECK(groove(1.5F) > 1.45);
+}
+
+TEST_CASE_FIXTURE(Studio, "picture: a swimmer's tail is behind it, on the side that it sways to") {
+  const Picture picture = draw(Space::kFlat, kFromAbove, [](Canvas& canvas) {
+    canvas.add<Creature>({{.radius = 2, .heading = kPi / 2, .sway = 0.5F, .colour = kRed}});
+  });
+  CHECK(is_red(picture.at(in_plane(0, 0))));
+  CHECK(is_red(picture.at(in_plane(1, -4.2F))));
+  CHECK(is_dark(picture.at(in_plane(-1, -4.2F))));
+  CHECK(is_dark(picture.at(in_plane(0, 3))));
+}
+
 TEST_CASE_FIXTURE(Studio, "picture: hexagons are true up close, and an even mean from afar") {
   const auto field = [&](Index side) {
     return [this, side](Canvas& canvas) {

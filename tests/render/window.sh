@@ -1,10 +1,12 @@
 # Sourced by the scripts that work the real window with xdotool.
 # shellcheck shell=bash
 
-# open_window ARGUMENT...
+# [command=demo] open_window ARGUMENT...
 open_window() {
+  local size=(--size 400x300)
+  [[ $* != *--size* ]] || size=()
   # The X11 and GLX libraries leave memory behind when they are unloaded.
-  ASAN_OPTIONS=detect_leaks=0 biotope view --threads 1 --size 400x300 "$@" 2>log &
+  ASAN_OPTIONS=detect_leaks=0 biotope "${command:-view}" --threads 1 "${size[@]}" "$@" 2>log &
   viewer=$!
   trap 'kill -KILL $viewer 2>/dev/null || true; cat log' EXIT
 }

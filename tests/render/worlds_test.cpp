@@ -7,7 +7,10 @@
 #include "host/app/viewer/controller.hpp"
 #include "host/io/digest.hpp"
 #include "host/io/scene_file.hpp"
-#include "render/ui/history.hpp"
+#include "render/history.hpp"
+#include "host/io/checkpoint.hpp"
+#include "render/ui/scene_browser.hpp"
+#include "tests/support/scratch.hpp"
 #include "tests/render/test_renderer.hpp"
 #include "tests/sim/particles/reference.hpp"
 #include "tests/support/scratch.hpp"
@@ -232,6 +235,33 @@ TEST_ON_BOTH("viewer: looking in every way leaves the run of each world as it wo
   }
 }
 
+TEST_CASE("viewer: a dump is played back in either format, and cannot be changed") {
+  const ScratchFolder folder;
+  for (const std::string format : {"xyz", "gsd"}) {
+    folder.must("biotope run plasma --backend cpu --set count=100 --steps 40 --dump-every 10 --force "
+                "--out run --set dump_format=" + format);
+    Rehearsal show("cpu", folder / ("run/dump." + format));
+    CHECK(show.frame().frames == 5);
+    show.controller.obey({ui::Pause{}, ui::Seek{4}});
+    CHECK(show.frame().step == 40);
+    const Snapshot shown = show.controller.world().snapshot();
+    const Snapshot last = read_checkpoint(folder / "run/state.ckpt", HUGE_VAL).snapshot;
+    CHECK(by_id<float>(shown.table("particles"), "velocity", 2) ==
+          by_id<float>(last.table("particles"), "velocity", 2));
+    const auto side = read_settings<particles::Settings>(last.scene).box.length[0];
+    CHECK(std::ranges::equal(
+        by_id<float>(shown.table("particles"), "position"), by_id<float>(last.table("particles"), "position"),
+        [&](float a, float b) { return std::abs(std::remainder(a - b, side)) < 1e-5F; }));
+    show.controller.obey({ui::Retune{{{"temperature", {2.0}}}}});
+    CHECK_CONTAINS(show.told, "can only be watched");
+  }
+}
+
+TEST_CASE("viewer: every built-in scene has a thumbnail") {
+  for (const std::string& name : built_in_scene_names())
+    CHECK_MESSAGE(std::ranges::count(embedded_thumbnails(), name + ".jpg", &EmbeddedFile::name) == 1, name);
+}
+
 TEST_CASE("viewer: a refused command is told, and the world runs on") {
   Rehearsal show("cpu", "plasma", {"count=200"});
   for (int frame = 0; frame < 4; ++frame) show.frame();
@@ -309,7 +339,7 @@ TEST_CASE("viewer: after a frame that finds no room, a small one still does") {
 }
 
 TEST_CASE("viewer: the history spans a long run evenly, in bounded memory") {
-  ui::History history;
+  History history;
   for (int64_t step = 0; step <= 50000; ++step) history.add(step, {{"twice", 2 * step}});
   const std::vector<double>& steps = history.steps();
   CHECK(steps.size() <= 1024);

@@ -4,6 +4,7 @@
 
 #include "host/app/commands.hpp"
 #include "host/lib/batch_sizer.hpp"
+#include "host/lib/trajectory.hpp"
 #include "render/ui/reporter.hpp"
 
 namespace biotope {
@@ -26,13 +27,16 @@ class Controller {
   /// Whether a step has failed part of the way, which leaves a state that is only fit to look at.
   [[nodiscard]] bool broken() const { return running_->simulation.state().failed; }
 
+  /// Not if it is only a stop of the tour, or a frame of a trajectory.
+  [[nodiscard]] bool is_worth_keeping() const { return !tour_ && !playback_; }
+
   [[nodiscard]] const Run& run() const { return running_->simulation.state().run; }
   [[nodiscard]] Timeline& timeline() const { return *run().timeline; }
   [[nodiscard]] World& world() const { return *run().world; }
   [[nodiscard]] const std::string& run_id() const { return run().run_id; }
 
  private:
-  static constexpr double kSliceSeconds = 0.03;
+  static constexpr double kSliceSeconds = 0.015;
 
   /// Each world has a device of its own, so that the old one lasts until the new one has started.
   struct Running {
@@ -42,10 +46,26 @@ class Controller {
     bool edited = false;  ///< Since it was last saved.
   };
 
+  struct Tour {
+    double seconds_each;
+    uint64_t next_stop = 0;
+    Stopwatch at_this_stop{};
+  };
+
+  struct Playback {
+    std::unique_ptr<Trajectory> trajectory;
+    SettingMap changes;
+    uint64_t frame = 0;
+  };
+
   template <class Work>
   bool attempt(const Work& work);
 
   void start(const std::function<Run(Device&)>& make);
+  void open(Source source);
+  void go_to_next_stop();
+  void show_frame(Playback& playback, uint64_t frame);
+  void refuse_in_playback() const;
   void publish_facts();
   void keep_record();
   [[nodiscard]] std::string what_would_be_lost() const;
@@ -61,6 +81,8 @@ class Controller {
   void carry_out(const ui::Restart& restart);
   void carry_out(const ui::Save& save);
   void carry_out(const ui::SaveMolecule& save);
+  void carry_out(const ui::EndTour& end);
+  void carry_out(const ui::Seek& seek);
   void take_in_molecule(const Path& path);
 
   std::function<void(ui::Message)> tell_;
@@ -69,6 +91,8 @@ class Controller {
   bool device_lost_ = false;
   std::unique_ptr<Running> running_;
   std::shared_ptr<const ui::RunInfo> facts_;
+  std::optional<Tour> tour_;
+  std::optional<Playback> playback_;
   std::string source_;
   uint64_t openings_ = 0;
   uint64_t starts_ = 0;
@@ -77,6 +101,7 @@ class Controller {
   bool paused_;
   bool announced_ = false;  ///< Whether the window has heard of this world, and so has its look.
   uint64_t owed_ = 0;
+  bool full_speed_ = false;
   bool batch_done_ = false;
   uint64_t batches_left_;
   Stopwatch since_painting_;

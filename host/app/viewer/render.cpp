@@ -16,6 +16,7 @@ namespace biotope {
 namespace {
 
 constexpr uint64_t kFilmSeconds = 10;
+constexpr uint64_t kPlotSamples = 300;
 
 /// Returns whether it got as far as writing the file, as does `make_film`.
 bool make_still(Simulation& simulation, OffscreenRenderer& renderer,
@@ -29,8 +30,14 @@ bool make_still(Simulation& simulation, OffscreenRenderer& renderer,
   // Trails need the frames that lead up to this one, back to where they have faded away.
   const auto fading = static_cast<uint64_t>(look.trails > 0 ? -4 / std::log(look.trails) : 0);
   const uint64_t lead_in = std::min(fading, steps / look.steps_per_frame);
-  if (!advance_interruptibly(simulation, steps - lead_in * look.steps_per_frame, batches, true))
-    return false;
+  // A plot needs samples along the way.
+  const uint64_t before = steps - lead_in * look.steps_per_frame;
+  const uint64_t each = look.plot.empty() ? before : divide_up(before, kPlotSamples);
+  for (uint64_t done = 0; done < before; done += each) {
+    renderer.sample_metrics();
+    if (!advance_interruptibly(simulation, std::min(each, before - done), batches, each == before))
+      return false;
+  }
   for (uint64_t frame = 0; frame < lead_in; ++frame) {
     renderer.draw(0);
     if (!advance_interruptibly(simulation, look.steps_per_frame, batches, false)) return false;

@@ -9,7 +9,7 @@
 #include "host/app/exit_code.hpp"
 #include "host/app/interrupt.hpp"
 #include "host/app/viewer/live_session.hpp"
-#include "host/app/viewer/opening.hpp"
+#include "host/app/viewer/tour.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/digest.hpp"
 #include "host/lib/render/drawing_options.hpp"
@@ -20,7 +20,7 @@ namespace biotope {
 namespace {
 
 void save_unfinished(Controller& controller) {
-  if (controller.broken()) return;
+  if (controller.broken() || !controller.is_worth_keeping()) return;
   World& world = controller.world();
   const std::string path = rescue_path(controller.run());
   write_checkpoint(path, controller.timeline().snapshot(), controller.run_id());

@@ -4,7 +4,12 @@
 
 #include <fmt/format.h>
 
+#include <fmt/format.h>
 #include "biotope/error.hpp"
+
+#include "biotope/error.hpp"
+#include "host/io/limits.hpp"
+#include "sim/engine/text.hpp"
 #include "sim/particles/checks.hpp"
 #include "sim/particles/structure.hpp"
 
@@ -153,7 +158,58 @@ class FrameWriter {
   GsdFrame frame_;
 };
 
+/// The values of a chunk, of which there must be `count`, unless that is empty.
+template <class T>
+std::vector<T> values_of(const GsdFrame& frame, std::string_view chunk_name,
+                         std::optional<size_t> count, const std::string& file) {
+  const auto number = std::ranges::find(kChunkNames, chunk_name) - kChunkNames;
+  const auto chunk = std::ranges::find(frame, number, &GsdChunk::name);
+  if (chunk == frame.end() || chunk->type != gsd_type<T>() ||
+      (count && chunk->bytes.size() != *count * sizeof(T))) {
+    throw InputError(fmt::format("'{}' has a frame without a sound {}", file, chunk_name));
+  }
+  std::vector<T> values(chunk->bytes.size() / sizeof(T));
+  std::ranges::copy(chunk->bytes, reinterpret_cast<char*>(values.data()));
+  return values;
+}
+
 }  // namespace
+
+Snapshot import_gsd_frame(const GsdFrame& frame, const std::string& name) {
+  const uint32_t count = values_of<uint32_t>(frame, "particles/N", 1, name)[0];
+  const auto codes = values_of<uint32_t>(frame, "particles/typeid", count, name);
+  const auto box = values_of<float>(frame, "configuration/box", 6, name);
+  const int dimensions = values_of<uint8_t>(frame, "configuration/dimensions", 1, name)[0];
+  Snapshot imported;
+  imported.clock.step = values_of<uint64_t>(frame, "configuration/step", 1, name)[0];
+  SettingMap& keys = imported.scene.settings;
+  keys["count"] = {int64_t{count}, name};
+  keys["dimensions"] = {int64_t{dimensions}, name};
+  for (int axis = 0; axis < std::min(dimensions, 3); ++axis)
+    keys[kSideKeys[axis]] = {double{box[axis]}, name};
+
+  TableData& table = imported.add("particles", count);
+  ColumnData& species = table.add<uint32_t>("species");
+  const auto letters = values_of<int8_t>(frame, "particles/types", {}, name);
+  const std::string names(letters.begin(), letters.end());
+  for (const std::string_view one : split(names, '\0')) {
+    if (!one.empty()) check_name(species.labels.emplace_back(one), name);
+  }
+  if (std::ranges::any_of(codes, [&](uint32_t code) { return code >= species.labels.size(); }))
+    throw InputError(fmt::format("'{}' has a particle of an unknown type", name));
+  std::ranges::copy(codes, species.plane<uint32_t>().begin());
+  for (const std::string column : {"mass", "charge", "diameter", "position", "velocity"}) {
+    const uint32_t width = column == "position" || column == "velocity" ? 3 : 1;
+    const auto values = values_of<float>(frame, "particles/" + column, size_t{count} * width, name);
+    ColumnData& planes = table.add<float>(column, width);
+    for (uint32_t axis = 0; axis < width; ++axis) {
+      const auto plane = planes.plane<float>(axis);
+      const float shift = column == "position" ? box[axis] / 2 : 0;
+      for (size_t row = 0; row < count; ++row) plane[row] = values[row * width + axis] + shift;
+    }
+  }
+  return imported;
+}
 
 GsdFrame gsd_frame(const Snapshot& snapshot) { return FrameWriter(snapshot).write(); }
 

@@ -80,7 +80,8 @@ std::string new_gsd_file(std::span<const std::string_view> names, const GsdFrame
   return bytes;
 }
 
-GsdFile::GsdFile(const Path& path) : name_(path), file_(path, O_RDWR) {
+GsdFile::GsdFile(const Path& path, Access access)
+    : name_(path), file_(path, access == Access::kRead ? O_RDONLY : O_RDWR) {
   const uint64_t size = file_.size();
   Header header;
   if (size >= sizeof header) file_.read_at(0, &header, sizeof header);
@@ -93,11 +94,26 @@ GsdFile::GsdFile(const Path& path) : name_(path), file_(path, O_RDWR) {
     entries_.resize(header.index_entries);
     file_.read_at(header.index_location, entries_.data(), entries_.size() * sizeof(Entry));
   }
-  if (!ours || entries_.back().location == 0) {
-    throw InputError(fmt::format(
-        "'{}' is damaged, or another program has changed it; move it away to go on", name_));
+  if (!ours || entries_.back().location == 0 || entries_.back().frame >= entries_.size()) {
+    throw InputError(fmt::format("'{}' is damaged, or another program has {}", name_,
+                                 access == Access::kRead ? "written it; convert it to XYZ"
+                                                         : "changed it; move it away to go on"));
   }
   index_location_ = header.index_location;
+}
+
+GsdFrame GsdFile::read(uint64_t frame) {
+  const uint64_t size = file_.size();
+  GsdFrame chunks;
+  for (const Entry& entry : entries_) {
+    if (entry.frame != frame) continue;
+    const bool fits = entry.location <= size && entry.rows <= size / std::max(entry.columns, 1U);
+    if (!fits || end_of(entry) > size) throw InputError(fmt::format("'{}' is cut short", name_));
+    std::string bytes(end_of(entry) - entry.location, '\0');
+    file_.read_at(entry.location, bytes.data(), bytes.size());
+    chunks.push_back({entry.name, entry.type, entry.rows, entry.columns, std::move(bytes)});
+  }
+  return chunks;
 }
 
 void GsdFile::append(const GsdFrame& frame) {

@@ -28,11 +28,19 @@ using GsdFrame = std::vector<GsdChunk>;
 /// A whole file of one frame, in HOOMD-blue's schema.
 std::string new_gsd_file(std::span<const std::string_view> names, const GsdFrame& frame);
 
-/// Adds frames to a file that `new_gsd_file` began. A frame counts only once the header has been
-/// rewritten, in one small write, so a reader or a kill never meets half of one.
+/// Reads frames of, and adds frames to, a file that `new_gsd_file` began. A frame counts only once
+/// the header has been rewritten, in one small write, so a reader or a kill never meets half of
+/// one.
 class GsdFile {
  public:
-  explicit GsdFile(const Path& path);
+  enum class Access : bool { kRead, kAppend };
+
+  explicit GsdFile(const Path& path, Access access = Access::kAppend);
+
+  [[nodiscard]] uint64_t frames() const { return entries_.back().frame + 1; }
+
+  /// Throws an InputError if a chunk does not lie in the file.
+  GsdFrame read(uint64_t frame);
 
   void append(const GsdFrame& frame);
 

@@ -14,6 +14,9 @@ namespace biotope {
 Snapshot parse_xyz(std::string_view text, const std::string& name, const Scene& scene,
                    std::vector<std::string>& notices);
 
+/// The text of each frame.
+std::vector<std::string_view> xyz_frames(std::string_view text, const std::string& name);
+
 /// One frame of a particles world, in id order, handed to `write` a piece at a time.
 void write_xyz(const Snapshot& snapshot, const std::function<void(std::string_view)>& write);
 

@@ -261,6 +261,16 @@ void skip_frame(Lines& lines) {
 
 }  // namespace
 
+std::vector<std::string_view> xyz_frames(std::string_view text, const std::string& name) {
+  std::vector<std::string_view> frames;
+  for (Lines lines(text, name); lines.skip_blank();) {
+    const std::string_view from_here = lines.rest();
+    skip_frame(lines);
+    frames.push_back(from_here.substr(0, from_here.size() - lines.rest().size()));
+  }
+  return frames;
+}
+
 Snapshot parse_xyz(std::string_view text, const std::string& name, const Scene& scene,
                    std::vector<std::string>& notices) {
   Lines lines(text, name);

@@ -1,6 +1,8 @@
 #include "host/lib/render/offscreen.hpp"
 
 #include <fmt/format.h>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
 
 namespace biotope {
 namespace {
@@ -27,7 +29,9 @@ OffscreenRenderer& OffscreenRenderer::of(Simulation::State& state, glm::ivec2 si
     kept.reset();
     kept = std::make_shared<OffscreenRenderer>(state, size, options);
   }
-  kept->painter_.check_colouring(read_settings<Look>(state.world().scene()).colour);
+  const auto look = read_settings<Look>(state.world().scene());
+  kept->painter_.check_colouring(look.colour);
+  if (!look.plot.empty()) check_plot(look.plot, state.world().display(), state.world().measure());
   return *kept;
 }
 
@@ -58,16 +62,51 @@ Image OffscreenRenderer::draw(double seconds) {
   const CurrentContext restore;
   if (!context_ || !context_->make_current()) throw RunError("the OpenGL context has been lost");
   const auto look = read_settings<Look>(world_.scene());
-  Camera camera = Camera::of_scene(world_.display(), read_settings<CameraSettings>(world_.scene()),
-                                   size_, seconds);
-  gl_->instance_buffer.paint(painter_, look, camera.visible_region());
+  const auto settings = read_settings<CameraSettings>(world_.scene());
+  const Display display = world_.display();
+  Camera camera = Camera::of_scene(display, settings, size_, seconds);
+  paint(look, settings.follows, camera);
   keep_above_ground(camera, gl_->instance_buffer);
   gl_->renderer.draw(gl_->instance_buffer, camera, look, gl_->quality);
-  if (look.legend)
-    gl_->overlay.caption(gl_->instance_buffer.drawing().legend, gl_->renderer.picture());
+  sample_metrics();
+  gl_->overlay.caption({look, gl_->instance_buffer.drawing().legend, camera, display, history_,
+                        world_.step(), world_.time()},
+                       gl_->renderer.picture());
   description_ =
       fmt::format("drawn by {} from {}", gl::renderer_name(), gl_->instance_buffer.route());
   return read_image(gl_->renderer.picture(), size_);
+}
+
+void OffscreenRenderer::sample_metrics() {
+  if (!read_settings<Look>(world_.scene()).plot.empty())
+    history_.add(world_.step(), world_.measure());
+}
+
+void OffscreenRenderer::paint(const Look& look, bool follows, Camera& camera) {
+  InstanceBuffer& buffer = gl_->instance_buffer;
+  if (!follows) return buffer.paint(painter_, look, camera.visible_region());
+  camera.pose.target = followed_target_.value_or(camera.pose.target);
+  for (bool fitted = false; !fitted;) {
+    const Drawing& drawing = painter_.paint(buffer.open(), look, camera.visible_region());
+    if (painter_.fits()) follow(camera);
+    fitted = buffer.close(drawing);
+  }
+  camera.pose.target = followed_target_.value_or(camera.pose.target);
+}
+
+/// When its subject dies, the camera takes the nearest.
+void OffscreenRenderer::follow(const Camera& camera) {
+  const std::vector<Rows> tables = world_.shown_tables();
+  if (tables.empty()) return;
+  if (!followed_ || !painter_.find(*followed_))
+    followed_ = painter_.pick(camera.probe(camera.size / 2.0F, 1e6F), tables.front().table->name());
+  const auto row = followed_ ? painter_.find(*followed_) : std::nullopt;
+  const auto shape = row && followed_ ? painter_.shape_of(followed_->table, *row) : std::nullopt;
+  if (!shape) return;
+  // It glides, unless the subject has gone round the world's edge.
+  const Vec3 from = followed_target_.value_or(shape->centre);
+  const bool jumps = glm::distance(from, shape->centre) > 2 * camera.pose.span;
+  followed_target_ = glm::mix(from, shape->centre, jumps ? 1 : 0.2F);
 }
 
 Image Simulation::render(int width, int height, const RenderOptions& options, double seconds) {

@@ -24,6 +24,9 @@ class OffscreenRenderer {
 
   Image draw(double seconds);
 
+  /// Adds the present step to `look.plot`, if there is one. Drawing does so too.
+  void sample_metrics();
+
   /// "drawn by llvmpipe from host memory", once something has been drawn.
   [[nodiscard]] const std::string& description() const { return description_; }
 
@@ -35,6 +38,9 @@ class OffscreenRenderer {
     Renderer renderer{};
   };
 
+  void paint(const Look& look, bool follows, Camera& camera);
+  void follow(const Camera& camera);
+
   World& world_;
   glm::ivec2 size_;
   RenderOptions options_;
@@ -42,6 +48,9 @@ class OffscreenRenderer {
   std::optional<HeadlessContext> context_;
   std::unique_ptr<GlObjects> gl_;
   std::string description_;
+  History history_;
+  std::optional<Subject> followed_;
+  std::optional<Vec3> followed_target_;
 };
 
 }  // namespace biotope

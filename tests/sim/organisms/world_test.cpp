@@ -115,13 +115,13 @@ TEST_ON_BOTH("organisms: a body is painted with its size, its diet and its mouth
   const Look look;
   Canvas canvas(device, *queries, {memory.data(), memory.size()}, look, {"body", ""}, {});
   trial->draw(canvas);
-  const auto layer = std::ranges::find(canvas.drawing().layers, Shape::kWedge, &Layer::shape);
+  const auto layer = std::ranges::find(canvas.drawing().layers, Shape::kCreature, &Layer::shape);
   REQUIRE(layer != canvas.drawing().layers.end());
-  Wedge bodies[3];
+  Creature bodies[3];
   device.download(bodies, memory.data() + layer->offset + sizeof(DrawCommand), sizeof bodies);
   CHECK(bodies[1].radius == 20);
   CHECK(bodies[2].radius == 0);
-  CHECK(bodies[1].spread < bodies[0].spread);
+  CHECK(bodies[1].gape > bodies[0].gape);
   CHECK(bodies[1].colour.red > bodies[0].colour.red);
 }
 

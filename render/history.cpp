@@ -1,8 +1,8 @@
-#include "render/ui/history.hpp"
+#include "render/history.hpp"
 
 #include <algorithm>
 
-namespace biotope::ui {
+namespace biotope {
 namespace {
 
 constexpr size_t kMostSamples = 1025;
@@ -39,4 +39,4 @@ const History::Series* History::find(const std::string& name) const {
   return found == series_.end() ? nullptr : &*found;
 }
 
-}  // namespace biotope::ui
+}  // namespace biotope

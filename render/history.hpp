@@ -5,7 +5,7 @@
 
 #include "sim/engine/world.hpp"
 
-namespace biotope::ui {
+namespace biotope {
 
 /// The metrics of a whole run in bounded memory: when it is full, every other sample goes.
 class History {
@@ -27,4 +27,4 @@ class History {
   double least_gap_ = 1;
 };
 
-}  // namespace biotope::ui
+}  // namespace biotope
