@@ -27,7 +27,9 @@ void main() {
   } else {
     float detail = 0.22 * mottle(3.1 * spacing.x, footprint) +
                    0.2 * mottle(0.43 * spacing.x, footprint);
-    if (full_quality) detail += 0.2 * mottle(0.09 * spacing.x, footprint);
+    if (full_quality) {
+      detail += 0.3 * mottle(0.09 * spacing.x, footprint) + 0.45 * mottle(0.025 * spacing.x, footprint);
+    }
     shade = lit(albedo * (1 + detail), point, normalize(normal), 0);
   }
   result = vec4(hazed(shade, point), 1);

@@ -35,7 +35,7 @@ Part part_of(int index, float phase) {
   if (index == kHead) return Part(vec3(0.85, 0, 0.42), vec3(0.6 + 0.22 * hunter, 0.55, 0.5), 0.0);
   if (index == kTail) {
     vec2 middle = vec2(-0.85, 0) - form.w * vec2(cos(form.x), sin(form.x));
-    return Part(vec3(middle, 0.15), vec3(form.w + 0.1, 0.24, 0.24), form.x);
+    return Part(vec3(middle, 0.15), vec3(form.w + 0.1, 0.19, 0.19), form.x);
   }
   if (index < kFirstLeg) return Part(vec3(1.16, 0.3 * side, 0.66), vec3(0.14 + 0.16 * form.z), 0.0);
   if (index < kFirstEar) {

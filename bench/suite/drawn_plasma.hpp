@@ -22,7 +22,7 @@ inline double lit_share(const Image& image) {
 class DrawnPlasma {
  public:
   DrawnPlasma(const Bench& bench, Index count, Vec2 size)
-      : running_(bench.start("plasma", {"count=" + std::to_string(count)})),
+      : running_(bench.start("plasma", {"count=" + std::to_string(count), "look.shadows=false"})),
         camera_(Camera::of_scene(running_->display(),
                                  read_settings<CameraSettings>(running_->scene()), size)),
         instance_buffer_(choose_bridges(bench.backend(), 0, {}, print_notice)) {}

@@ -6,13 +6,8 @@
 #include <stb_image.h>
 
 #include "render/ui/widgets.hpp"
-#include "sim/engine/embedded.hpp"
 
-namespace biotope {
-
-std::span<const EmbeddedFile> embedded_thumbnails();
-
-namespace ui {
+namespace biotope::ui {
 
 void SceneBrowser::show(ViewerState& state, Vec2 window) {
   constexpr const char* kName = "scenes";
@@ -78,5 +73,4 @@ GLuint SceneBrowser::thumbnail_of(const std::string& scene) {
   return entry->second;
 }
 
-}  // namespace ui
-}  // namespace biotope
+}  // namespace biotope::ui

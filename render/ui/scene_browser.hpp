@@ -5,6 +5,14 @@
 
 #include "render/gl.hpp"
 #include "render/ui/viewer_state.hpp"
+#include "sim/engine/embedded.hpp"
+
+namespace biotope {
+
+/// The folder thumbnails/, which scripts/gallery makes.
+std::span<const EmbeddedFile> embedded_thumbnails();
+
+}  // namespace biotope
 
 namespace biotope::ui {
 

@@ -40,6 +40,7 @@ struct ReactionRule {
   bool is_birth = false;
   uint32_t bond_type = 0;
   uint32_t bonds_apart = 0;  ///< 0 for any.
+  uint32_t least_ring = 3;
   float within = 0;
   float catalyst_within = 0;  ///< 0 if it needs none.
   float probability = 1;
@@ -55,7 +56,8 @@ struct RuleBook {
   std::vector<Roles> of_species;
   std::array<Roles, kMostStates> of_state{};
   RuleSet on_bonds = 0;  ///< The rules for atoms that are bonded.
-  uint32_t states = 1;   ///< One more than the highest that the scene names.
+  RuleSet making_bonds = 0;
+  uint32_t states = 1;  ///< One more than the highest that the scene names.
 };
 
 /// What an atom takes from its species when a reaction or the inflow makes it.

@@ -47,6 +47,7 @@ class RuleKeys {
     rule_.bonded_before = words[1] == "-";
     rule_.bonded_after = words[5] == "-";
     if (rule_.bonded_before) book_.on_bonds |= bit_;
+    if (!rule_.bonded_before && rule_.bonded_after) book_.making_bonds |= bit_;
     read_pattern(words[0], &Roles::first);
     read_pattern(words[2], &Roles::second);
     rule_.first = read_product(words[4]);
@@ -136,6 +137,9 @@ class RuleKeys {
       parameters_.refuse(table_ + "bonds_apart",
                          "must be 0, or from 2 to 4 in a rule for atoms that are apart");
     }
+    parameters_.bind(rule_.least_ring, table_ + "least_ring", 3,
+                     "The fewest atoms in a ring that their meeting may close",
+                     {.min = 3, .max = 6});
     parameters_.bind(rule_.probability, table_ + "probability", 1, "For a pair, in each round",
                      {.min = 0, .max = 1, .live = true});
     parameters_.bind(rule_.activation_energy, table_ + "activation_energy", 0,

@@ -30,6 +30,7 @@ struct RuleRound {
   const Roles* of_species;
   const Roles* of_state;
   RuleSet on_bonds;
+  RuleSet making_bonds;
   Proposal* proposals;
   uint64_t* claims;
   uint64_t seed;
@@ -38,7 +39,10 @@ struct RuleRound {
   [[nodiscard]] BIOTOPE_HD Roles roles(Index i) const {
     const Roles a = of_species[atoms.state.species[i]];
     const Roles b = of_state[atoms.atom_state[i]];
-    return {a.first & b.first, a.second & b.second, a.catalyst & b.catalyst};
+    const Roles both{a.first & b.first, a.second & b.second, a.catalyst & b.catalyst};
+    if (((both.first | both.second) & making_bonds) == 0 || atoms.state.has_free_valence(i))
+      return both;
+    return {both.first & ~making_bonds, both.second & ~making_bonds, both.catalyst};
   }
 
   [[nodiscard]] BIOTOPE_HD bool has_won(Index i) const {
@@ -89,11 +93,12 @@ struct Propose {
   template <class Visit>
   BIOTOPE_HD void for_each_near(Index i, float distance, const Visit& visit) const {
     const State& state = round.atoms.state;
-    hash.for_each_near(0, state.box.wrap(state.at(state.position, i)),
-                       1.00001F * distance + state.box.wrapping_error(),
-                       [&](Index k, Point /*point*/) {
-                         if (hash.order[k] != i) visit(hash.order[k]);
-                       });
+    const Vec3 at = state.box.wrap(state.at(state.position, i));
+    const float most = 1.00001F * distance + state.box.wrapping_error();
+    hash.for_each_near(0, at, most, [&](Index k, Point point) {
+      const Vec3 apart = state.box.between(at, point.position());
+      if (glm::dot(apart, apart) < most * most && hash.order[k] != i) visit(hash.order[k]);
+    });
   }
 
   [[nodiscard]] BIOTOPE_HD float distance2(Index i, Index j) const {
@@ -137,15 +142,17 @@ struct Propose {
   }
 
   [[nodiscard]] BIOTOPE_HD bool can_meet(const ReactionRule& rule, Index i, Index j) const {
-    const State& state = round.atoms.state;
-    const Topology& topology = state.topology;
-    if (topology.is_within(Exclusion::kBonds, i, j)) return false;
-    if (rule.bonded_after && !(state.has_free_valence(i) && state.has_free_valence(j)))
-      return false;
-    if (rule.bonds_apart == 0) return true;
+    return !are_within(rule.least_ring - 2, i, j) &&
+           (rule.bonds_apart == 0 || are_within(rule.bonds_apart, i, j));
+  }
+
+  /// Whether a path of at most this many bonds, from 1 to 4, joins two atoms.
+  [[nodiscard]] BIOTOPE_HD bool are_within(uint32_t bonds, Index i, Index j) const {
+    const Topology& topology = round.atoms.state.topology;
+    if (bonds == 1) return topology.is_within(Exclusion::kBonds, i, j);
     // Two bonds from one atom, and the rest from the other.
     bool joined = topology.is_within(Exclusion::kAngles, i, j);
-    topology.for_each_within(static_cast<Exclusion>(rule.bonds_apart - 2), j, [&](Index k) {
+    topology.for_each_within(static_cast<Exclusion>(bonds - 2), j, [&](Index k) {
       joined |= topology.is_within(Exclusion::kAngles, i, k);
     });
     return joined;
@@ -254,6 +261,7 @@ class RuleEngine {
   RuleEngine(Backend& backend, const RuleBook& book, const Box& box, Index capacity)
       : backend_(backend),
         on_bonds_(book.on_bonds),
+        making_bonds_(book.making_bonds),
         rules_(backend, book.rules),
         of_species_(backend, book.of_species),
         of_state_(backend, book.of_state),
@@ -266,7 +274,8 @@ class RuleEngine {
       longest = max(max(longest, reach_), rule.catalyst_within);
     }
     if (longest == 0) return;
-    const auto grid = HashGrid::over(extents_of(box, longest, 2 * longest), capacity);
+    const float cell = reach_ > 0 ? reach_ : longest;
+    const auto grid = HashGrid::over(extents_of(box, cell, 2 * cell), capacity);
     hash_.emplace(backend, capacity, std::vector{grid});
   }
 
@@ -275,9 +284,9 @@ class RuleEngine {
 
   /// Settles who reacts, and changes nothing yet.
   RuleOutcome propose(const ReactingAtoms& atoms, uint64_t seed, uint64_t step, float coldness) {
-    round_ = RuleRound{atoms,     rules_.data(),     of_species_.data(), of_state_.data(),
-                       on_bonds_, proposals_.data(), claims_.data(),     seed,
-                       step};
+    round_ = RuleRound{atoms,     rules_.data(), of_species_.data(), of_state_.data(),
+                       on_bonds_, making_bonds_, proposals_.data(),  claims_.data(),
+                       seed,      step};
     const Index count = atoms.state.count;
     if (hash_) hash_->build(backend_, count, LocateReactant{round_});
     backend_.fill(claims_.data(), 0xFF, count * sizeof(uint64_t));
@@ -295,6 +304,7 @@ class RuleEngine {
  private:
   Backend& backend_;
   RuleSet on_bonds_;
+  RuleSet making_bonds_;
   Buffer<ReactionRule> rules_;
   Buffer<Roles> of_species_;
   Buffer<Roles> of_state_;

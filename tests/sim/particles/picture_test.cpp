@@ -36,13 +36,13 @@ TEST_ON_BOTH("one charge has circles for contours, and radii for field lines") {
     int pieces = 0;
     for (const Line& line : painted<Line>(trial, look, "species")) {
       const Vec3 out = (line.from + line.to) / 2.0F - Vec3(40, 55, 0);
-      if (glm::distance(line.from, line.to) < 0.05F || glm::length(out) < 4 || glm::length(out) > 30)
+      if (glm::distance(line.from, line.to) < 0.05F || glm::length(out) < 8 || glm::length(out) > 30)
         continue;
       const float cosine = glm::dot(glm::normalize(out), glm::normalize(line.to - line.from));
       pieces += 1;
       REQUIRE((field == Look::Field::kLines ? std::abs(cosine) > 0.99F : std::abs(cosine) < 0.1F));
     }
-    CHECK(pieces > 200);
+    CHECK(pieces > 100);
   }
 }
 

@@ -12,7 +12,8 @@
 namespace biotope::test {
 namespace {
 
-/// Atoms that feel nothing and stay where they are put. Species are dealt in id order by `atoms_at`.
+/// Atoms that feel nothing and stay where they are put. Species are dealt in id order by
+/// `atoms_at`.
 constexpr const char* kStill = R"(
 world = "particles"
 boundary = "open"
@@ -29,7 +30,8 @@ bond.link.stiffness = 0
 /// `species` has a letter for each atom.
 Snapshot atoms_at(const std::string& species, const Vectors& positions, const Changes& changes) {
   Snapshot start = set_up(kStill, changes + Changes{fmt::format("count={}", species.size())});
-  std::ranges::transform(species, start.table("particles").column("species").plane<uint32_t>().begin(),
+  std::ranges::transform(species,
+                         start.table("particles").column("species").plane<uint32_t>().begin(),
                          [](char letter) { return static_cast<uint32_t>(letter - 'A'); });
   set_vectors(start, "position", positions);
   return start;
@@ -72,36 +74,42 @@ TEST_ON_BOTH("the nearest pair wins a contest, and a tie goes to the lower id") 
 TEST_ON_BOTH("a rule can need a catalyst, or a short path, and can change a species") {
   const Changes catalysed{"rule.r.reaction=A:0 + B:0 -> C:1 + 2", "rule.r.catalyst=C:0",
                           "rule.r.catalyst_within=3", "species.C.mass=4"};
-  const Trial trial(backend, atoms_at("ABCAB", {{0, 0, 0}, {1, 0, 0}, {0, 2.9, 0}, {0, 6, 0}, {1, 6, 0}},
-                                    catalysed));
+  const Trial trial(
+      backend,
+      atoms_at("ABCAB", {{0, 0, 0}, {1, 0, 0}, {0, 2.9, 0}, {0, 6, 0}, {1, 6, 0}}, catalysed));
   trial->advance(2);
   CHECK(column_of(trial, "state") == Codes{1, 2, 0, 0, 0});
   CHECK(column_of(trial, "species") == Codes{2, 1, 2, 0, 1});
   CHECK(by_id<float>(trial->snapshot().table("particles"), "mass")[0] == 4);
 
   // A square with three sides bonded, whose ends are three bonds apart.
-  const auto bonds = [&](int apart) {
-    const Trial square(
-        backend, atoms_at("ABBC", {{0, 0, 0}, {0, 1, 0}, {1, 1, 0}, {1, 0, 0}},
-                        {"rule.side.reaction=B + * -> * - *", "rule.side.within=1.1",
-                         "rule.close.reaction=A + C -> * - *",
-                         fmt::format("rule.close.bonds_apart={}", apart)}));
-    square->advance(5);
+  const auto bonds = [&](const std::string& condition) {
+    const Trial square(backend,
+                       atoms_at("ABBC", {{0, 0, 0}, {0, 1, 0}, {1, 1, 0}, {1, 0, 0}},
+                                {"rule.side.reaction=B + * -> * - *", "rule.side.within=1.1",
+                                 "rule.close.probability=0", "rule.close.reaction=A + C -> * - *",
+                                 "rule.close." + condition}));
+    square->advance(4);
+    square.retune({"rule.close.probability=1"});
+    square->advance(1);
     return square.metric("bonds");
   };
-  CHECK(bonds(2) == 3);
-  CHECK(bonds(3) == 4);
-  CHECK(bonds(4) == 4);
+  CHECK(bonds("bonds_apart=2") == 3);
+  CHECK(bonds("bonds_apart=3") == 4);
+  CHECK(bonds("bonds_apart=4") == 4);
+  CHECK(bonds("least_ring=4") == 4);
+  CHECK(bonds("least_ring=5") == 3);
 }
 
 TEST_ON_BOTH("pairs react with the probability, and Arrhenius's factor, that the rule gives") {
   constexpr int kPairs = 2000;
   Vectors positions;
-  for (int k = 0; k < 2 * kPairs; ++k) positions.emplace_back(k % 2 + k / 2 % 40 * 5, k / 80 * 5, 0);
+  for (int k = 0; k < 2 * kPairs; ++k)
+    positions.emplace_back(k % 2 + k / 2 % 40 * 5, k / 80 * 5, 0);
   const auto share = [&](const Changes& changes) {
     const Trial trial(backend, atoms_at(std::string(size_t{2} * kPairs, 'A'), positions,
-                                      changes + Changes{"rule.r.reaction=A:0 + A:0 -> 1 + 1",
-                                                        "temperature=2", "dt=1e-6"}));
+                                        changes + Changes{"rule.r.reaction=A:0 + A:0 -> 1 + 1",
+                                                          "temperature=2", "dt=1e-6"}));
     trial->advance(1);
     return trial.metric("rules_applied") / kPairs;
   };
@@ -111,10 +119,18 @@ TEST_ON_BOTH("pairs react with the probability, and Arrhenius's factor, that the
 }
 
 TEST_ON_BOTH("rules book their energy, and leave the forces that a fresh start would find") {
-  const Changes reacting{"count=300", "density=0.3", "temperature=1", "boundary=periodic",
-                         "core_strength=1", "dt=0.002", "reaction_every=5", "bond.link.stiffness=30",
-                         "rule.make.reaction=A + B -> * - *", "rule.cut.reaction=A - B -> * + *",
-                         "rule.cut.probability=0.2", "rule.make.probability=0.3"};
+  const Changes reacting{"count=300",
+                         "density=0.3",
+                         "temperature=1",
+                         "boundary=periodic",
+                         "core_strength=1",
+                         "dt=0.002",
+                         "reaction_every=5",
+                         "bond.link.stiffness=30",
+                         "rule.make.reaction=A + B -> * - *",
+                         "rule.cut.reaction=A - B -> * + *",
+                         "rule.cut.probability=0.2",
+                         "rule.make.probability=0.3"};
   for (const Changes& more : {Changes{}, Changes{"exclude=bonds", "species.A.electronegativity=2"},
                               Changes{"washout=2", "washout_every=20", "species.C.mass=3"}}) {
     const Snapshot start = set_up(kStill, reacting + more);
@@ -129,26 +145,29 @@ TEST_ON_BOTH("rules book their energy, and leave the forces that a fresh start w
     const auto forces = by_id<float>(trial->snapshot().table("particles"), "force");
     trial->refresh();
     const auto afresh = by_id<float>(trial->snapshot().table("particles"), "force");
-    CHECK(std::ranges::equal(forces, afresh, [](float a, float b) { return std::abs(a - b) < 2e-3F; }));
+    CHECK(std::ranges::equal(forces, afresh,
+                             [](float a, float b) { return std::abs(a - b) < 2e-3F; }));
     if (!emulated(backend) || more.empty()) check_reproducible(backend, start, 24);
   }
 }
 
 TEST_ON_BOTH("washing out takes molecules at its rate, and brings in the feed") {
-  const Trial trial(backend,
-                    set_up(kStill, {"count=3000", "density=0.01", "molecule.dimer.sequence=A:0 B:0",
-                                    "backbone=link", "species.C.inflow=1", "washout=50",
-                                    "washout_every=2"}));
+  const Trial trial(
+      backend,
+      set_up(kStill, {"count=3000", "density=0.01", "molecule.dimer.sequence=A:0 B:0",
+                      "backbone=link", "species.C.inflow=1", "washout=50", "washout_every=2"}));
   CHECK(trial.metric("strands") == 1500);
   trial->advance(4);
   const double left = trial.metric("molecules");
   CHECK(std::abs(left / 1500 - std::exp(-50 * 4 * 0.005)) < 0.04);
   CHECK(trial.metric("strands") == left);
-  CHECK(static_cast<double>(std::ranges::count(column_of(trial, "species"), 2U)) == 3000 - 2 * left);
+  CHECK(static_cast<double>(std::ranges::count(column_of(trial, "species"), 2U)) ==
+        3000 - 2 * left);
 }
 
 /// Quick, since it is crowded, and with neither mutation nor flow.
-const Changes kBreeding{"count=120", "density=0.6", "washout=0", "rule.mutation.probability=0",
+const Changes kBreeding{"count=120",        "density=0.6",
+                        "washout=0",        "rule.mutation.probability=0",
                         "reaction_every=1", "molecule.seed.sequence=e:8 a:1 f:1"};
 
 TEST_ON_BOTH("a strand copies itself, and the table and the inspector read its sequence") {
@@ -162,7 +181,8 @@ TEST_ON_BOTH("a strand copies itself, and the table and the inspector read its s
   CHECK(sequences.column("sequence").labels == std::vector<std::string>{"e a f"});
   CHECK(by_id<uint32_t>(sequences, "strands")[0] == trial.metric("births") + 1);
   const Index last_of_seed = now.table("particles").rows_by_id()[2];
-  CHECK(trial->inspect(*trial->shown_tables()[0].table, last_of_seed).facts.back().second == "e a f");
+  CHECK(trial->inspect(*trial->shown_tables()[0].table, last_of_seed).facts.back().second ==
+        "e a f");
 }
 
 TEST_CASE("a mutant is no true copy, and every strand is in the phylogeny, resumed or not") {
@@ -171,7 +191,9 @@ TEST_CASE("a mutant is no true copy, and every strand is in the phylogeny, resum
       "biotope run replicator --backend cpu --threads 1 --set count=200 --set density=0.6 "
       "--set reaction_every=1 --set rule.mutation.probability=0.02 --phylogeny";
   folder.must(run + " --steps 6000 --out whole");
-  folder.must(run + " --steps 3001 --out halves && biotope run halves --backend cpu --until 6000 --out halves");
+  folder.must(
+      run +
+      " --steps 3001 --out halves && biotope run halves --backend cpu --until 6000 --out halves");
   const std::string tree = read_text(folder / "whole/phylogeny.csv");
   CHECK(tree == read_text(folder / "halves/phylogeny.csv"));
 
