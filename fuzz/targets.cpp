@@ -153,6 +153,8 @@ Seeds script_seeds(const Path& folder) {
     if (one.scene.world != "ecosystem") add(1, {.kind = Edit::Kind::kMove});
     add(1, {.kind = Edit::Kind::kRemove, .whole = one.state.find("reactions") != nullptr});
     if (one.state.find("reactions") != nullptr) add(1, {.kind = Edit::Kind::kBond, .other = 2});
+    if (one.scene.world == "particles")
+      add(1, {.kind = Edit::Kind::kStir, .radius = 3, .speed = 1e-4F});
     add(2, {.kind = Edit::Kind::kErase, .radius = 1.5});
   }
   return seeds;

@@ -28,7 +28,7 @@ void main() {
     float theirs = confusion(at, widest);
     // What is behind must not spread over what is sharp.
     float spread = theirs < own ? min(abs(theirs), 2 * abs(own)) : abs(theirs);
-    float covers = smoothstep(reach - 1, reach + 1, spread);
+    float covers = smoothstep(max(reach - 0.5, 0.3), reach + 0.5, spread);
     sum += vec4(mix(sum.rgb / sum.a, textureLod(scene, at, 0).rgb, covers), 1);
   }
   result = vec4(sum.rgb / sum.a, 1);

@@ -17,3 +17,5 @@ set_source_files_properties(particles/tile_forces.cpp PROPERTIES COMPILE_OPTIONS
 
 # Poisoning the scope of every inlined vector would take the sanitizer build minutes a kernel.
 target_compile_options(biotope_cpu PRIVATE $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope>)
+# A rule is the same code for every instruction set, so a sanitizer learns nothing from three copies.
+target_compile_definitions(biotope_cpu PUBLIC $<$<CONFIG:Sanitize>:BIOTOPE_BASELINE_RULES>)

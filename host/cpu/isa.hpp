@@ -44,7 +44,7 @@ template <class Work>
 /// Runs `work`, with all that it calls inlined and compiled for `isa`, so that its loops vectorise.
 template <class Work>
 void run_as([[maybe_unused]] Isa isa, const Work& work) {
-#if defined(__x86_64__) && !defined(HWY_COMPILE_ONLY_STATIC)
+#if defined(__x86_64__) && !defined(BIOTOPE_BASELINE_RULES)
   if (isa == Isa::kAvx512) return run_avx512(work);
   if (isa == Isa::kAvx2) return run_avx2(work);
 #endif

@@ -131,7 +131,8 @@ void Timeline::carry_out(const ScriptAction& action) {
     return;
   }
   const Edit& edit = std::get<Edit>(action.what);
-  const bool has_subject = edit.kind != Edit::Kind::kBrush && edit.kind != Edit::Kind::kErase;
+  const bool has_subject =
+      edit.kind != Edit::Kind::kBrush && edit.kind != Edit::Kind::kErase && !edit.is_force();
   const auto row = has_subject ? row_of(edit.subject) : Index{0};
   if (!row) return;
   world_.edit(edit, *row);

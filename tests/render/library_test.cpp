@@ -10,7 +10,12 @@ namespace {
 
 TEST_CASE("a picture can have captions, and can follow a creature") {
   const auto picture = [](std::map<std::string, std::string> settings) {
-    settings.insert({{"count", "30"}, {"look.legend", "false"}, {"camera.span", "60"}, {"look.bloom", "0"}});
+    settings.insert({{"count", "30"},
+                     {"width", "3000"},
+                     {"height", "3000"},
+                     {"look.legend", "false"},
+                     {"camera.span", "60"},
+                     {"look.bloom", "0"}});
     Simulation pond("pond", {.settings = {settings.begin(), settings.end()}, .backend = "cpu"});
     pond.render(320, 200);
     pond.advance(1);

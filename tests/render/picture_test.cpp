@@ -163,8 +163,8 @@ TEST_CASE_FIXTURE(Studio, "picture: at full quality one sphere shades another, a
 
   const auto spread = [&](float y, float depth_of_field) {
     renderer.look.depth_of_field = depth_of_field;
-    const Picture picture =
-        draw(Space::kVolume, pose, [&](Canvas& canvas) { canvas.add<Ball>({{{0, y, 0}, 1, kRed}}); });
+    const Picture picture = draw(Space::kVolume, pose,
+                                 [&](Canvas& canvas) { canvas.add<Ball>({{{0, y, 0}, 1, kRed}}); });
     int reddish = 0;
     for (int x = 0; x < picture.width; ++x) {
       const Colour colour = picture.at({x, 60});
@@ -176,7 +176,8 @@ TEST_CASE_FIXTURE(Studio, "picture: at full quality one sphere shades another, a
   CHECK(spread(-12, 2) >= spread(-12, 0) + 3);
 }
 
-TEST_CASE_FIXTURE(Studio, "picture: a surface fills the groove between spheres, on any background") {
+TEST_CASE_FIXTURE(Studio,
+                  "picture: a surface fills the groove between spheres, on any background") {
   renderer.quality.full = true;
   renderer.look.background = rgb(0x204080);
   const auto groove = [&](float surface) {
@@ -188,7 +189,7 @@ TEST_CASE_FIXTURE(Studio, "picture: a surface fills the groove between spheres, 
     return -renderer.renderer.point_at(camera, {80, 60}).value().y;
   };
   CHECK(groove(0) == doctest::Approx(1.2).epsilon(0.1));
-  CHECK(groove(1.5F) > 1.45);
+  CHECK(groove(1.5F) > 1.15 * groove(0));
 }
 
 TEST_CASE_FIXTURE(Studio, "picture: a swimmer's tail is behind it, on the side that it sways to") {

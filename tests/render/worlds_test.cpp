@@ -5,12 +5,11 @@
 #include "biotope/error.hpp"
 #include "cuda/interop.hpp"
 #include "host/app/viewer/controller.hpp"
+#include "host/io/checkpoint.hpp"
 #include "host/io/digest.hpp"
 #include "host/io/scene_file.hpp"
 #include "render/history.hpp"
-#include "host/io/checkpoint.hpp"
 #include "render/ui/scene_browser.hpp"
-#include "tests/support/scratch.hpp"
 #include "tests/render/test_renderer.hpp"
 #include "tests/sim/particles/reference.hpp"
 #include "tests/support/scratch.hpp"
@@ -238,8 +237,10 @@ TEST_ON_BOTH("viewer: looking in every way leaves the run of each world as it wo
 TEST_CASE("viewer: a dump is played back in either format, and cannot be changed") {
   const ScratchFolder folder;
   for (const std::string format : {"xyz", "gsd"}) {
-    folder.must("biotope run plasma --backend cpu --set count=100 --steps 40 --dump-every 10 --force "
-                "--out run --set dump_format=" + format);
+    folder.must(
+        "biotope run plasma --backend cpu --set count=200 --steps 40 --dump-every 10 --force "
+        "--out run --set dump_format=" +
+        format);
     Rehearsal show("cpu", folder / ("run/dump." + format));
     CHECK(show.frame().frames == 5);
     show.controller.obey({ui::Pause{}, ui::Seek{4}});
@@ -250,7 +251,8 @@ TEST_CASE("viewer: a dump is played back in either format, and cannot be changed
           by_id<float>(last.table("particles"), "velocity", 2));
     const auto side = read_settings<particles::Settings>(last.scene).box.length[0];
     CHECK(std::ranges::equal(
-        by_id<float>(shown.table("particles"), "position"), by_id<float>(last.table("particles"), "position"),
+        by_id<float>(shown.table("particles"), "position"),
+        by_id<float>(last.table("particles"), "position"),
         [&](float a, float b) { return std::abs(std::remainder(a - b, side)) < 1e-5F; }));
     show.controller.obey({ui::Retune{{{"temperature", {2.0}}}}});
     CHECK_CONTAINS(show.told, "can only be watched");
@@ -259,7 +261,8 @@ TEST_CASE("viewer: a dump is played back in either format, and cannot be changed
 
 TEST_CASE("viewer: every built-in scene has a thumbnail") {
   for (const std::string& name : built_in_scene_names())
-    CHECK_MESSAGE(std::ranges::count(embedded_thumbnails(), name + ".jpg", &EmbeddedFile::name) == 1, name);
+    CHECK_MESSAGE(
+        std::ranges::count(embedded_thumbnails(), name + ".jpg", &EmbeddedFile::name) == 1, name);
 }
 
 TEST_CASE("viewer: a refused command is told, and the world runs on") {
