@@ -32,7 +32,9 @@ std::vector<std::string> shrunk(const std::string& scene, Index count) {
     const long side = 2 * std::lround(std::sqrt(count) / 2);
     return {fmt::format("width={}", side + 3), fmt::format("height={}", side)};
   }
-  return {fmt::format("count={}", std::max(count, scene == "vesicle" || scene == "protocell" ? kFewestInVesicle : 0))};
+  return {fmt::format(
+      "count={}",
+      std::max(count, scene == "vesicle" || scene == "protocell" ? kFewestInVesicle : 0))};
 }
 
 double heap_bytes() {

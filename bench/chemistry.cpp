@@ -103,12 +103,14 @@ double tails_beside_tails(const Running& running) {
 void validate_micelles(Bench& bench) {
   for (const int seed : std::span(kFreshSeeds).first(2)) {
     const Running polar = start_seeded(bench, "micelles", seed);
-    const Running control = start_seeded(bench, "micelles", seed, {"coulomb_constant=0", "range=0"});
+    const Running control =
+        start_seeded(bench, "micelles", seed, {"coulomb_constant=0", "range=0"});
     polar->advance(60000);
     control->advance(60000);
     const double mixed = tails_beside_tails(control);
     bench.report({of_seed(seed, "tails beside a tail, uncharged"), mixed});
-    bench.report({of_seed(seed, "with charges"), tails_beside_tails(polar), "", at_least(2 * mixed)});
+    bench.report(
+        {of_seed(seed, "with charges"), tails_beside_tails(polar), "", at_least(2 * mixed)});
   }
 }
 
@@ -128,7 +130,8 @@ void validate_liposome(Bench& bench) {
     passed += closes(fmt::format("seed {}", seed), start_seeded(bench, "liposome", seed), 80000);
   bench.report({"closed for 10,000 steps", passed, "of 5 seeds", at_least(3)});
   const Running control = bench.start("liposome", {"contact.tails.well_depth=0"});
-  bench.report({"without attraction", closes("no attraction", control, 20000), "close", at_most(0)});
+  bench.report(
+      {"without attraction", closes("no attraction", control, 20000), "close", at_most(0)});
 }
 
 void validate_soup(Bench& bench) {
@@ -263,8 +266,10 @@ void time_chemistry(Bench& bench) {
 const Registered kChemistryCases[] = {
     Registered({"chemistry-step", kBenchmark, "100,000 atoms with bonds", time_chemistry}),
     Registered({"chemistry-membrane", kValidation, "lipids assemble a bilayer", validate_membrane}),
-    Registered({"chemistry-micelles", kValidation, "tails gather out of a polar solvent", validate_micelles}),
-    Registered({"chemistry-liposome", kValidation, "scattered lipids close into a vesicle", validate_liposome}),
+    Registered({"chemistry-micelles", kValidation, "tails gather out of a polar solvent",
+                validate_micelles}),
+    Registered({"chemistry-liposome", kValidation, "scattered lipids close into a vesicle",
+                validate_liposome}),
     Registered({"chemistry-soup", kValidation, "a catalyst makes polymers", validate_soup}),
     Registered(
         {"chemistry-vesicle", kValidation, "a vesicle holds solutes, and heals", validate_vesicle}),

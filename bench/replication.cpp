@@ -25,7 +25,9 @@ std::pair<std::string, double> commonest(const Running& run) {
 }
 
 double fidelity_of_first_20(const Running& run) {
-  return run_until(run, "births", 20, 60000, 5) < 20 ? 0 : run.metric("true_copies") / run.metric("births");
+  return run_until(run, "births", 20, 60000, 5) < 20
+             ? 0
+             : run.metric("true_copies") / run.metric("births");
 }
 
 void validate_replicator(Bench& bench) {
@@ -43,7 +45,8 @@ void validate_replicator(Bench& bench) {
     const auto [kind, share] = commonest(other);
     bench.report({of_seed(seed, "from e b a a a f"), share, "are " + kind});
 
-    const Running barren = start_seeded(bench, "replicator", seed, {"molecule.seed.count=0", "molecule.seed.share=0"});
+    const Running barren =
+        start_seeded(bench, "replicator", seed, {"molecule.seed.count=0", "molecule.seed.share=0"});
     barren->advance(10000);
     passed[0] += fidelity >= 0.8 ? 1 : 0;
     passed[1] += strands >= 100 ? 1 : 0;
@@ -55,7 +58,8 @@ void validate_replicator(Bench& bench) {
   for (size_t k = 0; k < names.size(); ++k)
     bench.report({names[k], passed[k], "of 5 seeds", at_least(4)});
 
-  const Running loose = start_seeded(bench, "replicator", kFreshSeeds[0], {"rule.4-link.bonds_apart=0"});
+  const Running loose =
+      start_seeded(bench, "replicator", kFreshSeeds[0], {"rule.4-link.bonds_apart=0"});
   const Running strict = start_seeded(bench, "replicator", kFreshSeeds[0]);
   for (const auto& [name, run] : {std::pair{"with", &strict}, {"without", &loose}}) {
     (*run)->advance(20000);
@@ -74,16 +78,19 @@ void validate_evolution(Bench& bench) {
       leader = commonest(run);
       taken = leader.first != kSeedSequence && leader.second > 0.5 && run.metric("strands") >= 100;
     }
-    bench.report({label, leader.second, fmt::format("are {} at step {}", leader.first, run->step())});
+    bench.report(
+        {label, leader.second, fmt::format("are {} at step {}", leader.first, run->step())});
     return taken ? 1.0 : 0.0;
   };
   double passed = 0;
   for (const int seed : kFreshSeeds)
-    passed += taken_over(fmt::format("seed {}", seed), start_seeded(bench, "replicator", seed), 150000);
+    passed +=
+        taken_over(fmt::format("seed {}", seed), start_seeded(bench, "replicator", seed), 150000);
   bench.report({"a mutant takes over", passed, "of 5 seeds", at_least(4)});
   const Running control =
       start_seeded(bench, "replicator", kFreshSeeds[0], {"rule.mutation.probability=0"});
-  bench.report({"without mutation", taken_over("no mutation", control, 60000), "take over", at_most(0)});
+  bench.report(
+      {"without mutation", taken_over("no mutation", control, 60000), "take over", at_most(0)});
 }
 
 void validate_protocell(Bench& bench) {
@@ -108,12 +115,15 @@ void validate_protocell(Bench& bench) {
   bench.report({"lipids", lipids() / first_lipids, "times the first", at_least(1.2)});
   bench.report({"most vesicles with strands", daughters, "; a division would make 2"});
 
-  const Running sealed = start_seeded(bench, "protocell", kFreshSeeds[0], {"contact.food.diameter=1.1"});
-  const Running leaky = start_seeded(bench, "protocell", kFreshSeeds[0], {"contact.food.strength=0"});
+  const Running sealed =
+      start_seeded(bench, "protocell", kFreshSeeds[0], {"contact.food.diameter=1.1"});
+  const Running leaky =
+      start_seeded(bench, "protocell", kFreshSeeds[0], {"contact.food.strength=0"});
   sealed->advance(30000);
   leaky->advance(5000);
   bench.report({"strands if food cannot pass", sealed.metric("strands"), "at step 30,000"});
-  bench.report({"strands outside if all can pass", leaky.metric("strands_outside"), "", at_least(1)});
+  bench.report(
+      {"strands outside if all can pass", leaky.metric("strands_outside"), "", at_least(1)});
 }
 
 /// Against the same atoms and bonds, with no rounds of reactions.
@@ -121,7 +131,9 @@ void time_reactions(Bench& bench) {
   for (const std::string scene : {"replicator", "soup"}) {
     std::vector<std::string> changes{bench.emulated() ? "count=1000" : "count=100000"};
     // Enough seeds that every round changes bonds.
-    if (scene == "replicator") changes.emplace_back(bench.emulated() ? "molecule.seed.count=20" : "molecule.seed.count=2000");
+    if (scene == "replicator")
+      changes.emplace_back(bench.emulated() ? "molecule.seed.count=20"
+                                            : "molecule.seed.count=2000");
     const Running reacting = bench.start(scene, changes, 1);
     reacting->advance(bench.emulated() ? 20 : 500);
     Snapshot same = reacting->snapshot();
@@ -130,8 +142,9 @@ void time_reactions(Bench& bench) {
     const Running inert = bench.start(same, 1);
     const double formed = reacting.metric("bonds_formed");
     const uint64_t steps = bench.emulated() ? 20 : 100;
-    const auto seconds = bench.time_in_turns(
-        {[&] { reacting->advance(steps); }, [&] { inert->advance(steps); }}, bench.emulated() ? 1 : 5);
+    const auto seconds =
+        bench.time_in_turns({[&] { reacting->advance(steps); }, [&] { inert->advance(steps); }},
+                            bench.emulated() ? 1 : 5);
     bench.check(reacting.metric("bonds_formed") > formed && inert.metric("bonds_formed") == formed,
                 scene + " reacts, and its control does not");
     bench.report_timed({scene, 100 * (seconds[0] / seconds[1] - 1), "% more a step", at_most(25)});
@@ -141,8 +154,10 @@ void time_reactions(Bench& bench) {
 const Registered kReplicationCases[] = {
     Registered({"chemistry-reactions", kBenchmark, "What reactions add to a step of 100,000 atoms",
                 time_reactions}),
-    Registered({"chemistry-replicator", kValidation, "one strand makes true copies", validate_replicator}),
-    Registered({"chemistry-evolution", kValidation, "a mutant strand takes over", validate_evolution}),
+    Registered(
+        {"chemistry-replicator", kValidation, "one strand makes true copies", validate_replicator}),
+    Registered(
+        {"chemistry-evolution", kValidation, "a mutant strand takes over", validate_evolution}),
     Registered({"chemistry-protocell", kValidation, "strands multiply inside a growing membrane",
                 validate_protocell})};
 

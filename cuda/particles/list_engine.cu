@@ -64,14 +64,14 @@ class ListEngine final : public PairEngine {
     return permutation_.data();
   }
 
-  void build(const IntegratorStage& next, float skin) override {
+  void build(const IntegratorStage& next) override {
     const State& state = next.state;
     with_reach(state.box, reaches_, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
       if (state.topology.exclusion == Exclusion::kNone) {
-        fill_lists<ListSearch<kDimensions, Pairs, false>>(next, pairs, skin);
+        fill_lists<ListSearch<kDimensions, Pairs, false>>(next, pairs);
       } else {
-        fill_lists<ListSearch<kDimensions, MixedPairs, true>>(next, MixedPairs{reaches_.levels.law},
-                                                              skin);
+        fill_lists<ListSearch<kDimensions, MixedPairs, true>>(next,
+                                                              MixedPairs{reaches_.levels.law});
       }
       backend_.for_each("neighbours", state.count,
                         PackPoints<kDimensions>{state, next.halt_check, lists().room,
@@ -135,17 +135,11 @@ class ListEngine final : public PairEngine {
   }
 
   template <class Search, class Pairs>
-  void fill_lists(const IntegratorStage& next, const Pairs& pairs, float skin) {
-    const Margin margin(next.state.box, skin);
-    Search search{next.state,
-                  next.halt_check,
-                  pairs,
-                  margin,
-                  hash_.view(),
-                  lists(),
-                  reordered_ ? nullptr : permutation_.data(),
-                  hash_.levels(),
-                  {}};
+  void fill_lists(const IntegratorStage& next, const Pairs& pairs) {
+    Search search{next.state,     next.halt_check,
+                  pairs,          hash_.view(),
+                  lists(),        reordered_ ? nullptr : permutation_.data(),
+                  hash_.levels(), {}};
     for (uint32_t level = 0; level < search.levels; ++level) {
       search.most[level] = reaches_.of_level[level].most;
     }

@@ -11,7 +11,7 @@ BIOTOPE_HD void move_point(const IntegratorStage& stage, const PeriodicSides& si
                            const float (&force)[3], float root, Point* points) {
   const Moved moved = stage.move<kDimensions>(stage.phase, i, force);
   points[i] = sides.point_at<kDimensions>(moved.probe, root);
-  if (moved.displaced) stage.halt_check.halt_next_pass();
+  stage.halt_check.halt_if_too_far(moved.displacement2);
 }
 
 template <int kDimensions>

@@ -15,7 +15,6 @@ struct ListSearch {
   State state;
   HaltCheck halt_check;
   Pairs pairs;
-  Margin margin;
   HashView hash;
   Lists lists;
   const Index* places;  ///< Of each particle in the hash. Null if they were just put in its order.
@@ -32,6 +31,7 @@ struct ListSearch {
     const Point own = point(i);
     const Traits<float> ours = state.reach_traits(particle);
     const Vec3 sides(state.box.length[0], state.box.length[1], state.box.length[2]);
+    const Margin margin(state.box, halt_check.status->skin);
     uint32_t found = 0;
     for (uint32_t level = 0; level < levels; ++level) {
       const HashGrid grid = hash.grids[level];
@@ -60,7 +60,7 @@ struct ListSearch {
           const Vec3 from = own.position() - Vec3(run.periods) * sides;
           for (Index first = run.begin / kGroup * kGroup; first < run.end; first += kBits) {
             const uint32_t itself = __funnelshift_rc(kHighest, 0, i - first);
-            append(close_in_groups(from, ours, run, first) & ~itself, first, 1);
+            append(close_in_groups(margin, from, ours, run, first) & ~itself, first, 1);
           }
           return;
         }
@@ -72,7 +72,7 @@ struct ListSearch {
           for (Index j = first, bit = kHighest; j < run.end && bit != 0; j += stride, bit >>= 1) {
             const Point other = point(j);
             const Vec3 apart = state.box.between(other.position(), own.position());
-            if (j != i && excess(apart, ours, j, other) < 0) close |= bit;
+            if (j != i && excess(margin, apart, ours, j, other) < 0) close |= bit;
           }
           append(close, first, stride);
         }
@@ -94,7 +94,7 @@ struct ListSearch {
   }
 
   /// Negative for a pair that is to be listed.
-  [[nodiscard]] __device__ float excess(Vec3 apart, Traits<float> ours, size_t j,
+  [[nodiscard]] __device__ float excess(Margin margin, Vec3 apart, Traits<float> ours, size_t j,
                                         Point other) const {
     const Traits<float> theirs{
         other.w, Pairs::kMixed ? __ldg(state.extent + particle_at(static_cast<Index>(j))) : 0};
@@ -105,7 +105,7 @@ struct ListSearch {
   }
 
   /// Measures whole groups of points from `first` on, and then drops those outside the run.
-  [[nodiscard]] __device__ uint32_t close_in_groups(Vec3 from, Traits<float> ours,
+  [[nodiscard]] __device__ uint32_t close_in_groups(Margin margin, Vec3 from, Traits<float> ours,
                                                     const PointRange& run, Index first) const {
     const Index count = min(run.end - first, kBits);
     const Index measured = round_up(count, kGroup);
@@ -115,7 +115,8 @@ struct ListSearch {
 #pragma unroll
       for (size_t k = j; k != j + kGroup; ++k) {
         const Point other = point(k);
-        close = __funnelshift_l(bits_of(excess(from - other.position(), ours, k, other)), close, 1);
+        close = __funnelshift_l(bits_of(excess(margin, from - other.position(), ours, k, other)),
+                                close, 1);
       }
     }
     close = close >> (measured - count) << (kBits - count);

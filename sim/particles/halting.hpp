@@ -12,7 +12,7 @@ namespace biotope::particles {
 struct MotionBounds {
   uint32_t speed2 = 0;
   uint32_t coordinate = 0;
-  uint32_t displacement2 = 0;  ///< From an reference position.
+  uint32_t displacement2 = 0;  ///< From a reference position.
 
   BIOTOPE_HD void merge(const MotionBounds& other) {
     speed2 = max(speed2, other.speed2);
@@ -29,6 +29,12 @@ struct SegmentStatus {
   uint64_t halted_at = kNever;
   uint64_t list_room = 0;  ///< What the last build needed, in the pair engine's own unit.
   MotionBounds motion{};
+
+  /// Of the lists, and infinite without any. It is no argument, which a graph would freeze.
+  float skin = 0;
+
+  /// The square of how far a particle may move before the lists may lack one of its pairs.
+  [[nodiscard]] BIOTOPE_HD float max_displacement2() const { return skin * skin / 4; }
 };
 
 /// A moment in a segment. Each step has eight: force passes are odd, and the rest is even.
@@ -50,6 +56,9 @@ struct HaltCheck {
   BIOTOPE_HD void halt_now() const { atomic_min(&status->halted_at, now()); }
   BIOTOPE_HD void halt_next_pass() const {
     atomic_min(&status->halted_at, status->step * kPerStep + next_pass);
+  }
+  BIOTOPE_HD void halt_if_too_far(float displacement2) const {
+    if (displacement2 > status->max_displacement2()) halt_next_pass();
   }
 };
 

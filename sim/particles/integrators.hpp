@@ -51,7 +51,7 @@ constexpr Phase phase_of_pass(Integrator integrator, uint32_t pass, bool opens_n
 
 struct Moved {
   float probe[3];
-  bool displaced;  ///< So far from its reference position that the lists may lack one of its pairs.
+  float displacement2;  ///< The squared distance from its reference position.
 };
 
 struct IntegratorStage {
@@ -61,22 +61,19 @@ struct IntegratorStage {
   uint32_t
       parity;  ///< Alternates from one force pass to the next; an opening has that of the next.
   float dt;
-  float max_displacement2;  ///< The square of how far a particle may move.
-  float acceleration;       ///< Of a unit of mass under a unit of force: 1 in reduced units.
+  float acceleration;  ///< Of a unit of mass under a unit of force: 1 in reduced units.
 
   /// `as` is `phase`, passed apart so that a caller can make it a constant.
   template <int kDimensions>
   [[nodiscard]] BIOTOPE_HD Moved move(Phase as, Index i, const float (&force)[3]) const {
     const float per_mass = acceleration / state.mass[i];
     Moved moved{};
-    float displacement2 = 0;
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
       moved.probe[axis] = move_along(axis, as, i, force[axis], per_mass);
       const float displaced = moved.probe[axis] - state.reference[axis][i];
-      displacement2 = displaced * displaced + displacement2;
+      moved.displacement2 = displaced * displaced + moved.displacement2;
     }
-    moved.displaced = displacement2 > max_displacement2;
     return moved;
   }
 
@@ -142,7 +139,7 @@ struct MoveBy {
     const Vec3 of_pairs = forces != nullptr ? forces[i] : Vec3(0);
     float force[3] = {of_pairs.x, of_pairs.y, of_pairs.z};
     add_term_force<kDimensions>(stage.state, i, force);
-    if (stage.move<kDimensions>(stage.phase, i, force).displaced) stage.halt_check.halt_next_pass();
+    stage.halt_check.halt_if_too_far(stage.move<kDimensions>(stage.phase, i, force).displacement2);
   }
 };
 

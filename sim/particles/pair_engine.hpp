@@ -14,7 +14,7 @@ namespace biotope::particles {
 struct Margin {
   float extra;
 
-  Margin(const Box& box, float skin) : extra(skin + box.wrapping_error()) {}
+  BIOTOPE_HD Margin(const Box& box, float skin) : extra(skin + box.wrapping_error()) {}
 
   /// The distance within which a pair of this reach is listed.
   template <class V>
@@ -44,10 +44,10 @@ class PairEngine {
   /// nothing. Unless a new order is `due`, an engine may return null and leave them as they are.
   virtual const Index* order(const IntegratorStage& /*next*/, bool /*due*/) { return nullptr; }
 
-  /// Lists each pair of the particles whose reference positions are within `skin` of their
-  /// reach, unless it is excluded, and gets ready for `next`. If it lacks room, it halts that
+  /// Lists each pair of the particles whose reference positions are within the status's skin of
+  /// their reach, unless it is excluded, and gets ready for `next`. If it lacks room, it halts that
   /// stage.
-  virtual void build(const IntegratorStage& /*next*/, float /*skin*/) {}
+  virtual void build(const IntegratorStage& /*next*/) {}
 
   /// After a halt: grows to the `list_room` that was needed.
   virtual void make_room(uint64_t /*list_room*/) {}

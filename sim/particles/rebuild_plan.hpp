@@ -65,10 +65,9 @@ struct Segment {
     closes = ends_batch && steps == wanted;
   }
 
-  /// A graph freezes the skin too.
-  [[nodiscard]] uint64_t key(float skin) const {
-    return uint64_t{bits_of(skin)} << 32 | steps << 8 | (reorders ? 128U : 0U) | first_pass << 4 |
-           parity << 3 | (opens ? 4U : 0U) | (rebuilds ? 2U : 0U) | (closes ? 1U : 0U);
+  [[nodiscard]] uint64_t key() const {
+    return steps << 8 | (reorders ? 128U : 0U) | first_pass << 4 | parity << 3 | (opens ? 4U : 0U) |
+           (rebuilds ? 2U : 0U) | (closes ? 1U : 0U);
   }
 };
 

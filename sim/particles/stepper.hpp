@@ -33,8 +33,9 @@ class Stepper {
   /// Takes on particles whose forces were saved with them, and builds the lists that they had then.
   void resume(uint64_t step, const ReachSummary& reaches) {
     adopt(step, reaches);
-    const bool sound = rebuild_plan_.skin > 0 && rebuild_plan_.skin <= reach_ &&
-                       std::bit_cast<float>(motion_.displacement2) <= max_displacement2();
+    const bool sound =
+        rebuild_plan_.skin > 0 && rebuild_plan_.skin <= reach_ &&
+        std::bit_cast<float>(motion_.displacement2) <= fresh_status().max_displacement2();
     if (!sound) return start_afresh();
     until_unhalted([&] { sort_and_list(pass_stage(0, 0, Phase::kStoreForce), false); });
     engine_->tune(pass_stage(0, 0, Phase::kStoreForce));
@@ -60,6 +61,7 @@ class Stepper {
     seed_ = seed;
     for (const uint64_t end = step_ + steps; step_ < end;) {
       const bool new_skin = step_ % RebuildPlan::kReviewEvery == 0 && review();
+      if (new_skin) status_.write(fresh_status());
       const uint64_t first = step_;
       run_batch(std::min(end, round_up(step_ + 1, RebuildPlan::kReviewEvery)), new_skin);
       check_finite(motion_, first, step_);
@@ -84,7 +86,7 @@ class Stepper {
     engine_ = reaches.laws.is_empty ? std::make_unique<MoveOnlyEngine<Backend>>(backend_)
                                     : make_pair_engine(backend_, state_, reaches);
     backend_.forget_replays();
-    status_.write({step_});
+    status_.write(fresh_status());
     look_at_motion();
     motion_ = status_.read().motion;
   }
@@ -100,7 +102,7 @@ class Stepper {
   void until_unhalted(const Work& work) {
     for (SegmentStatus seen{.halted_at = 0}; seen.halted_at != SegmentStatus::kNever;) {
       engine_->make_room(seen.list_room);
-      status_.write({step_});
+      status_.write(fresh_status());
       work();
       seen = status_.read();
     }
@@ -130,7 +132,7 @@ class Stepper {
         const uint64_t due = planned ? rebuild_plan_.built_at + rebuild_plan_.interval : look_at;
         next.take(std::min(look_at, due) - step_, std::min(look_at, due) == end);
         next.parity = parity_of(0, 0);
-        backend_.replay(this, next.key(rebuild_plan_.skin), [&] { queue(next); });
+        backend_.replay(this, next.key(), [&] { queue(next); });
         step_ += next.steps;
         next = Segment{.opens = velocity_updates_.any()};
       }
@@ -143,7 +145,7 @@ class Stepper {
       if (!halted) continue;
       engine_->make_room(seen.list_room);
       step_ = seen.halted_at / HaltCheck::kPerStep;
-      status_.write({step_});
+      status_.write(fresh_status());
       next = Segment{.first_pass = static_cast<uint32_t>(seen.halted_at % HaltCheck::kPerStep / 2),
                      .rebuilds = true};
     }
@@ -184,7 +186,7 @@ class Stepper {
         backend_.for_each("permute", state_.count, FollowMoves{state_.topology, moved_to_.data()});
       }
     }
-    engine_->build(next, rebuild_plan_.skin);
+    engine_->build(next);
   }
 
   void evaluate(const IntegratorStage& stage) {
@@ -204,13 +206,9 @@ class Stepper {
     const uint32_t next =
         pass + 1 < passes() ? HaltCheck::of_pass(step, pass + 1) : HaltCheck::of_pass(step + 1, 0);
     const HaltCheck halt_check{status_.data(), HaltCheck::of_pass(step, pass), next};
-    return {state_,
-            halt_check,
-            phase,
-            parity_of(step, pass),
-            settings_.dt,
-            max_displacement2(),
-            static_cast<float>(1 / settings_.units.kinetic)};
+    return {state_,       halt_check,
+            phase,        parity_of(step, pass),
+            settings_.dt, static_cast<float>(1 / settings_.units.kinetic)};
   }
 
   [[nodiscard]] IntegratorStage opening_stage(uint32_t step) const {
@@ -224,9 +222,9 @@ class Stepper {
     return static_cast<uint32_t>(((step_ + step) * passes() + pass) % 2);
   }
 
-  [[nodiscard]] float max_displacement2() const {
-    return engine_->list_costs() != nullptr ? rebuild_plan_.skin * rebuild_plan_.skin / 4
-                                            : INFINITY;
+  [[nodiscard]] SegmentStatus fresh_status() const {
+    return {.step = step_,
+            .skin = engine_->list_costs() != nullptr ? rebuild_plan_.skin : INFINITY};
   }
 
   [[nodiscard]] uint32_t passes() const { return passes_per_step(settings_.integrator); }

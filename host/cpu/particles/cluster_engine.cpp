@@ -82,13 +82,13 @@ class ClusterEngine final : public PairEngine {
     return order_(next.state, reaches_);
   }
 
-  void build(const IntegratorStage& next, float skin) override {
+  void build(const IntegratorStage& next) override {
     if (next.halt_check.halted()) return;
     fill_last_cluster(next.state);
     tree_.fit(backend_, next.state);
-    skin_ = skin;
+    skin_ = next.halt_check.status->skin;
     for_each_block("neighbours", [&](Block& block, Workspace&) {
-      list_tiles(next.state, reaches_, tree_, skin, block);
+      list_tiles(next.state, reaches_, tree_, skin_, block);
       fit_size(block.forces, block.images.size());
       fit_size(block.partners, block.partners.size());
       block.shares.clear();

@@ -16,12 +16,15 @@ bool move_as(Isa isa, const IntegratorStage& shared, Index begin, Index end, Pla
     const Planes<float> forces = force;
     const size_t first = begin;
     const size_t last = end;
+    const float most = stage.halt_check.status->max_displacement2();
     uint32_t count = 0;
     BIOTOPE_INDEPENDENT
     for (size_t i = first; i < last; ++i) {
       const size_t k = i - first;
       const float fresh[3] = {forces[0][k], forces[1][k], kDimensions == 3 ? forces[2][k] : 0};
-      count += stage.move<kDimensions>(kPhase, static_cast<Index>(i), fresh).displaced ? 1 : 0;
+      count += stage.move<kDimensions>(kPhase, static_cast<Index>(i), fresh).displacement2 > most
+                   ? 1
+                   : 0;
     }
     displacements = count;
   });

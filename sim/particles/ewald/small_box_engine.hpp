@@ -16,13 +16,14 @@ struct ImagePairs {
   Pairs pairs;
   HashView hash;  ///< Of the reference positions, in the order of the rows.
   float reach;
-  float search_radius;
+  const SegmentStatus* status;
 
   /// Calls `visit(terms, separation, squared distance)` for every image within reach of i.
   template <class Visit>
   BIOTOPE_HD void for_each(Index i, const Visit& visit) const {
     const Traits<float> ours = state.traits<Pairs>(i, state.root[i]);
     const Vec3 side(state.box.length[0], state.box.length[1], state.box.length[2]);
+    const float search_radius = Margin(state.box, status->skin).limit(reach);
     hash.for_each_near(0, state.at(state.reference, i), search_radius, [&](Index j, Point) {
       Vec3 nearest = state.between(j, i);
       nearest -= side * Vec3(periods(nearest / side + 0.5F));
@@ -104,10 +105,6 @@ class SmallBoxEngine final : public PairEngine {
     return hash_.view().order;
   }
 
-  void build(const IntegratorStage& next, float skin) override {
-    search_radius_ = Margin(next.state.box, skin).limit(reach_);
-  }
-
   void open(const IntegratorStage& stage) override {
     unless_halted(backend_, "move", stage.halt_check, stage.state.count,
                   MoveBy<3>{stage, forces_.data()});
@@ -116,7 +113,7 @@ class SmallBoxEngine final : public PairEngine {
   void evaluate(const IntegratorStage& stage) override {
     with_ewald_law(laws_, [&]<int, class Pairs>(const Pairs& pairs) {
       unless_halted(backend_, "forces", stage.halt_check, stage.state.count,
-                    SumOverImages<Pairs>{images(stage.state, pairs), forces_.data()});
+                    SumOverImages<Pairs>{images(stage, pairs), forces_.data()});
     });
     open(stage);
   }
@@ -124,8 +121,7 @@ class SmallBoxEngine final : public PairEngine {
   ForceTotals measure(const IntegratorStage& next) override {
     ForceTotals twice;
     with_ewald_law(laws_, [&]<int, class Pairs>(const Pairs& pairs) {
-      twice =
-          totals_(backend_, next.state.count, TotalsOverImages<Pairs>{images(next.state, pairs)});
+      twice = totals_(backend_, next.state.count, TotalsOverImages<Pairs>{images(next, pairs)});
     });
     return {twice.energy / 2, twice.coulomb / 2, twice.virial / 2, twice.pairs / 2};
   }
@@ -135,14 +131,13 @@ class SmallBoxEngine final : public PairEngine {
       .rebuild = 0.5F, .blur = 0.3F, .skin_paid = 0.3F, .halts_are_free = Backend::kOnHost};
 
   template <class Pairs>
-  [[nodiscard]] ImagePairs<Pairs> images(const State& state, const Pairs& pairs) const {
-    return {state, pairs, hash_.view(), reach_, search_radius_};
+  [[nodiscard]] ImagePairs<Pairs> images(const IntegratorStage& stage, const Pairs& pairs) const {
+    return {stage.state, pairs, hash_.view(), reach_, stage.halt_check.status};
   }
 
   Backend& backend_;
   PairLaws laws_;
   float reach_;
-  float search_radius_ = 0;
   SpatialHash hash_;
   Buffer<Vec3> forces_;
   Totals totals_;

@@ -36,7 +36,8 @@ TEST_ON_BOTH("one charge has circles for contours, and radii for field lines") {
     int pieces = 0;
     for (const Line& line : painted<Line>(trial, look, "species")) {
       const Vec3 out = (line.from + line.to) / 2.0F - Vec3(40, 55, 0);
-      if (glm::distance(line.from, line.to) < 0.05F || glm::length(out) < 8 || glm::length(out) > 30)
+      if (glm::distance(line.from, line.to) < 0.05F || glm::length(out) < 8 ||
+          glm::length(out) > 30)
         continue;
       const float cosine = glm::dot(glm::normalize(out), glm::normalize(line.to - line.from));
       pieces += 1;
@@ -50,8 +51,9 @@ TEST_ON_BOTH("a lattice is ordered and has one grain, which changes colour as it
   for (const int dimensions : {2, 3}) {
     const auto middle = [&](double angle, const std::string& colouring) {
       const int count = dimensions == 2 ? 25 : 125;
-      Snapshot start = set_up("plasma", {"boundary=open", "density=0.6", "count=" + std::to_string(count),
-                                         "dimensions=" + std::to_string(dimensions)});
+      Snapshot start =
+          set_up("plasma", {"boundary=open", "density=0.6", "count=" + std::to_string(count),
+                            "dimensions=" + std::to_string(dimensions)});
       Vectors sites;
       for (int k = 0; k < count; ++k) {
         const glm::dvec3 site(k % 5 - 2, k / 5 % 5 - 2, dimensions == 3 ? k / 25 - 2 : 0);
@@ -60,7 +62,9 @@ TEST_ON_BOTH("a lattice is ordered and has one grain, which changes colour as it
       }
       set_vectors(start, "position", sites);
       const auto balls = painted<Ball>(Trial(backend, start), {}, colouring);
-      const Colour colour = std::ranges::min(balls, {}, [](const Ball& ball) { return glm::length(ball.centre); }).colour;
+      const Colour colour = std::ranges::min(balls, {}, [](const Ball& ball) {
+                              return glm::length(ball.centre);
+                            }).colour;
       return Vec3(colour.red, colour.green, colour.blue);
     };
     const Colour full = along(Ramp::kViridis, 1);
@@ -75,7 +79,8 @@ TEST_ON_BOTH("the force tool stirs, pulls and pushes what is under it, up to its
     Snapshot start = set_up("plasma-2d", {"count=2", "boundary=open", "temperature=0"});
     set_vectors(start, "position", {{2, 0, 0}, {9, 0, 0}});
     const Trial trial(backend, start);
-    for (int dab = 0; dab < dabs; ++dab) trial->edit({.kind = kind, .radius = 4, .speed = speed}, 0);
+    for (int dab = 0; dab < dabs; ++dab)
+      trial->edit({.kind = kind, .radius = 4, .speed = speed}, 0);
     const Snapshot now = trial->snapshot();
     const auto x = by_id<float>(now.table("particles"), "velocity", 0);
     const auto y = by_id<float>(now.table("particles"), "velocity", 1);
