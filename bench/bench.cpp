@@ -27,14 +27,13 @@ void require(bool holds, const std::string& what) {
 }
 
 std::vector<std::string> shrunk(const std::string& scene, Index count) {
-  constexpr Index kFewestInVesicle = 3000;
   if (built_in_scene(scene).value().world == "ecosystem") {
     const long side = 2 * std::lround(std::sqrt(count) / 2);
     return {fmt::format("width={}", side + 3), fmt::format("height={}", side)};
   }
-  return {fmt::format(
-      "count={}",
-      std::max(count, scene == "vesicle" || scene == "protocell" ? kFewestInVesicle : 0))};
+  // A shell needs a thousand lipids.
+  const Index fewest = scene == "vesicle" ? 3000 : scene == "protocell" ? 5800 : 0;
+  return {fmt::format("count={}", std::max(count, fewest))};
 }
 
 double heap_bytes() {

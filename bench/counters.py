@@ -203,7 +203,7 @@ def order_figures(emulator: Emulator) -> Iterator[Figure]:
     differing = 0
     for scene in json.loads(listing):
         on_grid = scene["world"] == "ecosystem"
-        count = 3000 if scene["name"] in ("vesicle", "protocell") else 500
+        count = {"vesicle": 3000, "protocell": 5800}.get(scene["name"], 500)
         keys = ["width=64", "height=48"] if on_grid else [f"count={count}"]
         arguments = [scene["name"], "--steps", "20", *(f"--set={key}" for key in keys)]
         orders = [(), ("--shuffle", "7")]

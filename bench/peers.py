@@ -55,7 +55,7 @@ LIPID_LAW = """
 WORKLOADS = [
     Workload("plasma", "plasma", [], 300, "", PLASMA_LAW, for_gromacs=True),
     Workload("plasma-2d", "plasma-2d", [], 300, "dimension 2", PLASMA_LAW),
-    Workload("lipids", "membrane", ["count=100002"], 2000, "", LIPID_LAW),
+    Workload("lipids", "membrane", ["count=100002", "boundary_z=periodic"], 2000, "", LIPID_LAW),
 ]
 
 

@@ -1,7 +1,10 @@
 // Whether strands copy themselves, evolve, and live inside a membrane; and what rules cost.
 #include <algorithm>
 
+#include <glm/geometric.hpp>
+
 #include "bench/behaviour.hpp"
+#include "sim/particles/settings.hpp"
 
 namespace biotope::bench {
 namespace {
@@ -93,15 +96,37 @@ void validate_evolution(Bench& bench) {
       {"without mutation", taken_over("no mutation", control, 60000), "take over", at_most(0)});
 }
 
+/// Lipids that are made outside may gather in micelles, which are no growth of the membrane.
+double lipids_in_largest_aggregate(const Running& run) {
+  constexpr float kTouching = 1.6F;
+  const Snapshot now = run->snapshot();
+  const TableData& table = now.table("particles");
+  const ColumnData& species = table.column("species");
+  const ColumnData& position = table.column("position");
+  const particles::Box box = read_settings<particles::Settings>(now.scene).box;
+  std::vector<Vec3> tails;
+  for (Index row = 0; row < table.rows; ++row) {
+    if (species.labels[species.plane<uint32_t>()[row]] != "tail") continue;
+    tails.emplace_back(position.plane<float>(0)[row], position.plane<float>(1)[row],
+                       position.plane<float>(2)[row]);
+  }
+  ptrdiff_t largest = 0;
+  for (auto first = tails.begin(); first != tails.end();) {
+    auto end = first + 1;
+    for (auto member = first; member != end; ++member) {
+      end = std::partition(end, tails.end(), [&](Vec3 other) {
+        return glm::length(box.between(*member, other)) < kTouching;
+      });
+    }
+    largest = std::max(largest, end - first);
+    first = end;
+  }
+  return static_cast<double>(largest) / 2;
+}
+
 void validate_protocell(Bench& bench) {
   const Running cell = start_seeded(bench, "protocell", kFreshSeeds[0]);
-  const auto lipids = [&] {
-    const Snapshot now = cell->snapshot();
-    const ColumnData& species = now.table("particles").column("species");
-    const auto tail = std::ranges::find(species.labels, "tail") - species.labels.begin();
-    return static_cast<double>(std::ranges::count(species.plane<uint32_t>(), tail)) / 2;
-  };
-  const double first_lipids = lipids();
+  const double first_lipids = lipids_in_largest_aggregate(cell);
   double escaped = 0;
   double daughters = 0;
   while (cell->step() < 60000) {
@@ -112,7 +137,8 @@ void validate_protocell(Bench& bench) {
   }
   bench.report({"strands", cell.metric("strands"), "from one", at_least(8)});
   bench.report({"most strands outside", escaped, "", at_most(0)});
-  bench.report({"lipids", lipids() / first_lipids, "times the first", at_least(1.2)});
+  bench.report({"lipids in the membrane", lipids_in_largest_aggregate(cell) / first_lipids,
+                "times the first", at_least(1.2)});
   bench.report({"most vesicles with strands", daughters, "; a division would make 2"});
 
   const Running sealed =

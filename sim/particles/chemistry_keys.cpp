@@ -202,7 +202,9 @@ void declare_membrane(Parameters& parameters, Settings& settings) {
   double cells = 1;
   for (int axis = 0; axis < settings.box.dimensions; ++axis) {
     if (settings.box.boundary[axis] == Boundary::kOpen)
-      parameters.refuse("membrane", "needs a box with no open boundary");
+      parameters.refuse(
+          "membrane",
+          fmt::format("needs a closed or periodic box, and boundary_{} is open", "xyz"[axis]));
     const double along = std::round(settings.box.length[axis] /
                                     std::max(settings.species[grid.species].diameter, 1e-6F));
     cells *= std::max(along, 4.0);

@@ -204,7 +204,7 @@ TEST_ON_BOTH("ecosystem: brushes move mass and keep the total") {
   CHECK(trial.metric("total_mass") == 60000);
 }
 
-TEST_ON_BOTH("ecosystem: cells are painted by species, and darker with more mass") {
+TEST_ON_BOTH("ecosystem: cells are painted by species, and brighter with more mass") {
   const SmallJar jar(6, 1, {"fertilizer_peak=500", "fertilizer_pattern=flat"});
   jar.cells.fertilizer[0] = 0;
   jar.put(2, kPlant, 10);
@@ -219,8 +219,8 @@ TEST_ON_BOTH("ecosystem: cells are painted by species, and darker with more mass
   trial->draw(canvas);
   Colour cells[6];
   device.download(cells, memory.data() + canvas.drawing().layers.at(0).offset, sizeof cells);
-  CHECK(cells[1].red < cells[0].red);
-  CHECK(cells[3].green < cells[2].green);
+  CHECK(cells[1].red > cells[0].red);
+  CHECK(cells[3].green > cells[2].green);
   CHECK(cells[3].green > cells[3].red);
   CHECK(cells[4].red > cells[4].green);
 }

@@ -75,7 +75,8 @@ TEST_ON_BOTH("forces with bonds, angles, contacts and exclusions are the energy'
   check(kWater, {"dimensions=2", "count=300", "density=0.15"});
   check(kWater, {"cutoff=none", "exclude=none", "boundary=walls", "count=150", "density=0.1"});
   check("membrane", {"count=300"});
-  check("membrane", {"count=150", "cutoff=none", "boundary=open", "density=0.2", "integrator=rk4"});
+  check("membrane", {"count=150", "cutoff=none", "boundary=open", "boundary_z=open", "density=0.2",
+                     "integrator=rk4"});
   check("folding", {"count=256"});
   check("soup", kSmallSoup);
 }
@@ -113,7 +114,7 @@ TEST_ON_BOTH("LAMMPS reads our data file and finds the same forces") {
 TEST_ON_BOTH("LAMMPS finds the same forces among lipids") {
   const ScratchFolder folder;
   if (skipped(!folder.has_program("lmp"), "LAMMPS is not installed")) return;
-  const Trial trial(backend, set_up("membrane"));
+  const Trial trial(backend, set_up("membrane", {"boundary_z=periodic"}));
   trial->advance(200);
   export_file(folder / "state.data", trial->snapshot());
   const Vectors theirs = forces_in_lammps(folder, R"(
@@ -160,10 +161,11 @@ TEST_ON_BOTH("two atoms bond when near, share charge, and part when pulled") {
 }
 
 TEST_ON_BOTH("a reacting soup keeps its atoms, charge and valences, and its books balance") {
-  for (const char* integrator : {"integrator=verlet", "integrator=rk4"}) {
+  for (const auto& [integrator, catalyst] : {std::pair{"verlet", 0}, {"rk4", 0}, {"verlet", 3}}) {
     Changes changes = kSmallSoup;
-    changes.insert(changes.end(),
-                   {"thermostat=none", "dt=0.002", "species.N.charge=0.5", integrator});
+    changes.insert(changes.end(), {"thermostat=none", "dt=0.002", "species.N.charge=0.5",
+                                   fmt::format("integrator={}", integrator),
+                                   fmt::format("species.Pt.share={}", catalyst)});
     const Snapshot start = set_up("soup", changes);
     const Trial trial(backend, start);
     const double energy = trial.metric("total_energy");
@@ -171,7 +173,9 @@ TEST_ON_BOTH("a reacting soup keeps its atoms, charge and valences, and its book
     CHECK(trial.metric("bonds_formed") > 200);
     CHECK(trial.metric("bonds_broken") > 10);
     CHECK(trial.metric("bonds") == trial.metric("bonds_formed") - trial.metric("bonds_broken"));
-    CHECK(trial.metric("reaction_energy") > trial.metric("kinetic_energy") / 2);
+    // The catalyst breaks bonds, which takes back most of what the others release.
+    CHECK(trial.metric("reaction_energy") >
+          trial.metric("kinetic_energy") / (catalyst > 0 ? 20 : 2));
     CHECK(std::abs(trial.metric("total_energy") - energy) < 2e-3 * trial.metric("kinetic_energy"));
 
     const Snapshot now = trial->snapshot();
@@ -247,7 +251,7 @@ TEST_ON_BOTH("chemistry runs the same way whatever the threads, batches and resu
 }
 
 TEST_CASE("the nematic order is 1 for parallel lipids and near 0 for scattered ones") {
-  Snapshot start = set_up("membrane");
+  Snapshot start = set_up("membrane", {"boundary_z=periodic"});
   CHECK(Trial("cpu", start).metric("nematic_order") < 0.1);
   Vectors positions = vectors_of(start, "position");
   for (size_t i = 0; i < positions.size(); ++i) {

@@ -222,8 +222,8 @@ TEST_ON_BOTH("pressure is the slope of the energy with volume") {
            {"plasma", {}},
            {"plasma-2d", {}},
            {"plasma", {"cutoff=none", "boundary=walls"}},
-           {"membrane", {}},
-           {"membrane", ewald},
+           {"membrane", {"boundary_z=periodic"}},
+           {"membrane", ewald + Changes{"boundary_z=periodic"}},
            {"ocp", ewald},
            {"plasma", ewald + Changes{"species.plus.diameter=0.8"}},
            {"water", ewald + Changes{"lj_shift=true"}}}) {
