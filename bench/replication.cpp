@@ -142,12 +142,13 @@ void validate_protocell(Bench& bench) {
   bench.report({"most vesicles with strands", daughters, "; a division would make 2"});
 
   const Running sealed =
-      start_seeded(bench, "protocell", kFreshSeeds[0], {"contact.food.diameter=1.1"});
+      start_seeded(bench, "protocell", kFreshSeeds[0], {"contact.food.diameter=0.9"});
   const Running leaky =
       start_seeded(bench, "protocell", kFreshSeeds[0], {"contact.food.strength=0"});
-  sealed->advance(30000);
+  sealed->advance(60000);
   leaky->advance(5000);
-  bench.report({"strands if food cannot pass", sealed.metric("strands"), "at step 30,000"});
+  bench.report({"strands if food cannot pass", sealed.metric("strands"), "from the food inside",
+                at_most(cell.metric("strands") - 1)});
   bench.report(
       {"strands outside if all can pass", leaky.metric("strands_outside"), "", at_least(1)});
 }

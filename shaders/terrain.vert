@@ -28,6 +28,18 @@ float height_at(ivec2 at) {
   return samples[at.y * field.x + at.x].height;
 }
 
+// The shadow map's warp bends what the rasteriser draws straight. Unless it is sunk by about that
+// error, the ground shades itself in the middle of each triangle.
+float warp_error(ivec2 line) {
+  ivec2 last = chosen_count - 1;
+  ivec2 before = max(line - 1, 0);
+  ivec2 after = min(line + 1, last);
+  vec2 side = 0.5 * spacing * vec2(chosen[after.x] - chosen[before.x],
+                                   chosen[chosen_count.x + after.y] - chosen[chosen_count.x + before.y]);
+  float from_middle = (length((to_sun * vec4(point, 1)).xy) + shadow_warp) / length(transpose(to_sun)[0].xyz);
+  return 0.5 * dot(side, side) / from_middle;
+}
+
 void main() {
   ivec2 line = ivec2(gl_VertexID >> 1, gl_InstanceID + 1 - (gl_VertexID & 1));
   ivec2 at = ivec2(chosen[line.x], chosen[chosen_count.x + line.y]);
@@ -40,5 +52,6 @@ void main() {
                    height_at(at + ivec2(0, 1)) - height_at(at - ivec2(0, 1)));
   normal = normalize(vec3(-rise / (2 * spacing), 1));
   albedo = from_srgb(unpackUnorm4x8(ground.srgb)).rgb;
+  if (casting) point.z -= warp_error(line);
   gl_Position = project(point);
 }

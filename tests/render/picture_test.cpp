@@ -148,6 +148,26 @@ TEST_CASE_FIXTURE(Studio, "picture: outdoors, a shadow falls away from the sun")
   CHECK_FALSE(renderer.instance_buffer.ground_at({21, 0}).has_value());
 }
 
+TEST_CASE_FIXTURE(Studio, "picture: coarse level ground does not shade itself in a close-up") {
+  renderer.quality.full = true;
+  const auto under_sun_at = [&](float elevation) {
+    renderer.look.sun_elevation = elevation;
+    return draw(Space::kOutdoors, {.span = 6, .elevation = 70}, [&](Canvas& canvas) {
+      paint(backend, canvas, HeightField{20, 20, Vec2(-20), Vec2(20)},
+            [](Index, Index) { return Ground{0, rgb(0x70A050)}; });
+    });
+  };
+  // Dividing by the picture at noon takes out the ground's texture.
+  const Picture noon = under_sun_at(89);
+  const Picture evening = under_sun_at(25);
+  std::vector<double> ratios;
+  for (int y = 0; y < noon.height; ++y) {
+    for (int x = 0; x < noon.width; ++x)
+      ratios.push_back(1.0 * evening.at({x, y}).green / noon.at({x, y}).green);
+  }
+  CHECK(std::ranges::min(ratios) > 0.85 * std::ranges::max(ratios));
+}
+
 TEST_CASE_FIXTURE(Studio, "picture: at full quality one sphere shades another, and depth blurs") {
   renderer.quality.full = true;
   const Pose pose{.span = 20};
