@@ -22,14 +22,34 @@ struct ForceUpdates {
   std::function<void()> after_new_species;  ///< Whose reaches may be other too.
 };
 
+/// The atoms whose bonded forces a round may change.
+struct Affected {
+  const uint64_t* claims;  ///< Those that a proposal has claimed, or all if this is null.
+
+  [[nodiscard]] BIOTOPE_HD bool has(Index i) const {
+    return claims == nullptr || claims[i] != Proposal::kUnclaimed;
+  }
+};
+
 /// Adds the bonds' forces to those of the last step, or takes them away.
 struct ShiftBondedForce {
   State state;
+  Affected affected;
   float sign;
 
   BIOTOPE_HD void operator()(Index i) const {
+    if (!affected.has(i)) return;
     const Vec3 force = sign * BondsAndAngles::force(state, i);
     ForceColumn{state.force, state.box.dimensions, false}.add(i, force);
+  }
+};
+
+struct BondedTotalsAt {
+  State state;
+  Affected affected;
+
+  BIOTOPE_HD ForceTotals operator()(Index i) const {
+    return affected.has(i) ? BondsAndAngles::totals(state, i) : ForceTotals{};
   }
 };
 
@@ -109,8 +129,15 @@ class Reactor {
     return {state_, atom_state_, strands_, fresh_.data()};
   }
 
+  /// A rule's bond acts only on its own two atoms, unless it is the arm of an angle.
+  [[nodiscard]] Affected affected() const {
+    const bool local =
+        rules_ && !settings_.joins_or_breaks() && state_.topology.angle_types.data == nullptr;
+    return Affected{local ? rules_->claims() : nullptr};
+  }
+
   double bonded_energy() {
-    return totals_(backend_, state_.count, TotalsOf<BondsAndAngles>{state_, {}}).energy;
+    return totals_(backend_, state_.count, BondedTotalsAt{state_, affected()}).energy;
   }
 
   /// Before the first write to a bond or a species.
@@ -119,13 +146,13 @@ class Reactor {
     change.energy_before =
         change.touches_pairs ? change.updates.potential_energy() : bonded_energy();
     if (!change.touches_pairs)
-      backend_.for_each("reactions", state_.count, ShiftBondedForce{state_, -1});
+      backend_.for_each("reactions", state_.count, ShiftBondedForce{state_, affected(), -1});
   }
 
   bool finish(const Change& change) {
     if (!change.energy_before) return false;
     if (!change.touches_pairs) {
-      backend_.for_each("reactions", state_.count, ShiftBondedForce{state_, 1});
+      backend_.for_each("reactions", state_.count, ShiftBondedForce{state_, affected(), 1});
       books_.released += *change.energy_before - bonded_energy();
       return false;
     }

@@ -295,6 +295,8 @@ class RuleEngine {
     return totals_(backend_, count, OutcomeAt{round_});
   }
 
+  [[nodiscard]] const uint64_t* claims() const { return claims_.data(); }
+
   void apply() { backend_.for_each("reactions", round_.atoms.state.count, ApplyRule{round_}); }
 
   uint32_t count_true_copies() {

@@ -211,7 +211,7 @@ TEST_CASE("a mutant is no true copy, and every strand is in the phylogeny, resum
 }
 
 TEST_ON_BOTH("a closed shell is a vesicle, wherever it lies, and one with a hole is not") {
-  Snapshot start = set_up("protocell", {"count=3000"});
+  Snapshot start = set_up("protocell", {"count=5800"});
   const auto counted = [&] {
     const Metrics metrics = Trial(backend, start)->measure();
     return Codes{static_cast<uint32_t>(metrics.at("vesicles")),
