@@ -8,8 +8,6 @@
 #include "host/cpu/host_memory.hpp"
 #include "host/io/checkpoint.hpp"
 #include "host/io/digest.hpp"
-#include "host/io/particles/molecule_file.hpp"
-#include "host/io/particles/pair_table.hpp"
 #include "host/io/run_folder.hpp"
 #include "host/io/scene_file.hpp"
 #include "host/lib/particle_arrays.hpp"
@@ -21,18 +19,6 @@ namespace biotope {
 namespace {
 
 namespace fs = std::filesystem;
-
-Scene read_scene_file(const Path& path) {
-  Scene scene = parse_scene(read_text(path), path.string());
-  include_molecule_files(path.parent_path(), scene);
-  find_pair_tables(path.parent_path(), scene);
-  // A scene names its `from` file as seen from the scene's own folder.
-  const auto from = scene.settings.find("from");
-  if (from != scene.settings.end() && !to_text(from->second.value).empty()) {
-    from->second.value = fs::absolute(path.parent_path() / to_text(from->second.value)).string();
-  }
-  return scene;
-}
 
 Origin open_checkpoint(const Path& path) {
   Checkpoint checkpoint = read_checkpoint(path, static_cast<double>(free_host_bytes()));

@@ -12,6 +12,7 @@
 #include "host/io/formats.hpp"
 #include "host/io/particles/molecule_file.hpp"
 #include "host/io/particles/pair_table.hpp"
+#include "host/io/scene_file.hpp"
 #include "sim/engine/text.hpp"
 
 namespace biotope {
@@ -56,6 +57,19 @@ void note_digest(const Path& path, bool is_new, Scene& scene, std::vector<std::s
 }
 
 }  // namespace
+
+Scene read_scene_file(const Path& path) {
+  Scene scene = parse_scene(read_text(path), path.string());
+  include_molecule_files(path.parent_path(), scene);
+  find_pair_tables(path.parent_path(), scene);
+  // A scene names its `from` file as seen from the scene's own folder.
+  const auto from = scene.settings.find("from");
+  if (from != scene.settings.end() && !to_text(from->second.value).empty()) {
+    from->second.value =
+        std::filesystem::absolute(path.parent_path() / to_text(from->second.value)).string();
+  }
+  return scene;
+}
 
 void overlay(const SettingMap& changes, SettingMap& settings) {
   for (const auto& [key, setting] : changes) settings.insert_or_assign(key, setting);

@@ -11,6 +11,9 @@
 
 namespace biotope {
 
+/// With the files that it names found from its own folder.
+Scene read_scene_file(const Path& path);
+
 void overlay(const SettingMap& changes, SettingMap& settings);
 
 /// Makes the changes, reads molecules and pair tables into the scene, and returns what its `from`

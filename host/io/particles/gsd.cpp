@@ -4,9 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <fmt/format.h>
-#include "biotope/error.hpp"
-
 #include "biotope/error.hpp"
 #include "host/io/limits.hpp"
 #include "sim/engine/text.hpp"
