@@ -164,9 +164,10 @@ double coulomb_force_error(const Backend& backend, const Trial& trial) {
 }
 
 TEST_ON_BOTH("Ewald's sum leaves out excluded pairs, and follows reactions and edits") {
+  // Strong charges, or their force would be lost in the rounding of the bonds' forces.
   const Trial soup(backend,
                    set_up("soup", {"cutoff=ewald", "count=150", "density=0.2", "temperature=0.5",
-                                   "accuracy=1e-4", "species.Pt.share=0"}));
+                                   "accuracy=1e-4", "species.Pt.share=0", "coulomb_constant=60"}));
   soup->advance(emulated(backend) ? 100 : 530);
   REQUIRE(soup.metric("bonds_formed") > 20);
   CHECK(coulomb_force_error(backend, soup) < 1e-4);
