@@ -17,9 +17,10 @@ std::span<const EmbeddedFile> embedded_shaders();
 namespace gl {
 namespace {
 
-Object compile(GLenum stage, std::string_view name) {
+Object compile(GLenum stage, std::string_view name, std::string_view defines) {
   Object shader(glCreateShader(stage), glDeleteShader);
-  const std::string source = shader_source(name);
+  std::string source = shader_source(name);
+  source.insert(source.find('\n') + 1, defines);  // After #version.
   const char* text = source.c_str();
   glShaderSource(shader, 1, &text, nullptr);
   glCompileShader(shader);
@@ -124,10 +125,10 @@ std::string shader_source(std::string_view name) {
   return source;
 }
 
-Object make_program(std::string_view vertex, std::string_view fragment) {
+Object make_program(std::string_view vertex, std::string_view fragment, std::string_view defines) {
   Object program(glCreateProgram(), glDeleteProgram);
-  glAttachShader(program, compile(GL_VERTEX_SHADER, vertex));
-  glAttachShader(program, compile(GL_FRAGMENT_SHADER, fragment));
+  glAttachShader(program, compile(GL_VERTEX_SHADER, vertex, defines));
+  glAttachShader(program, compile(GL_FRAGMENT_SHADER, fragment, defines));
   glLinkProgram(program);
   GLint linked = 0;
   glGetProgramiv(program, GL_LINK_STATUS, &linked);

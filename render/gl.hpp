@@ -64,8 +64,9 @@ Object make_texture(GLenum format, glm::ivec2 size, int levels = 1);
 /// A file of shaders/ as a driver gets it, since drivers have no #include.
 std::string shader_source(std::string_view name);
 
-/// From two files of shaders/.
-Object make_program(std::string_view vertex, std::string_view fragment);
+/// From two files of shaders/, each of which starts with the lines in `defines`.
+Object make_program(std::string_view vertex, std::string_view fragment,
+                    std::string_view defines = {});
 
 /// Something to draw into. Either format may be GL_NONE.
 struct Target {

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <vector>
 
+#include <fmt/format.h>
+
 namespace biotope {
 namespace {
 
@@ -67,9 +69,16 @@ LayerDrawer::LayerDrawer()
                           {offsetof(Creature, heading), 4},
                           {offsetof(Creature, tail_length), 1}})} {}
 
-void LayerDrawer::use(const char* vertex, const char* fragment) {
-  gl::Object& program = programs_[{vertex, fragment}];
-  if (program == 0) program = gl::make_program(vertex, fragment);
+void LayerDrawer::specialise(const View& view) {
+  defines_ = fmt::format(
+      "#define SPACE {}\n#define CASTING {}\n#define FULL_QUALITY {}\n#define HAS_SHADOWS {}\n",
+      view.space, view.casting != 0, view.full_quality != 0, view.has_shadows != 0);
+}
+
+void LayerDrawer::use(const char* vertex, const char* fragment, const char* more_defines) {
+  const std::string defines = defines_ + more_defines;
+  gl::Object& program = programs_[{vertex, fragment, defines}];
+  if (program == 0) program = gl::make_program(vertex, fragment, defines);
   glUseProgram(program);
 }
 
@@ -195,11 +204,13 @@ void LayerDrawer::draw_hexagons(const InstanceBuffer& instance_buffer, const Lay
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   if (view.pixel > static_cast<float>(patch.block)) glGenerateTextureMipmap(cells_);
 
-  use("screen.vert", "hexagons.frag");
+  constexpr float kPixelsForFigures = 9;
+  const bool figures = patch.block == 1 && view.pixel * view.supersampling * kPixelsForFigures < 1;
+  use("screen.vert", "hexagons.frag", figures ? "#define FIGURES\n" : "");
   glBindTextureUnit(1, cells_);
   glUniform2i(0, static_cast<int>(patch.field.x), static_cast<int>(patch.field.y));
   glUniform2i(1, static_cast<int>(patch.first.x), static_cast<int>(patch.first.y));
-  glUniform1i(2, static_cast<int>(patch.block));
+  if (!figures) glUniform1i(2, static_cast<int>(patch.block));
   glEnable(GL_BLEND);
   glBindVertexArray(no_vertices_);
   glDrawArrays(GL_TRIANGLES, 0, 3);

@@ -2,7 +2,8 @@
 
 #include <array>
 #include <map>
-#include <utility>
+#include <string>
+#include <tuple>
 
 #include "render/instance_buffer.hpp"
 #include "render/view.hpp"
@@ -14,6 +15,9 @@ namespace biotope {
 class LayerDrawer {
  public:
   LayerDrawer();
+
+  /// Chooses the programs that are compiled for this kind of view.
+  void specialise(const View& view);
 
   /// `base` is the height of the world's underside.
   void draw(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view,
@@ -27,7 +31,7 @@ class LayerDrawer {
 
  private:
   /// Compiled when first used: a world needs only a few.
-  void use(const char* vertex, const char* fragment);
+  void use(const char* vertex, const char* fragment, const char* more_defines = "");
 
   void draw_instances(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view);
   void submit(const InstanceBuffer& instance_buffer, const Layer& layer, GLenum primitive);
@@ -35,7 +39,8 @@ class LayerDrawer {
                     float base);
   void draw_hexagons(const InstanceBuffer& instance_buffer, const Layer& layer, const View& view);
 
-  std::map<std::pair<std::string_view, std::string_view>, gl::Object> programs_;
+  std::string defines_;
+  std::map<std::tuple<std::string_view, std::string_view, std::string>, gl::Object> programs_;
   std::array<gl::Object, 5> instance_arrays_;  ///< By shape.
   gl::Object no_vertices_ = gl::make_vertex_array();
   gl::Object chosen_lines_ = gl::make_buffer();

@@ -113,6 +113,7 @@ void Renderer::fit_targets(const Camera& camera, const Quality& quality) {
 }
 
 void Renderer::set_view(const View& view) {
+  layers_.specialise(view);
   glNamedBufferSubData(view_block_, 0, sizeof view, &view);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, view_block_);
 }

@@ -61,12 +61,12 @@ vec3 with_figure(vec3 colour, int code, vec2 at, ivec2 cell) {
   return seen * smoothstep(-pixel, pixel, distance(at, vec2(0.31, 0.06)) - 0.028);
 }
 
-vec4 up_close(vec2 point, float cell_pixels) {
+vec4 up_close(vec2 point, float cell_pixels, bool shows_figures) {
   ivec2 cell = hexagon_at(point);
   if (any(lessThan(cell, ivec2(0))) || any(greaterThanEqual(cell, field))) return vec4(0);
   vec4 texel = texelFetch(samples, clamp(cell - first, ivec2(0), textureSize(samples, 0) - 1), 0);
   vec3 colour = texel.rgb;
-  if (cell_pixels > 9) {
+  if (shows_figures) {
     vec3 figure = with_figure(colour, int(255 * texel.a + 0.5), point - centre_of(cell), cell);
     colour = mix(colour, figure, smoothstep(9.0, 14.0, cell_pixels));
   }
@@ -87,12 +87,16 @@ vec4 from_afar(vec2 point) {
 
 void main() {
   vec2 point = eye.xy + (2 * uv - 1) / lens;
+  float cell_pixels = 1 / (pixel * supersampling);
+#ifdef FIGURES
+  result = up_close(point, cell_pixels, true);  // They smooth their own edges.
+#else
   float closeness = block == 1 ? smoothstep(1.5, 3.0, 1 / pixel) : 0.0;
   result = vec4(0);
   if (closeness < 1) result += (1 - closeness) * from_afar(point);
-  int taps = 1 / (pixel * supersampling) > 14 ? 1 : 4;  // Figures smooth their own edges.
-  for (int tap = 0; tap < taps && closeness > 0; ++tap) {
+  for (int tap = 0; tap < 4 && closeness > 0; ++tap) {
     vec2 offset = mat2(0.25, 0.125, -0.125, 0.25) * quad_corner(tap) * pixel;
-    result += closeness / taps * up_close(point + offset, 1 / (pixel * supersampling));
+    result += closeness / 4 * up_close(point + offset, cell_pixels, false);
   }
+#endif
 }

@@ -35,6 +35,15 @@ layout(std140, binding = 0) uniform View {
   vec3 background;
 };
 
+// `LayerDrawer` compiles a program for each case, since a software rasteriser runs both sides of
+// a branch.
+#ifdef SPACE
+#define space SPACE
+#define casting CASTING
+#define full_quality FULL_QUALITY
+#define has_shadows HAS_SHADOWS
+#endif
+
 // One map covers the whole world, with most of its texels near the camera.
 vec3 in_shadow_map(vec3 point) {
   vec3 seen = (to_sun * vec4(point, 1)).xyz;
