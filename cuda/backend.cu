@@ -31,36 +31,17 @@ struct FindBucketStart {
   }
 };
 
-struct PlaneGroup {
-  static constexpr uint32_t kMost = 32;
-
-  uint32_t* planes[kMost];
-  uint32_t size;
-  uint32_t* moved;
-  size_t stride;
-};
-
 struct GatherPlanes {
-  PlaneGroup group;
+  static constexpr size_t kMost = 64;
+
+  PlaneCopy planes[kMost];
+  uint32_t size;
   const Index* order;
 
   BIOTOPE_HD void operator()(Index k) const {
-    const Index from = order[k];
-    if (from == k) return;
-    for (uint32_t p = 0; p < group.size; ++p) {
-      group.moved[p * group.stride + k] = group.planes[p][from];
-    }
-  }
-};
-
-struct StorePlanes {
-  PlaneGroup group;
-  const Index* order;
-
-  BIOTOPE_HD void operator()(Index k) const {
-    if (order[k] == k) return;
-    for (uint32_t p = 0; p < group.size; ++p) {
-      group.planes[p][k] = group.moved[p * group.stride + k];
+    const Index row = order[k];
+    for (uint32_t p = 0; p < size; ++p) {
+      static_cast<uint32_t*>(planes[p].to)[k] = static_cast<const uint32_t*>(planes[p].from)[row];
     }
   }
 };
@@ -86,21 +67,13 @@ void CudaBackend::bucket_starts(const uint32_t* sorted, Index count, Index* star
   for_each("sort", buckets + 1, FindBucketStart{sorted, count, starts});
 }
 
-/// The planes cannot be swapped with their copies, since graphs and users' views hold their
-/// addresses.
-void CudaBackend::permute(std::span<void* const> host_planes, const Index* order, Index count) {
+void CudaBackend::permute(std::span<const PlaneCopy> host_planes, const Index* order, Index count) {
   while (!host_planes.empty()) {
-    PlaneGroup group{};
-    group.size = static_cast<uint32_t>(std::min<size_t>(host_planes.size(), PlaneGroup::kMost));
-    for (uint32_t p = 0; p < group.size; ++p) {
-      group.planes[p] = static_cast<uint32_t*>(host_planes[p]);
-    }
-    group.stride = round_up<size_t>(count, kWarp);
-    group.moved =
-        reinterpret_cast<uint32_t*>(scratch(group.size * group.stride * sizeof(uint32_t)));
-    for_each("permute", count, GatherPlanes{group, order});
-    for_each("permute", count, StorePlanes{group, order});
-    host_planes = host_planes.subspan(group.size);
+    const size_t size = std::min(host_planes.size(), GatherPlanes::kMost);
+    GatherPlanes gather{{}, static_cast<uint32_t>(size), order};
+    std::ranges::copy(host_planes.first(size), gather.planes);
+    for_each("permute", count, gather);
+    host_planes = host_planes.subspan(size);
   }
 }
 

@@ -200,7 +200,8 @@ class CudaBackend final : public CudaDevice {
   void exclusive_scan(const uint32_t* values, uint32_t* sums, Index count) override;
   void select(const uint8_t* flags, Index* chosen, Index* chosen_count, Index count) override;
   void bucket_starts(const uint32_t* sorted, Index count, Index* starts, uint32_t buckets) override;
-  void permute(std::span<void* const> host_planes, const Index* order, Index count) override;
+  void permute(std::span<const PlaneCopy> host_planes, const Index* order, Index count) override;
+  [[nodiscard]] bool permutes_in_place() const override { return false; }
 
  private:
   /// CUB is called twice: first without memory, to ask how much it needs.

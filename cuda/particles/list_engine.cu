@@ -9,7 +9,7 @@
 namespace biotope::particles {
 namespace {
 
-ThreadMap seating_for(const ReachSummary& reaches) {
+ThreadMap thread_map_for(const ReachSummary& reaches) {
   constexpr uint32_t kOctavesAboveTypical = 3;
   const Index count = reaches.all.count;
   Index shared = 0;
@@ -40,13 +40,19 @@ class ListEngine final : public PairEngine {
   ListEngine(CudaBackend& backend, const State& state, const ReachSummary& reaches)
       : backend_(backend),
         reaches_(reaches),
-        thread_map_(seating_for(reaches)),
+        thread_map_(thread_map_for(reaches)),
         hash_(backend, round_up(state.count, kGroup), grids_for(state.box, reaches)),
         slices_(backend, thread_map_.threads() / kWarp),
         entries_(backend),
         permutation_(backend, state.count),
         points_{Buffer<Point>(backend, state.count), Buffer<Point>(backend, state.count)},
         totals_(backend) {}
+
+  [[nodiscard]] bool serves(const State& state, const ReachSummary& reaches) const override {
+    return reaches_.has_bounds_of(reaches) &&
+           thread_map_for(reaches).singles == thread_map_.singles &&
+           grids_for(state.box, reaches) == grids_for(state.box, reaches_);
+  }
 
   [[nodiscard]] const ListCosts* list_costs() const override { return &kCosts; }
 

@@ -164,15 +164,16 @@ void CpuBackend::bucket_starts(const uint32_t* sorted, Index count, Index* start
   });
 }
 
-void CpuBackend::permute(std::span<void* const> host_planes, const Index* order, Index count) {
+void CpuBackend::permute(std::span<const PlaneCopy> host_planes, const Index* order, Index count) {
   uint32_t* moved = scratch_->plane.reserve(count);
-  for (void* plane : host_planes) {
-    auto* bytes = static_cast<std::byte*>(plane);
+  for (const PlaneCopy& plane : host_planes) {
+    const auto* from = static_cast<const std::byte*>(plane.from);
+    auto* to = static_cast<std::byte*>(plane.to);
     for_ranges("permute", count, kLightGrain, [=](Index begin, Index end) {
-      for (size_t k = begin; k < end; ++k) std::memcpy(moved + k, bytes + size_t{order[k]} * 4, 4);
+      for (size_t k = begin; k < end; ++k) std::memcpy(moved + k, from + size_t{order[k]} * 4, 4);
     });
     for_ranges("permute", count, kLightGrain, [=](size_t begin, size_t end) {
-      std::memcpy(bytes + begin * 4, moved + begin, (end - begin) * 4);
+      std::memcpy(to + begin * 4, moved + begin, (end - begin) * 4);
     });
   }
 }

@@ -102,7 +102,8 @@ class CpuBackend final : public Device {
   void exclusive_scan(const uint32_t* values, uint32_t* sums, Index count) override;
   void select(const uint8_t* flags, Index* chosen, Index* chosen_count, Index count) override;
   void bucket_starts(const uint32_t* sorted, Index count, Index* starts, uint32_t buckets) override;
-  void permute(std::span<void* const> host_planes, const Index* order, Index count) override;
+  void permute(std::span<const PlaneCopy> host_planes, const Index* order, Index count) override;
+  [[nodiscard]] bool permutes_in_place() const override { return true; }
 
   void replay(const void* /*owner*/, uint64_t /*key*/, const std::function<void()>& work) override {
     work();

@@ -31,6 +31,11 @@ struct StageTime {
   uint64_t calls = 0;
 };
 
+struct PlaneCopy {
+  const void* from;
+  void* to;
+};
+
 class Device {
  public:
   Device() = default;
@@ -86,8 +91,11 @@ class Device {
   virtual void bucket_starts(const uint32_t* sorted, Index count, Index* starts,
                              uint32_t buckets) = 0;
 
-  /// In place, for each plane of 32-bit values: plane[k] = plane[order[k]].
-  virtual void permute(std::span<void* const> host_planes, const Index* order, Index count) = 0;
+  /// For each plane of 32-bit values: to[k] = from[order[k]].
+  virtual void permute(std::span<const PlaneCopy> host_planes, const Index* order, Index count) = 0;
+
+  /// Whether `permute` can write a plane where it reads it.
+  [[nodiscard]] virtual bool permutes_in_place() const = 0;
 
   /// Runs `work`, which only queues. On CUDA a key that comes again is replayed as a graph, with
   /// the arguments frozen: the key must stand for all that the host decides in `work`. Each

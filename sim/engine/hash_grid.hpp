@@ -34,6 +34,8 @@ struct HashAxis {
   int highest = 0;
   bool periodic = false;
 
+  bool operator==(const HashAxis&) const = default;
+
   [[nodiscard]] BIOTOPE_HD int cell_of(float position) const { return inside(position * per_cell); }
 
   [[nodiscard]] BIOTOPE_HD int wrap(int index) const {
@@ -93,6 +95,8 @@ struct HashGrid {
   uint32_t fold_mask = ~0U;
   uint32_t first_bucket = 0;
   uint32_t buckets = 1;
+
+  bool operator==(const HashGrid&) const = default;
 
   /// A grid with at most `most_buckets` buckets; a few for each item is right.
   static HashGrid over(const std::array<Extent, 3>& extents, size_t most_buckets);

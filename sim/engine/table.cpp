@@ -39,7 +39,7 @@ std::byte* Table::at(const Column& column, uint32_t plane, Index row) const {
 }
 
 void Table::list(Index rows, std::vector<LiveColumn>& columns) const {
-  for (const auto& [shape, saved, bytes] : columns_) {
+  for (const auto& [shape, saved, bytes, spare] : columns_) {
     if (saved) columns.push_back({name_, shape, rows, {bytes, bytes->data()}, stride_});
   }
 }
@@ -75,16 +75,34 @@ void Table::upload(const TableData& rows, Index first) {
 }
 
 void Table::permute(const Index* order, Index count) {
-  std::vector<void*> planes;
-  for (const Column& column : columns_) {
+  std::vector<PlaneCopy> planes;
+  for (Column& column : columns_) {
     if (size_of(column.shape.type) != 4) {
       throw InputError(fmt::format("the column '{}' must have 32-bit values", column.shape.name));
     }
+    if (!column.spare && !device_->permutes_in_place()) {
+      column.spare = std::make_shared<Buffer<std::byte>>(*device_, column.bytes->size());
+    }
+    std::byte* to = (column.spare ? column.spare : column.bytes)->data();
     for (uint32_t plane = 0; plane < column.shape.width; ++plane) {
-      planes.push_back(at(column, plane, 0));
+      planes.push_back({at(column, plane, 0), to + plane * stride_ * 4});
     }
   }
   device_->permute(planes, order, count);
+  swap_buffers();
+}
+
+void Table::swap_buffers() {
+  if (device_->permutes_in_place()) return;
+  for (Column& column : columns_) std::swap(column.bytes, column.spare);
+  is_swapped_ = !is_swapped_;
+}
+
+void* Table::in_use(void* buffer) const {
+  for (const Column& column : columns_) {
+    if (column.spare && column.spare->data() == buffer) return column.bytes->data();
+  }
+  return buffer;
 }
 
 }  // namespace biotope

@@ -36,6 +36,7 @@ class Table {
     ColumnShape shape;
     bool saved;
     std::shared_ptr<Buffer<std::byte>> bytes;
+    std::shared_ptr<Buffer<std::byte>> spare{};  ///< The other half of a double buffer.
   };
 
   /// Rows beyond the stored ones start as zeros.
@@ -78,18 +79,31 @@ class Table {
   void upload(const TableData& rows, Index first);
 
   /// Row k takes the values of row order[k], for k below `count`. Columns must be 32 bits wide.
+  /// A GPU gathers them into spare buffers and swaps those in, so pointers must then `follow`.
   void permute(const Index* order, Index count);
+
+  /// The host's part of `permute`, for when a graph has done the device's.
+  void swap_buffers();
+  [[nodiscard]] bool is_swapped() const { return is_swapped_; }
+
+  /// Moves each pointer that a swap has left at a spare buffer to its column's values.
+  template <class... T>
+  void follow(T*&... columns) const {
+    ((columns = static_cast<T*>(in_use(columns))), ...);
+  }
 
  private:
   void add(const ColumnShape& shape, bool saved);
   [[nodiscard]] const Column& find(std::string_view name) const;
   [[nodiscard]] std::byte* at(const Column& column, uint32_t plane, Index row) const;
+  [[nodiscard]] void* in_use(void* buffer) const;
 
   Device* device_;
   std::string name_;
   Index capacity_;
   size_t stride_;
   std::vector<Column> columns_;
+  bool is_swapped_ = false;
 };
 
 }  // namespace biotope

@@ -17,9 +17,9 @@ class Chemistry {
   Chemistry(Backend& backend, Table& table, State& state, const Settings& settings,
             ReactionTotals reaction_totals)
       : backend_(backend),
+        table_(table),
         state_(state),
         settings_(settings),
-        molecule_(table.column<uint32_t>("molecule")),
         bond_laws_(backend, laws_of(settings.bonds)),
         angle_laws_(backend, laws_of(settings.angles)),
         keys_(backend, table.capacity()),
@@ -57,7 +57,7 @@ class Chemistry {
     bool changed = is_due(react_every) && reactor_.react(seed, step, updates);
     if (is_due(wash_every)) {
       find_molecules();
-      changed |= reactor_.wash_out(molecule_, seed, step, updates);
+      changed |= reactor_.wash_out(molecule(), seed, step, updates);
     }
     return changed;
   }
@@ -73,14 +73,14 @@ class Chemistry {
   void retune() { reactor_.retune(); }
 
   ChemistryTotals measure() {
-    const Strands& strands = reactor_.strands();
+    const Strands strands = reactor_.strands();
     return {find_molecules(),
             settings_.backbone ? totals_(backend_, state_.count, StrandAt{strands}).of[0] : 0,
             vesicles_ ? vesicles_->count(backend_, state_, strands) : VesicleTotals{}};
   }
 
   /// Brings the "molecule" column up to date.
-  MoleculeTotals find_molecules() { return finder_.find(state_, molecule_); }
+  MoleculeTotals find_molecules() { return finder_.find(state_, molecule()); }
 
   /// The formula of an atom's molecule, and a mark on each of its first few hundred atoms.
   Inspection inspect(Index row) {
@@ -90,7 +90,7 @@ class Chemistry {
     const Buffer<uint8_t> flags(backend_, state_.count);
     uint32_t* total = atoms.data() + settings_.species.size();
     backend_.for_each("molecules", state_.count,
-                      TallyMolecule{state_, molecule_, row, atoms.data(), flags.data()});
+                      TallyMolecule{state_, molecule(), row, atoms.data(), flags.data()});
     backend_.select(flags.data(), rows_.data(), total, state_.count);
     std::vector<uint32_t> counts = atoms.download();
     const Buffer<Ball> marks(backend_, std::min(counts.back(), kMostMarks));
@@ -107,6 +107,8 @@ class Chemistry {
   [[nodiscard]] const ReactionTotals& reaction_totals() const { return reactor_.totals(); }
 
  private:
+  [[nodiscard]] uint32_t* molecule() const { return table_.column<uint32_t>("molecule"); }
+
   /// Between rounds of reactions, and of washing out; 0 for none.
   [[nodiscard]] std::array<uint64_t, 2> intervals() const {
     return {settings_.has_reactions() ? settings_.reaction_every : 0,
@@ -127,9 +129,9 @@ class Chemistry {
   }
 
   Backend& backend_;
+  const Table& table_;
   const State& state_;
   const Settings& settings_;
-  uint32_t* molecule_;
   Buffer<BondLaw> bond_laws_;
   Buffer<AngleLaw> angle_laws_;
   Buffer<uint32_t> keys_;

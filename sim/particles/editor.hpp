@@ -324,6 +324,7 @@ class Editor {
     const Index count = left.read();
     if (count == state_.count) return false;
     table_.permute(order.data(), count);
+    state_.follow(table_);
     state_.count = count;
     return true;
   }

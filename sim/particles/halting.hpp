@@ -30,7 +30,7 @@ struct SegmentStatus {
   uint64_t list_room = 0;  ///< What the last build needed, in the pair engine's own unit.
   MotionBounds motion{};
 
-  /// Of the lists, and infinite without any. It is no argument, which a graph would freeze.
+  /// Of the lists, and infinite without any. Kept on the device so that graphs outlast a change.
   float skin = 0;
 
   /// The square of how far a particle may move before the lists may lack one of its pairs.

@@ -37,6 +37,11 @@ class PairEngine {
   PairEngine& operator=(const PairEngine&) = delete;
   virtual ~PairEngine() = default;
 
+  /// Whether it is what would be made for these reaches, given the same count and the same keys.
+  [[nodiscard]] virtual bool serves(const State& /*state*/, const ReachSummary& /*reaches*/) const {
+    return false;
+  }
+
   /// Null if the engine keeps no lists, and so needs no `order`, `build` or `make_room`.
   [[nodiscard]] virtual const ListCosts* list_costs() const { return nullptr; }
 

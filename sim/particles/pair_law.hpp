@@ -22,6 +22,8 @@ struct Traits {
   V root;
   V diameter;
   V kind{};  ///< The row and column of a table of pairs: a species, or a group of them.
+
+  bool operator==(const Traits&) const = default;
 };
 
 /// What the law needs of a pair, besides its distance.

@@ -2,6 +2,8 @@
 // widen every search. Nothing here depends on the order of the particles.
 #pragma once
 
+#include <algorithm>
+
 #include "sim/particles/pair_laws.hpp"
 #include "sim/particles/state.hpp"
 
@@ -93,6 +95,17 @@ struct ReachSummary {
   }
 
   [[nodiscard]] float typical_reach() const { return levels.reach_of(typical()); }
+
+  /// Whether only the counts of the levels differ, for two summaries under the same keys.
+  [[nodiscard]] bool has_bounds_of(const ReachSummary& other) const {
+    const auto same = [](const TraitRange& a, const TraitRange& b) {
+      return a.least == b.least && a.most == b.most;
+    };
+    return same(all, other.all) && std::ranges::equal(of_level, other.of_level, same) &&
+           levels.shortest == other.levels.shortest && typical() == other.typical() &&
+           laws.common_diameter == other.laws.common_diameter &&
+           laws.common_floor == other.laws.common_floor;
+  }
 };
 
 /// Calls `visit.operator()<dimensions>(pairs)` with the quickest form of the law that gives these

@@ -52,6 +52,7 @@ struct Segment {
   uint32_t steps = 0;
   uint32_t first_pass = 0;  ///< Above 0 when going on from a halt inside a step.
   uint32_t parity = 0;      ///< Of the first step.
+  bool swapped = false;     ///< Which half of the table's double buffers is in use.
   bool opens = false;       ///< Whether the first step has yet to be opened.
   bool rebuilds = false;
   bool reorders = false;
@@ -66,8 +67,8 @@ struct Segment {
   }
 
   [[nodiscard]] uint64_t key() const {
-    return steps << 8 | (reorders ? 128U : 0U) | first_pass << 4 | parity << 3 | (opens ? 4U : 0U) |
-           (rebuilds ? 2U : 0U) | (closes ? 1U : 0U);
+    return steps << 9 | (swapped ? 256U : 0U) | (reorders ? 128U : 0U) | first_pass << 4 |
+           parity << 3 | (opens ? 4U : 0U) | (rebuilds ? 2U : 0U) | (closes ? 1U : 0U);
   }
 };
 

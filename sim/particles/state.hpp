@@ -41,6 +41,14 @@ struct State {
   Planes<float> applied{};         ///< A force from outside. Null without one.
   Planes<float> term_force{};      ///< The sum of the force terms, at the probes. Null without any.
 
+  /// After the table has been permuted.
+  void follow(const Table& table) {
+    table.follow(position.data, velocity.data, force.data, reference.data, probe.data, second.data,
+                 image.data, origin.data, id, species, charge, mass, diameter, root, extent, kind,
+                 topology.partner.data, topology.link.data, topology.bond_type.data,
+                 topology.angle_types.data, formal_charge, applied.data);
+  }
+
   /// For searches.
   [[nodiscard]] BIOTOPE_HD Traits<float> reach_traits(Index i) const {
     return {root[i], extent[i]};

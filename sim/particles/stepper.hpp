@@ -18,7 +18,7 @@ class Stepper {
  public:
   /// The table, the state, the settings and the terms belong to the world, which may change them
   /// between steps.
-  Stepper(Backend& backend, Table& table, const State& state, const Settings& settings,
+  Stepper(Backend& backend, Table& table, State& state, const Settings& settings,
           const ForceTerms& terms, RebuildPlan rebuild_plan)
       : backend_(backend),
         table_(table),
@@ -47,13 +47,20 @@ class Stepper {
     start_afresh();
   }
 
+  /// As `restart`, for particles that have only changed species. The engine, and so the graphs, are
+  /// kept if a new one would be the same.
+  void take_new_species(uint64_t step, const ReachSummary& reaches) {
+    if (!engine_->serves(state_, reaches)) return restart(step, reaches);
+    measure_motion();
+    plan_and_refresh();
+  }
+
   /// Takes on new bonds and charges, which the reach summary must have allowed for.
   void refresh() {
     rebuild_plan_.built_at = step_;
     until_unhalted([&] {
-      const IntegratorStage stage = pass_stage(0, 0, Phase::kStoreForce);
-      rebuild(stage, true);
-      evaluate(stage);
+      rebuild(pass_stage(0, 0, Phase::kStoreForce), true);
+      evaluate(pass_stage(0, 0, Phase::kStoreForce));
     });
   }
 
@@ -86,15 +93,23 @@ class Stepper {
     engine_ = reaches.laws.is_empty ? std::make_unique<MoveOnlyEngine<Backend>>(backend_)
                                     : make_pair_engine(backend_, state_, reaches);
     backend_.forget_replays();
+    measure_motion();
+  }
+
+  void measure_motion() {
     status_.write(fresh_status());
     look_at_motion();
     motion_ = status_.read().motion;
   }
 
-  void start_afresh() {
+  void plan_and_refresh() {
     rebuild_plan_ = {};
     review();
     refresh();
+  }
+
+  void start_afresh() {
+    plan_and_refresh();
     engine_->tune(pass_stage(0, 0, Phase::kStoreForce));
   }
 
@@ -131,8 +146,7 @@ class Stepper {
         next.reorders = next.rebuilds && rebuild_plan_.reorders_at(step_);
         const uint64_t due = planned ? rebuild_plan_.built_at + rebuild_plan_.interval : look_at;
         next.take(std::min(look_at, due) - step_, std::min(look_at, due) == end);
-        next.parity = parity_of(0, 0);
-        backend_.replay(this, next.key(), [&] { queue(next); });
+        replay(next);
         step_ += next.steps;
         next = Segment{.opens = velocity_updates_.any()};
       }
@@ -151,6 +165,17 @@ class Stepper {
     }
   }
 
+  void replay(Segment segment) {
+    segment.parity = parity_of(0, 0);
+    segment.swapped = table_.is_swapped();
+    backend_.replay(this, segment.key(), [&] { queue(segment); });
+    // A graph fills the spare buffers, and leaves the host to swap them in.
+    if (segment.reorders && table_.is_swapped() == segment.swapped) {
+      table_.swap_buffers();
+      state_.follow(table_);
+    }
+  }
+
   void queue(const Segment& segment) {
     const bool apart = velocity_updates_.any();
     for (uint32_t step = 0; step < segment.steps; ++step) {
@@ -161,11 +186,10 @@ class Stepper {
         engine_->open(opening_stage(step));
       }
       for (uint32_t pass = first ? segment.first_pass : 0; pass < passes(); ++pass) {
-        const IntegratorStage stage =
-            pass_stage(step, pass, phase_of_pass(settings_.integrator, pass, opens_next));
+        const Phase phase = phase_of_pass(settings_.integrator, pass, opens_next);
         if (first && pass == segment.first_pass && segment.rebuilds)
-          rebuild(stage, segment.reorders);
-        evaluate(stage);
+          rebuild(pass_stage(step, pass, phase), segment.reorders);
+        evaluate(pass_stage(step, pass, phase));
       }
       velocity_updates_.after_step(opening_stage(step + 1).halt_check, seed_);
     }
@@ -178,9 +202,11 @@ class Stepper {
     sort_and_list(next, reorder);
   }
 
-  void sort_and_list(const IntegratorStage& next, bool reorder) {
+  void sort_and_list(IntegratorStage next, bool reorder) {
     if (const Index* order = engine_->order(next, reorder)) {
       table_.permute(order, state_.count);
+      state_.follow(table_);
+      next.state = state_;
       if (bonded()) {
         backend_.for_each("permute", state_.count, InvertOrder{order, moved_to_.data()});
         backend_.for_each("permute", state_.count, FollowMoves{state_.topology, moved_to_.data()});
@@ -232,7 +258,7 @@ class Stepper {
 
   Backend& backend_;
   Table& table_;
-  const State& state_;
+  State& state_;
   const Settings& settings_;
   const ForceTerms& terms_;
   VelocityUpdates<Backend> velocity_updates_;

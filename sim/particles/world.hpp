@@ -95,10 +95,11 @@ class Particles final : public World, public Descent {
       stepper_.advance(stop - now, scene().seed);
       now = stop;
       check_for_runaway(now);
-      const bool reacted = chemistry_ && chemistry_->after_step(
-                                             scene().seed, now,
-                                             {[&] { return stepper_.measure_forces().energy; },
-                                              [&] { stepper_.refresh(); }, [&] { restart(now); }});
+      const bool reacted =
+          chemistry_ &&
+          chemistry_->after_step(scene().seed, now,
+                                 {[&] { return stepper_.measure_forces().energy; },
+                                  [&] { stepper_.refresh(); }, [&] { take_new_species(now); }});
       const bool due = review_every > 0 && now % review_every == 0;
       if ((reacted || due) && forces_.review()) restart(now);
     }
@@ -198,6 +199,11 @@ class Particles final : public World, public Descent {
     stepper_.restart(now, forces_.assemble());
     picture_.forget_grids();
     give_notices();
+  }
+
+  void take_new_species(uint64_t now) {
+    stepper_.take_new_species(now, forces_.assemble());
+    picture_.forget_grids();
   }
 
   void bind_columns(Index count) {

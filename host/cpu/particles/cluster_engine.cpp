@@ -60,7 +60,7 @@ class ClusterEngine final : public PairEngine {
   ClusterEngine(CpuBackend& backend, const State& state, const ReachSummary& reaches)
       : backend_(backend),
         reaches_(reaches),
-        costs_(state.box.dimensions == 3 ? kCostsInSpace : kCostsInPlane),
+        costs_(skips_tiles(state.box.dimensions) ? kCostsInSpace : kCostsInPlane),
         order_(backend, state.count),
         tree_(state.count),
         displacements_(backend, divide_up(state.count, kClusterSize)),
@@ -74,6 +74,10 @@ class ClusterEngine final : public PairEngine {
       block.first_cluster = first;
       block.clusters = min(block_size_, clusters - first);
     }
+  }
+
+  [[nodiscard]] bool serves(const State& /*state*/, const ReachSummary& reaches) const override {
+    return reaches_.has_bounds_of(reaches);
   }
 
   [[nodiscard]] const ListCosts* list_costs() const override { return &costs_; }

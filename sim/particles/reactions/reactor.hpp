@@ -59,6 +59,7 @@ class Reactor {
   Reactor(Backend& backend, const Table& table, const State& state, const Settings& settings,
           ReactionTotals totals)
       : backend_(backend),
+        table_(table),
         state_(state),
         settings_(settings),
         books_(totals),
@@ -73,12 +74,7 @@ class Reactor {
                     std::vector{HashGrid::over(extents, table.capacity())});
     }
     if (settings.has_rules()) {
-      atom_state_ = table.column<uint32_t>("state");
       rules_.emplace(backend, settings.rule_book, state.box, table.capacity());
-    }
-    if (settings.backbone) {
-      strands_ = Strands{*settings.backbone, table.column<uint32_t>("parent"),
-                         table.column<uint32_t>("born_at")};
     }
   }
 
@@ -114,7 +110,12 @@ class Reactor {
   }
 
   [[nodiscard]] const ReactionTotals& totals() const { return books_; }
-  [[nodiscard]] const Strands& strands() const { return strands_; }
+
+  [[nodiscard]] Strands strands() const {
+    if (!settings_.backbone) return {};
+    return Strands{*settings_.backbone, table_.column<uint32_t>("parent"),
+                   table_.column<uint32_t>("born_at")};
+  }
 
  private:
   /// If no pair force can change, only the bonds' forces are worked out again, and lists stay.
@@ -126,7 +127,7 @@ class Reactor {
   };
 
   [[nodiscard]] ReactingAtoms atoms() const {
-    return {state_, atom_state_, strands_, fresh_.data()};
+    return {state_, rules_ ? table_.column<uint32_t>("state") : nullptr, strands(), fresh_.data()};
   }
 
   /// A rule's bond acts only on its own two atoms, unless it is the arm of an angle.
@@ -205,6 +206,7 @@ class Reactor {
   }
 
   Backend& backend_;
+  const Table& table_;
   const State& state_;
   const Settings& settings_;
   ReactionTotals books_;
@@ -214,8 +216,6 @@ class Reactor {
   Totals totals_;
   float join_reach_ = 0;
   std::optional<SpatialHash> hash_;
-  uint32_t* atom_state_ = nullptr;
-  Strands strands_;
   std::optional<RuleEngine<Backend>> rules_;
 };
 
