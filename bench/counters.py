@@ -16,6 +16,8 @@ from typing import Any
 
 WARP = 32
 AIMS = {"warp_instructions": 2500}  # For an agent of the living worlds.
+LEAST_COUNTS = {"vesicle": 3000, "protocell": 5800}  # That close a shell.
+HARD_TO_REPLAY = ("crystal", "folding", "replicator")
 Counters = dict[str, Any]
 
 
@@ -187,28 +189,41 @@ def living_figures(emulator: Emulator) -> Iterator[Figure]:
         yield Figure(f"{scene}: bytes copied a step", copied / steps, 0)
 
 
-def replay_figures(emulator: Emulator) -> Iterator[Figure]:
-    """In cold scenes, whose lists last for an ever-changing number of steps."""
-    for scene in ("crystal", "folding"):
-        arguments = [scene, "--set=count=128", "--log-every", "0", "--batch", "256"]
+def small_scenes(emulator: Emulator, count: int) -> Iterator[tuple[str, list[str]]]:
+    """Each scene's world, and the arguments that run it small."""
+    for scene in json.loads(subprocess.check_output([emulator.biotope, "scenes", "--json"])):
+        on_grid = scene["world"] == "ecosystem"
+        fitting = max(count, LEAST_COUNTS.get(scene["name"], 0))
+        keys = ["width=64", "height=48"] if on_grid else [f"count={fitting}"]
+        yield scene["world"], [scene["name"], *(f"--set={key}" for key in keys)]
+
+
+def replay_figures(emulator: Emulator, every_scene: bool) -> Iterator[Figure]:
+    """Cold scenes are hardest, as their lists last for ever-changing spans, and reacting ones."""
+    for world, scene in small_scenes(emulator, 128):
+        # Machines need no graphs: one launch takes a whole batch of steps.
+        if world == "machines" or not (every_scene or scene[0] in HARD_TO_REPLAY):
+            continue
+        arguments = [*scene, "--log-every", "0", "--batch", "256"]
         short, long = (emulator.run(*arguments, "--steps", str(n)) for n in (1024, 1536))
+        graphs, inside, outside = (
+            long[key] - short[key]
+            for key in ("graph_launches", "kernel_launches_in_graphs", "kernel_launches_direct")
+        )
+        # Particles are measured and react between segments, which is no part of a step.
         segments = total(long, "launches", "EndSegment") - total(short, "launches", "EndSegment")
-        replayed = long["graph_launches"] - short["graph_launches"]
-        yield Figure(f"{scene}: segments not replayed, %", 100 * (1 - replayed / segments), 5)
+        replayed = graphs / segments if world == "particles" else inside / (inside + outside)
+        yield Figure(f"{scene[0]}: not replayed as graphs, %", 100 * (1 - replayed), 5)
 
 
 def order_figures(emulator: Emulator) -> Iterator[Figure]:
     """Every scene must reach one digest, in whatever order its blocks and warps run."""
-    listing = subprocess.check_output([emulator.biotope, "scenes", "--json"])
     differing = 0
-    for scene in json.loads(listing):
-        on_grid = scene["world"] == "ecosystem"
-        count = {"vesicle": 3000, "protocell": 5800}.get(scene["name"], 500)
-        keys = ["width=64", "height=48"] if on_grid else [f"count={count}"]
-        arguments = [scene["name"], "--steps", "20", *(f"--set={key}" for key in keys)]
+    for _, scene in small_scenes(emulator, 500):
         orders = [(), ("--shuffle", "7")]
-        if len({emulator.run(*arguments, options=order)["run"]["digest"] for order in orders}) > 1:
-            print(f"{scene['name']} depends on the order of execution", file=sys.stderr)
+        runs = (emulator.run(*scene, "--steps", "20", options=order) for order in orders)
+        if len({report["run"]["digest"] for report in runs}) > 1:
+            print(f"{scene[0]} depends on the order of execution", file=sys.stderr)
             differing += 1
     yield Figure("scenes whose digest changes under --shuffle", differing, 0)
 
@@ -217,6 +232,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--softgpu", required=True, help="the emulator's launcher")
     parser.add_argument("--biotope", default="build/emulated/biotope")
+    parser.add_argument("--every-scene", action="store_true", help="count all scenes' replays")
     arguments = parser.parse_args()
     missed = False
     with tempfile.TemporaryDirectory() as folder:
@@ -227,7 +243,7 @@ def main() -> int:
             *tree_figures(emulator),
             *ecosystem_figures(emulator),
             *living_figures(emulator),
-            *replay_figures(emulator),
+            *replay_figures(emulator, arguments.every_scene),
             *order_figures(emulator),
         ):
             verdict = "met" if figure.value <= figure.most else "MISSED"

@@ -26,8 +26,9 @@ packaging_packages=(
   dpkg-dev file git groff-base
 )
 
+# From version 22 clang-tidy skips system headers, and takes a third of the time.
 lint_packages=(
-  clang-format-19 clang-tidy-19 shellcheck
+  clang-format-19 clang-tidy-22 shellcheck
 )
 
 fuzz_packages=(

@@ -111,8 +111,9 @@ std::string ticks_for(const Panel& panel, bool across, int wanted) {
   const int group =
       largest >= 1e5 && largest < 1e15 ? static_cast<int>(std::log10(largest)) / 3 : 0;
   std::string text = fmt::format("set {0}range [{1}:{2}]; set {0}tics (", axis, low, high);
-  for (double k = std::ceil(low / step - 1e-9); k * step <= high + 1e-9 * step; ++k) {
-    const double at = k == 0 ? 0 : k * step;
+  const double first = std::ceil(low / step - 1e-9);
+  for (int tick = 0; (first + tick) * step <= high + 1e-9 * step; ++tick) {
+    const double at = (first + tick) * step;
     text += fmt::format("'{:.12g}{}' {}, ", at / std::pow(1000, group),
                         group == 0 || at == 0 ? "" : std::string(1, " kMGT"[group]),
                         std::clamp(at, low, high));
