@@ -1,3 +1,4 @@
+include(CheckCXXCompilerFlag)
 find_package(hwy CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 # Only its header: the library is opened when a scene needs it.
@@ -14,6 +15,13 @@ target_compile_definitions(biotope_cpu PUBLIC
 # Left alone, GCC finishes one tile before it starts the next, and the processor waits on each.
 set_source_files_properties(particles/tile_forces.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns>")
+
+# GCC broadcasts each constant from an integer register, again and again, on the busiest port.
+check_cxx_compiler_flag(-mtune-ctrl=^inter_unit_moves_to_vec BIOTOPE_CAN_LOAD_CONSTANTS)
+if(BIOTOPE_CAN_LOAD_CONSTANTS)
+  set_source_files_properties(ecosystem/vectors.cpp PROPERTIES COMPILE_OPTIONS
+    -mtune-ctrl=^inter_unit_moves_to_vec)
+endif()
 
 # Poisoning the scope of every inlined vector would take the sanitizer build minutes a kernel.
 target_compile_options(biotope_cpu PRIVATE $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope>)

@@ -28,10 +28,11 @@ class Decision {
   using Mask = Place::Mask;
 
  public:
-  BIOTOPE_HD Decision(const Jar& jar, const Place& site, const Word& species)
+  BIOTOPE_HD Decision(const Jar& jar, const Place& site, const Word& species,
+                      const Draws<Word>& dice)
       : jar_(jar),
         site_(site),
-        dice_(jar.seed, *jar.step, site.cell(), kStepStream),
+        dice_(dice),
         species_(species),
         mass_(site.here(jar.mass)),
         habits_(jar.rules.habits[species]),
@@ -39,7 +40,6 @@ class Decision {
 
   BIOTOPE_HD Intent<Word> make(const Wide<Word>& fertilizer) {
     take(mass_ < jar_.rules.minimum_mass[species_], kDie);
-    // Neither branch depends on the random draws, which are slow, so a misprediction is cheap.
     const Mask roams = has(kRoams);
     const Word early_above = tactic(kEarlyCopyAbove);
     const Word surely_above = tactic(kCopyAbove);
@@ -183,14 +183,25 @@ class Decision {
   Mask undecided_;
 };
 
+template <class Word>
+BIOTOPE_HD Draws<Word> draws_of_step(const Jar& jar, const Word& cell) {
+  return Draws<Word>(jar.seed, *jar.step, cell, kStepStream);
+}
+
 struct Decide {
   template <class Place>
   BIOTOPE_HD static void at(const Jar& jar, const Place& site) {
-    using Word = Place::Word;
-    const Wide<Word> fertilizer = gather_spills(jar, site);
+    choose(jar, site, gather_spills(jar, site), [&] { return draws_of_step(jar, site.cell()); });
+  }
+
+  /// What follows the spills. `draw` gives `draws_of_step`, at least for the cells with an agent.
+  template <class Place, class Word, class Draw>
+  BIOTOPE_HD static void choose(const Jar& jar, const Place& site, const Wide<Word>& fertilizer,
+                                const Draw& draw) {
     const Word species = site.here(jar.species);
     Word intent = 0U;
-    if (any(species != 0U)) intent = Decision<Place>(jar, site, species).make(fertilizer).bits;
+    if (any(species != 0U))
+      intent = Decision<Place>(jar, site, species, draw()).make(fertilizer).bits;
     site.store(jar.intent, intent);
   }
 };

@@ -59,7 +59,8 @@ TableData record_agents(TableData cells, const Settings& settings, uint64_t seed
   for (const Index cell : occupied) {
     if (jar.choice != nullptr) think(cell);
     const Site site(jar.grid, cell);
-    intents[cell] = Decision<Site>(jar, site, jar.species[cell]).make(site.here(jar.fertilizer));
+    intents[cell] = Decision<Site>(jar, site, jar.species[cell], draws_of_step(jar, cell))
+                        .make(site.here(jar.fertilizer));
   }
   add("action", {"idle", "bite", "move", "hunt", "copy", "die"},
       [&](Index cell) { return intents[cell].action(); });

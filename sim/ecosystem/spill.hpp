@@ -37,9 +37,9 @@ struct Spill {
 
   [[nodiscard]] BIOTOPE_HD Word landed_at(uint32_t place) const {
     const Word small = (large >> 1) + (landings >> kLandingBits);
-    return only_if((landings & 7U) == place, small) +
-           only_if((landings & 7U << 3) == place << 3, large) +
-           only_if((landings & 7U << 6) == place << 6, large);
+    const Word misses = landings ^ place * 0b001'001'001U;
+    return only_if((misses & 7U) == 0U, small) + only_if((misses & 7U << 3) == 0U, large) +
+           only_if((misses & 7U << 6) == 0U, large);
   }
 };
 

@@ -39,6 +39,8 @@ template <class Word>
 struct Draws {
   Word word[4];
 
+  Draws() = default;
+
   BIOTOPE_HD Draws(uint64_t seed, uint64_t step, const Word& id, RandomStream stream)
       : word{id, static_cast<uint32_t>(step), static_cast<uint32_t>(step >> 32) << 16,
              static_cast<uint32_t>(stream) << 24} {

@@ -1,4 +1,4 @@
-// What words.hpp and Site are to one cell, for a vector of them. Highway compiles this file once
+// What Site is to one cell, for a vector of them. Highway compiles this file once
 // for each instruction set; those with fewer than eight lanes take cells one at a time instead.
 
 // The rules take vectors by reference or are inlined, so no vector crosses between targets.
@@ -11,77 +11,18 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+#include "host/cpu/ecosystem/draws-inl.hpp"
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace biotope::ecosystem::HWY_NAMESPACE {
 
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::ScalableTag<uint32_t>;
-constexpr auto kLanes = static_cast<Index>(hn::MaxLanes(Tag()));
-
-struct Words {
-  hn::Vec<Tag> v;
-
-  Words() : v(hn::Zero(Tag())) {}
-  Words(hn::Vec<Tag> lanes) : v(lanes) {}
-  Words(uint32_t each) : v(hn::Set(Tag(), each)) {}
-};
-
-struct Truths {
-  hn::Mask<Tag> m;
-};
-
-inline Words operator+(const Words& a, const Words& b) { return a.v + b.v; }
-inline Words operator-(const Words& a, const Words& b) { return a.v - b.v; }
-inline Words operator*(const Words& a, const Words& b) { return a.v * b.v; }
-inline Words operator&(const Words& a, const Words& b) { return a.v & b.v; }
-inline Words operator|(const Words& a, const Words& b) { return a.v | b.v; }
-inline Words operator^(const Words& a, const Words& b) { return a.v ^ b.v; }
-inline Words operator<<(const Words& a, const Words& b) { return a.v << b.v; }
-inline Words operator>>(const Words& a, const Words& b) { return a.v >> b.v; }
-inline Words operator<<(const Words& a, int bits) { return hn::ShiftLeftSame(a.v, bits); }
-inline Words operator>>(const Words& a, int bits) { return hn::ShiftRightSame(a.v, bits); }
-inline Words min(const Words& a, const Words& b) { return hn::Min(a.v, b.v); }
-inline Words max(const Words& a, const Words& b) { return hn::Max(a.v, b.v); }
-
-inline Truths operator==(const Words& a, const Words& b) { return {a.v == b.v}; }
-inline Truths operator!=(const Words& a, const Words& b) { return {a.v != b.v}; }
-inline Truths operator<(const Words& a, const Words& b) { return {a.v < b.v}; }
-inline Truths operator>(const Words& a, const Words& b) { return {a.v > b.v}; }
-inline Truths operator&&(const Truths& a, const Truths& b) { return {hn::And(a.m, b.m)}; }
-inline Truths operator||(const Truths& a, const Truths& b) { return {hn::Or(a.m, b.m)}; }
-inline Truths operator!(const Truths& a) { return {hn::Not(a.m)}; }
-
-inline bool any(const Truths& holds) { return !hn::AllFalse(Tag(), holds.m); }
-
-inline Words select(const Truths& holds, const Words& yes, const Words& no) {
-  return hn::IfThenElse(holds.m, yes.v, no.v);
-}
-
-inline Words only_if(const Truths& holds, const Words& value) {
-  return hn::IfThenElseZero(holds.m, value.v);
-}
-
-inline Words look_up(const uint32_t* table, const Words& at) {
-  const auto entries = hn::LoadU(hn::FixedTag<uint32_t, kCodes>(), table);
-#if HWY_TARGET == HWY_AVX2
-  return hn::TableLookupLanes(entries, hn::IndicesFromVec(Tag(), at.v));
-#else
-  return hn::TableLookupLanes(hn::ZeroExtendVector(Tag(), entries),
-                              hn::IndicesFromVec(Tag(), at.v));
-#endif
-}
-
-inline Wide<Words> multiply_wide(const Words& a, const Words& b) {
-  const auto even = hn::BitCast(Tag(), hn::MulEven(a.v, b.v));
-  const auto odd = hn::BitCast(Tag(), hn::MulEven(hn::DupOdd(a.v), hn::DupOdd(b.v)));
-  return {hn::OddEven(hn::DupEven(odd), even), hn::OddEven(odd, hn::DupOdd(even))};
-}
-
 /// Cells side by side in a row, with no edge of the grid at either end. If `kOverlaps`, the first
 /// few were in the run before, and are left as they are.
-template <bool kOverlaps>
+template <bool kOverlaps, bool kWalls>
 class Run {
  public:
   using Word = Words;
@@ -100,9 +41,12 @@ class Run {
 
   void advance() { cell_ += kLanes; }
 
+  [[nodiscard]] size_t first_cell() const { return cell_; }
   [[nodiscard]] Word cell() const { return hn::Iota(Tag(), 0) + Word(static_cast<Index>(cell_)).v; }
-  [[nodiscard]] bool has_walls() const { return walls_ != 0; }
-  [[nodiscard]] bool wall(uint32_t direction) const { return (walls_ >> direction & 1U) != 0; }
+  [[nodiscard]] bool has_walls() const { return kWalls && walls_ != 0; }
+  [[nodiscard]] bool wall(uint32_t direction) const {
+    return kWalls && (walls_ >> direction & 1U) != 0;
+  }
 
   template <class T>
   Word here(const T* plane) const {
@@ -169,28 +113,58 @@ class Run {
 };
 
 /// A step reads more planes, and more fitfully, than the processor follows by itself.
-inline void prefetch_cells(const Jar& jar, Index row, Index column) {
-  const size_t cell = size_t{biotope::min(row, jar.grid.height - 1)} * jar.grid.width + column;
+inline void prefetch_cells(const Jar& jar, size_t cell) {
+  if (cell + kLanes > jar.grid.cells()) return;
   const auto fetch = [cell](const auto*... planes) { (__builtin_prefetch(planes + cell), ...); };
   fetch(jar.fertilizer, jar.fertilizer + kLanes / 2, jar.species, jar.heading, jar.mass, jar.intent,
         jar.winner, jar.arriving_species, jar.arriving_mass, jar.spilt, jar.landings);
 }
 
+/// Calls `visit(run)` for the runs from `first` to `end`, which may start earlier if they are few.
+template <class Visit>
+void for_each_run(const Grid& grid, Index row, Index first, Index end, const Visit& visit) {
+  if (grid.wraps || (row > 0 && row + 1 < grid.height)) {
+    for (Run<false, false> run(grid, first, row); first + kLanes <= end; first += kLanes) {
+      visit(run);
+      run.advance();
+    }
+  }
+  for (; first < end; first += kLanes) {
+    const Index start = biotope::min(first, end - kLanes);
+    visit(Run<true, true>(grid, start, row, first - start));
+  }
+}
+
 template <class Rule>
 [[gnu::flatten, gnu::noinline]] void sweep(const Jar& __restrict jar, Index row, Index first,
                                            Index end) {
-  Run<false> run(jar.grid, first, row);
-  for (; first + kLanes <= end; first += kLanes, run.advance()) {
-    if constexpr (std::same_as<Rule, Decide>) prefetch_cells(jar, row + 2, first);
-    Rule::at(jar, run);
-  }
-  if (first < end) Rule::at(jar, Run<true>(jar.grid, end - kLanes, row, first + kLanes - end));
+  for_each_run(jar.grid, row, first, end, [&](const auto& run) HWY_ATTR { Rule::at(jar, run); });
+}
+
+/// `Decide`, as three short loops whose constants stay in registers.
+[[gnu::flatten, gnu::noinline]] void decide(const Jar& __restrict jar, Index row, Index first,
+                                            Index end) {
+  AgentDraws draws;
+  for_each_run(jar.grid, row, first, end, [&](const auto& run) HWY_ATTR {
+    gather_spills(jar, run);
+    draws.add(run.cell(), run.here(jar.species) != 0U);
+  });
+  draws.draw(jar);
+  for_each_run(jar.grid, row, first, end, [&](const auto& run) HWY_ATTR {
+    prefetch_cells(jar, run.first_cell() + 2 * size_t{jar.grid.width});
+    Decide::choose(jar, run, run.here(jar.fertilizer),
+                   [&]() HWY_ATTR { return draws.take(run.here(jar.species) != 0U); });
+  });
 }
 
 bool sweep_vectors(const Jar& jar, Pass pass, Index row, Index first, Index end) {
   if (end - first < kLanes) return false;
   switch (pass) {
-    case Pass::kDecide: sweep<Decide>(jar, row, first, end); break;
+    case Pass::kDecide:
+      for (; first < end; first += AgentDraws::kMostCells) {
+        decide(jar, row, first, biotope::min(first + AgentDraws::kMostCells, end));
+      }
+      break;
     case Pass::kContest: sweep<Contest>(jar, row, first, end); break;
     case Pass::kAct: sweep<Act>(jar, row, first, end); break;
     case Pass::kSettle: sweep<Settle>(jar, row, first, end); break;

@@ -98,7 +98,8 @@ TEST_ON_BOTH("ecosystem: no rules and no grid change the total mass by one unit"
 TEST_CASE("ecosystem: every instruction set gives the same bits") {
   const Isa before = active_isa();
   for (uint64_t seed = 1; seed <= 60; ++seed) {
-    const Snapshot start = seed == 60 ? evolving_jar(70, 20) : random_jar(seed);
+    // A long row is drawn for in parts, the last of which is shorter than a vector.
+    const Snapshot start = seed == 60 ? evolving_jar(1030, 6) : random_jar(seed);
     limit_isa(Isa::kBaseline);
     const std::string one_at_a_time = digest_after("cpu", start, 30);
     for (const Isa isa : {Isa::kAvx2, Isa::kAvx512}) {
