@@ -159,8 +159,8 @@ def living_figures(emulator: Emulator) -> Iterator[Figure]:
     steps = 32
     # A pond of 20,000 soon thins out, so it is counted while its founders still live.
     for scene, count, age, launches, slots in (
-        ("foragers", 20000, 1500, 14, 4500),
-        ("pond", 20000, 200, 16, 2900),
+        ("foragers", 20000, 1500, 14, 4400),
+        ("pond", 20000, 200, 16, 2500),
     ):
         grown = str(emulator.folder / scene)
         grow = ["run", scene, f"--set=count={count}", "--steps", str(age), "--backend", "cpu"]

@@ -12,7 +12,7 @@ struct CellSortView {
   Index count;
   PlaneView plane;
   Sites spare;
-  Index* numbers;  ///< Of each item, among those of its cell.
+  Index* numbers;  ///< Of each item, among those of its cell; kNoIndex if it is left out.
   Index* members;  ///< The items by place, before their cells are put in order.
   Index* tallies;
 
@@ -47,9 +47,13 @@ __device__ inline Index count_in_warp(uint32_t active, Index* counters, uint32_t
 template <class Source>
 __device__ void run_block(const TallyCells<Source>& pass, Index block) {
   const Index index = block * kBlock + threadIdx.x;
-  const uint32_t active = __ballot_sync(kWholeWarp, index < pass.count);
-  if (index >= pass.count) return;
-  const Site site = pass.source(index);
+  const Site site = index < pass.count ? pass.source(index) : Site{};
+  const bool counted = site.item != kNoIndex;
+  const uint32_t active = __ballot_sync(kWholeWarp, counted);
+  if (!counted) {
+    if (index < pass.count) pass.numbers[index] = kNoIndex;
+    return;
+  }
   pass.spare.put(index, site.position, site.item);
   const uint32_t bucket = pass.plane.bucket(site.position);
   pass.numbers[index] = count_in_warp(active, pass.tallies, bucket);
@@ -88,12 +92,15 @@ template <bool kOrdered>
 __device__ void run_block(const ScatterSites<kOrdered>& pass, Index block) {
   const Index index = block * kBlock + threadIdx.x;
   if (index >= pass.count) return;
+#pragma unroll 1
   for (Index group = index; group < pass.groups(); group += pass.count) {
     pass.group_tallies()[group] = 0;
   }
+  const Index number = pass.numbers[index];
+  if (number == kNoIndex) return;
   const Vec2 position = pass.spare.position(index);
   const uint32_t bucket = pass.plane.bucket(position);
-  const Index place = pass.plane.starts[bucket] + pass.numbers[index];
+  const Index place = pass.plane.starts[bucket] + number;
   if (kOrdered && bucket != pass.plane.buckets) {
     pass.members[place] = pass.spare.item[index];
     pass.numbers[index] = bucket;

@@ -29,7 +29,7 @@ struct SearchTarget {
     const Index present = plane.present();
     const float span = plane.x.cell * static_cast<float>(plane.x.highest + 1) +
                        plane.y.cell * static_cast<float>(plane.y.highest + 1);
-    for (float radius = max(plane.x.cell, plane.y.cell);; radius *= 2) {
+    for (float radius = kFirstRadius * max(plane.x.cell, plane.y.cell);; radius *= 2) {
       if (radius > min(reach, span)) radius = reach;
       const CellRange rows = plane.y.around(centre.y, radius);
       // When a long reach meets few items, looking at them all is less work than looking them up.
@@ -37,14 +37,7 @@ struct SearchTarget {
         search_run(0, present, centre, except, best);
         break;
       }
-      for (int row = rows.first; row <= rows.last; ++row) {
-        const float gap = plane.y.gap(rows, row);
-        const float left = min(radius * radius, best.distance_squared) - gap * gap;
-        if (left < 0) continue;
-        const CellRange columns = plane.x.around(centre.x, sqrtf(left));
-        search_run(plane.starts[plane.bucket(columns.first, row)],
-                   plane.starts[plane.bucket(columns.last, row) + 1], centre, except, best);
-      }
+      search_rows(rows, radius, centre, except, best);
       if (best.distance_squared <= radius * radius) break;
     }
 #ifdef __CUDA_ARCH__
@@ -56,6 +49,27 @@ struct SearchTarget {
   }
 
  private:
+  /// In cells. A warp waits for any lane that has to look again, so few must.
+  static constexpr float kFirstRadius = 1.5F;
+
+  /// The nearest rows first, so that what is found narrows the others.
+  BIOTOPE_HD void search_rows(const CellRange& rows, float radius, Vec2 centre, Index except,
+                              Neighbour& best) const {
+    const int own = plane.y.cell_of(centre.y);
+    int side = rows.centre - static_cast<float>(own) > 0.5F ? 1 : -1;
+    const int turns = 2 * max(own - rows.first, rows.last - own);
+    for (int turn = 0, row = own; turn <= turns; row += ++turn * side, side = -side) {
+      const float gap = plane.y.gap(rows, row);
+      const float left = min(radius * radius, best.distance_squared) - gap * gap;
+      if (left < 0) break;
+      if (row < rows.first || row > rows.last) continue;
+      const float half = PlaneView::widened(sqrtf(left));
+      search_run(plane.starts[plane.bucket(plane.x.cell_of(centre.x - half), row)],
+                 plane.starts[plane.bucket(plane.x.cell_of(centre.x + half), row) + 1], centre,
+                 except, best);
+    }
+  }
+
   [[nodiscard]] BIOTOPE_HD uint64_t id_at(Index place) const {
     const Index item = plane.sites.item[place];
     return ids != nullptr ? ids[item] : item;

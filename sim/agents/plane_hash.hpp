@@ -172,8 +172,8 @@ struct CellSort {
 };
 
 struct Site {
-  Vec2 position;
-  Index item;
+  Vec2 position{};
+  Index item = kNoIndex;  ///< By default it takes no part in the sort.
 };
 
 struct AsMoved {
@@ -184,11 +184,24 @@ struct AsMoved {
   }
 };
 
+/// The absent items from `end` on can keep their places, since the others need no more than they
+/// had.
+struct AsMovedBefore {
+  AsMoved moved;
+  const Index* end;
+
+  BIOTOPE_HD Site operator()(Index place) const { return place < *end ? moved(place) : Site{}; }
+};
+
+/// Only those that are present.
 template <class Locate>
 struct ByItem {
   Locate locate;
 
-  BIOTOPE_HD Site operator()(Index item) const { return {locate(item), item}; }
+  BIOTOPE_HD Site operator()(Index item) const {
+    const Vec2 position = locate(item);
+    return {position, position.x == kNowhere ? kNoIndex : item};
+  }
 };
 
 /// In the order of the last sort, so that the lanes of a warp mostly share their cells.
@@ -246,15 +259,17 @@ class PlaneHash {
     resort(backend, resorting());
   }
 
-  /// Updates this hash and builds another, in which the order within a cell may be arbitrary too.
-  /// On a GPU they share their launches.
+  /// Updates this hash, whose places from `*end` on are absent and unmoved, and builds another, in
+  /// which the order within a cell may be arbitrary too, and absent items may have no place. On a
+  /// GPU they share their launches.
   template <class Backend, class Locate>
-  void update_and_build(Backend& backend, PlaneHash& other, const Locate& locate) {
+  void update_and_build(Backend& backend, const Index* end, PlaneHash& other,
+                        const Locate& locate) {
     if constexpr (Backend::kOnHost) {
       update(backend);
       other.build(backend, locate);
     } else {
-      sort_into_cells(backend, sort_from(AsMoved{view_.sites}),
+      sort_into_cells(backend, sort_from(AsMovedBefore{{view_.sites}, end}),
                       other.sort_from(ByItem<Locate>{locate}));
     }
   }

@@ -99,10 +99,12 @@ struct Delivery {
   Index corpses;
   Index plants;
   Index items;
+  Index end;  ///< Of the places that then hold food, or did at the last update of the hash.
   uint64_t first_id;
 
   BIOTOPE_HD void admit(uint64_t wanted, const PlaneView& plane, const PondTotals& books) {
     items = static_cast<Index>(min<uint64_t>(wanted, plane.capacity - plane.present()));
+    end = plane.present() + items;
     first_id = *books.next_food_id;
     *books.next_food_id += items;
     *books.food_refused += wanted - items;

@@ -202,7 +202,8 @@ class Organisms final : public ControllableWorld<Backend> {
     const Index slots = state_.settings.capacity;
     const LocateReady locate{state_.bodies, state_.view().vacant, state_.settings.breeding.energy};
     // Unlike the foragers' food, this is sorted at every step: new items take the absent places.
-    state_.food_hash.update_and_build(backend_, state_.ready_hash, locate);
+    state_.food_hash.update_and_build(backend_, &state_.delivery.data()->end, state_.ready_hash,
+                                      locate);
     const PlaneView& plane = state_.ready_hash.view();
     const Index* ready = plane.starts + plane.buckets;
     backend_.for_each_counted(
