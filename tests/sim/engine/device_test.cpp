@@ -76,20 +76,23 @@ TEST_ON_BOTH("scan and select agree with a plain loop") {
 TEST_ON_BOTH("a table moves whole rows and saves all but its working columns") {
   const auto device = open(backend);
   TableData stored{"things", 3};
-  ColumnData& wide = stored.add<uint32_t>("wide", 40);
-  for (uint32_t plane = 0; plane < 40; ++plane) {
+  ColumnData& wide = stored.add<uint32_t>("wide", 70);
+  for (uint32_t plane = 0; plane < 70; ++plane) {
     std::ranges::copy(std::array{plane, plane + 100, plane + 200},
                       wide.plane<uint32_t>(plane).begin());
   }
   Table table(*device, stored, 5);
   table.add_working<float>("working");
   const Buffer<Index> order(*device, std::vector<Index>{2, 0, 1});
+  uint32_t* values = table.planes<uint32_t>("wide", 70).data;
   table.permute(order.data(), 3);
+  table.follow(values);
+  CHECK(device->read(values) == 200);
 
   const TableData moved = table.download(0, 3);
   CHECK(moved.columns.size() == 1);
-  CHECK(by_id<uint32_t>(moved, "wide", 39) == std::vector<uint32_t>{239, 39, 139});
-  CHECK_CONTAINS(input_error([&] { static_cast<void>(table.column<float>("wide")); }), "u32 x 40");
+  CHECK(by_id<uint32_t>(moved, "wide", 69) == std::vector<uint32_t>{269, 69, 169});
+  CHECK_CONTAINS(input_error([&] { static_cast<void>(table.column<float>("wide")); }), "u32 x 70");
 }
 
 TEST_ON_BOTH("running out of memory gives the need and the room") {

@@ -165,6 +165,16 @@ TEST_ON_BOTH("washing out takes molecules at its rate, and brings in the feed") 
         3000 - 2 * left);
 }
 
+TEST_ON_BOTH("changes of species leave a run reproducible, whether or not the reaches change") {
+  const Changes flowing{"count=150", "density=0.2", "washout=1", "washout_every=3"};
+  check_reproducible(backend, set_up("replicator", flowing), 24);
+  check_reproducible(
+      backend,
+      set_up("replicator", flowing + Changes{"species.wide.diameter=2", "species.wide.share=0",
+                                             "species.wide.inflow=1"}),
+      24);
+}
+
 /// Quick, since it is crowded, and with neither mutation nor flow.
 const Changes kBreeding{"count=120",        "density=0.6",
                         "washout=0",        "rule.mutation.probability=0",
