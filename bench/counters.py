@@ -205,6 +205,8 @@ def replay_figures(emulator: Emulator, every_scene: bool) -> Iterator[Figure]:
         if world == "machines" or not (every_scene or scene[0] in HARD_TO_REPLAY):
             continue
         arguments = [*scene, "--log-every", "0", "--batch", "256"]
+        if scene[0] == "replicator":  # So that species change again and again.
+            arguments += ["--set=washout=0.05", "--set=washout_every=50"]
         short, long = (emulator.run(*arguments, "--steps", str(n)) for n in (1024, 1536))
         graphs, inside, outside = (
             long[key] - short[key]

@@ -69,6 +69,13 @@ class ForceField {
     return reaches_;
   }
 
+  /// After only species have changed. Terms are kept if they can be, as freeing one drops all
+  /// graphs.
+  const ReachSummary& take_new_species() {
+    const ReachSummary reaches = measure_reaches();
+    return reaches.has_bounds_of(reaches_) ? reaches_ = reaches : assemble();
+  }
+
   [[nodiscard]] const ReachSummary& reaches() const { return reaches_; }
   [[nodiscard]] const ForceTerms& terms() const { return terms_; }
   [[nodiscard]] const std::optional<EwaldChoice>& ewald() const { return ewald_; }

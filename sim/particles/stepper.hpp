@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 
 #include "sim/particles/checks.hpp"
 #include "sim/particles/links.hpp"
@@ -168,9 +169,13 @@ class Stepper {
   void replay(Segment segment) {
     segment.parity = parity_of(0, 0);
     segment.swapped = table_.is_swapped();
-    backend_.replay(this, segment.key(), [&] { queue(segment); });
+    bool& swaps = swaps_buffers_[segment.key()];
+    backend_.replay(this, segment.key(), [&] {
+      queue(segment);
+      swaps = table_.is_swapped() != segment.swapped;
+    });
     // A graph fills the spare buffers, and leaves the host to swap them in.
-    if (segment.reorders && table_.is_swapped() == segment.swapped) {
+    if (swaps && table_.is_swapped() == segment.swapped) {
       table_.swap_buffers();
       state_.follow(table_);
     }
@@ -266,6 +271,7 @@ class Stepper {
   Buffer<SegmentStatus> status_;
   Buffer<Index> moved_to_;
   std::unique_ptr<PairEngine> engine_;
+  std::map<uint64_t, bool> swaps_buffers_;  ///< By a segment's key, when it was last queued.
   uint64_t step_ = 0;
   uint64_t seed_ = 0;
   uint64_t ahead_ = RebuildPlan::kReviewEvery;  ///< Steps to queue before the next look.

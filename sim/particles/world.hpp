@@ -202,7 +202,7 @@ class Particles final : public World, public Descent {
   }
 
   void take_new_species(uint64_t now) {
-    stepper_.take_new_species(now, forces_.assemble());
+    stepper_.take_new_species(now, forces_.take_new_species());
     picture_.forget_grids();
   }
 

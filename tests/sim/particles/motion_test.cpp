@@ -158,6 +158,22 @@ TEST_ON_BOTH("particles run the same way whatever the threads, batches and resum
   check("burst", {"count=200", "cutoff=none"});
 }
 
+TEST_ON_CUDA("replayed graphs that sort the particles give the same run as single launches") {
+  const auto check = [&](const char* scene, const Changes& changes) {
+    INFO(std::string(scene));
+    const Trial replayed(backend, set_up(scene, changes));
+    const Trial launched(backend, set_up(scene, changes));
+    launched->device().set_profiling(true);
+    // Long enough for each kind of sort to be run, captured and replayed, from either buffer.
+    replayed->advance(320);
+    launched->advance(320);
+    CHECK(replayed.digest() == launched.digest());
+  };
+  check("plasma-2d", {"count=100", "temperature=30"});
+  check("replicator", {"count=100", "washout=0.05", "washout_every=50"});
+  check("water", {"count=24"});  // A small box, which is sorted at every rebuild.
+}
+
 TEST_ON_CUDA("a run saved on one back end goes on on the other") {
   const Trial first("cpu", set_up("plasma", {"count=512"}));
   first->advance(20);
