@@ -18,6 +18,8 @@ WARP = 32
 AIMS = {"warp_instructions": 2500}  # For an agent of the living worlds.
 LEAST_COUNTS = {"vesicle": 3000, "protocell": 5800}  # That close a shell.
 HARD_TO_REPLAY = ("crystal", "folding", "replicator")
+# Enough that a particle has one thread, as in a large scene. Fewer would trade slots for latency.
+PARTICLES = 36000
 Counters = dict[str, Any]
 
 
@@ -53,7 +55,7 @@ def total(report: Counters, key: str, kernel: str = "") -> float:
 def plasma_figures(emulator: Emulator) -> Iterator[Figure]:
     """Steady stepping is what a longer run does beyond a shorter one."""
     melted = str(emulator.folder / "melted")
-    melt = ["run", "plasma", "--set", "count=16384", "--steps", "320", "--backend", "cpu"]
+    melt = ["run", "plasma", f"--set=count={PARTICLES}", "--steps", "320", "--backend", "cpu"]
     subprocess.check_output([emulator.biotope, *melt, "--out", melted])
     steps = 64
     short, long = (emulator.run(melted, "--steps", str(n)) for n in (32, 32 + steps))
@@ -80,7 +82,7 @@ def plasma_figures(emulator: Emulator) -> Iterator[Figure]:
 
 def ewald_figures(emulator: Emulator) -> Iterator[Figure]:
     melted = str(emulator.folder / "melted-ewald")
-    keys = ["--set=count=20000", "--set=cutoff=ewald", "--set=integrator=verlet"]
+    keys = [f"--set=count={PARTICLES}", "--set=cutoff=ewald", "--set=integrator=verlet"]
     melt = ["run", "plasma", *keys, "--steps", "320", "--backend", "cpu", "--out", melted]
     subprocess.check_output([emulator.biotope, *melt], stderr=subprocess.DEVNULL)
     steps = 32
@@ -96,7 +98,7 @@ def ewald_figures(emulator: Emulator) -> Iterator[Figure]:
         ("spreading", "SpreadCharges", 5100),
         ("gathering", "GatherForces", 3550),
     ):
-        slots = extra("warp_instructions", kernel) * WARP / 20000
+        slots = extra("warp_instructions", kernel) * WARP / PARTICLES
         yield Figure(f"Ewald: lane slots a particle in {name}", slots, most)
     yield Figure("Ewald: float64 operations a step", extra("fp64_ops"), 0)
     yield Figure("Ewald: local memory requests a step", extra("local_requests"), 0)

@@ -46,14 +46,23 @@ __device__ void run_block(const EachCounted<Rule>& pass, Index block) {
 /// list of all would, without the two launches that it takes to make one.
 template <class Rule>
 __device__ void run_block(const EachFlagged<Rule>& pass, Index block) {
-  __shared__ Index listed[kBlock];
+  // A block takes its place on the card however few of its warps have work, so in a large launch
+  // each gathers from several blocks' items.
+  constexpr Index kMostRounds = 4;
+  const Index items = kBlock * (pass.count > 1U << 19 ? kMostRounds : 1);
+  __shared__ Index listed[kMostRounds * kBlock];
   __shared__ Index size;
+  if (block * items >= pass.count) return;
   if (threadIdx.x == 0) size = 0;
   __syncthreads();
-  const Index item = block * kBlock + threadIdx.x;
-  if (item < pass.count && pass.flags[item] != 0) listed[atomicAdd(&size, 1U)] = item;
+  const Index end = min((block + 1) * items, pass.count);
+#pragma unroll 1
+  for (Index item = block * items + threadIdx.x; item < end; item += kBlock) {
+    if (pass.flags[item] != 0) listed[atomicAdd(&size, 1U)] = item;
+  }
   __syncthreads();
-  if (threadIdx.x < size) pass.rule(listed[threadIdx.x]);
+#pragma unroll 1
+  for (Index nth = threadIdx.x; nth < size; nth += kBlock) pass.rule(listed[nth]);
 }
 
 /// Horizontal fusion: each pass has a range of one launch's blocks.

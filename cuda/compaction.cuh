@@ -7,6 +7,24 @@
 
 namespace biotope {
 
+/// Adds 1 for each active lane to `counters[key]`, with one atomic for those that share a key, and
+/// returns the lane's own number.
+__device__ inline Index count_in_warp(uint32_t active, Index* counters, uint32_t key) {
+  const uint32_t peers = __match_any_sync(active, key);
+  const auto before = static_cast<Index>(__popc(peers & ((1U << threadIdx.x % kWarp) - 1)));
+  Index first = 0;
+  if (before == 0) first = atomicAdd(counters + key, static_cast<Index>(__popc(peers)));
+  return __shfl_sync(active, first, __ffs(static_cast<int>(peers)) - 1) + before;
+}
+
+/// The same, without waiting for a number.
+__device__ inline void tally_in_warp(uint32_t active, Index* counters, uint32_t key) {
+  const uint32_t peers = __match_any_sync(active, key);
+  if (threadIdx.x % kWarp == __ffs(static_cast<int>(peers)) - 1U) {
+    atomicAdd(counters + key, static_cast<Index>(__popc(peers)));
+  }
+}
+
 /// The sum of `value` over the block's earlier threads, and in `total` over all of them.
 __device__ inline Index sum_before(Index value, Index& total) {
   using Scan = cub::BlockScan<Index, kBlock, cub::BLOCK_SCAN_WARP_SCANS>;
@@ -17,31 +35,40 @@ __device__ inline Index sum_before(Index value, Index& total) {
 }
 
 /// One block calls `visit(i, sum of the earlier values, value)` for each value, and returns their
-/// sum.
-template <class Visit>
-__device__ Index scan_by_block(const Index* values, Index count, const Visit& visit) {
-  const Index share = divide_up(count, kBlock);
-  const Index first = min(threadIdx.x * share, count);
-  const Index end = min(first + share, count);
-  Index own = 0;
-  for (Index i = first; i < end; ++i) own += __ldcg(values + i);
-  Index total;
-  Index before = sum_before(own, total);
-  for (Index i = first; i < end; ++i) {
-    const Index value = __ldcg(values + i);
-    visit(i, before, value);
-    before += value;
+/// sum. A thread takes a run of values at a time, whose loads are all in flight together.
+template <Index kRun, class Address, class Visit>
+__device__ Index scan_by_block(const Address& address_of, Index count, const Visit& visit) {
+  Index sum = 0;
+  for (Index start = 0; start < count; start += kRun * kBlock) {
+    const Index first = start + threadIdx.x * kRun;
+    Index run[kRun];
+    Index own = 0;
+#pragma unroll
+    for (Index k = 0; k < kRun; ++k)
+      own += run[k] = first + k < count ? __ldcg(address_of(first + k)) : 0;
+    Index total;
+    Index before = sum + sum_before(own, total);
+#pragma unroll
+    for (Index k = 0; k < kRun; ++k) {
+      if (first + k < count) visit(first + k, before, run[k]);
+      before += run[k];
+    }
+    sum += total;
   }
-  return total;
+  return sum;
 }
 
 /// True in the block that gets here last, which then sees what the others wrote. Nobody waits, and
 /// the count of arrivals wraps back to zero.
 __device__ inline bool is_last_block(Index* arrivals, Index blocks) {
-  __threadfence();
+  // One thread's fences serve the block, through the barriers, as in a cooperative grid's sync.
   __syncthreads();
-  const bool last = threadIdx.x == 0 && atomicInc(arrivals, blocks - 1) == blocks - 1;
-  __threadfence();
+  bool last = false;
+  if (threadIdx.x == 0) {
+    __threadfence();
+    last = atomicInc(arrivals, blocks - 1) == blocks - 1;
+    if (last) __threadfence();
+  }
   return __syncthreads_or(last ? 1 : 0) != 0;
 }
 
@@ -63,8 +90,9 @@ __device__ void run_block(const CountFlags<Rule, Finish>& pass, Index block) {
   if (threadIdx.x == 0) pass.offsets[block] = static_cast<Index>(flagged);
   const Index blocks = divide_up(pass.count, kBlock);
   if (!is_last_block(pass.arrivals, blocks)) return;
-  const Index total = scan_by_block(
-      pass.offsets, blocks, [&](Index i, Index before, Index) { pass.offsets[i] = before; });
+  const Index total =
+      scan_by_block<8>([&](Index i) { return pass.offsets + i; }, blocks,
+                       [&](Index i, Index before, Index) { pass.offsets[i] = before; });
   if (threadIdx.x == 0) {
     pass.offsets[blocks] = total;
     *pass.compaction.count = total;

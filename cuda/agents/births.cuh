@@ -10,7 +10,9 @@ namespace biotope {
 
 struct ClaimBins {
   static constexpr uint32_t kBinsAnOctave = 64;
-  static constexpr Index kBins = 2 * 33 * kBinsAnOctave;
+  static constexpr Index kBinsAThread = 17;
+  static constexpr Index kBins = kBinsAThread * kBlock;
+  static_assert(kBins >= 2 * 33 * kBinsAnOctave);
 
   Ranking ranking;  ///< Its spare words hold each claim's bin.
   uint32_t* best_claim;
@@ -19,6 +21,11 @@ struct ClaimBins {
   Index* ends;
   Index* shortlisted;
   uint64_t* shortlist;  ///< Each claim above its slot.
+
+  /// Bins that are busy together lie in different cache lines, whose atomics do not queue.
+  __device__ static Index tally_of(Index bin) {
+    return bin % kBinsAThread * kBlock + bin / kBinsAThread;
+  }
 
   /// By the logarithm of its distance from an earlier step's best claim. The best claims then have
   /// bins nearly to themselves, however closely the scores are bunched.
@@ -42,7 +49,7 @@ struct ClaimAndBin {
     if (claim == kNoClaim) return;
     const Index bin = bins.bin_of(claim);
     bins.ranking.spare[slot] = bin;
-    atomicAdd(bins.tallies + bin, 1U);
+    tally_in_warp(__activemask(), bins.tallies, ClaimBins::tally_of(bin));
   }
 };
 
@@ -53,10 +60,11 @@ struct ScanBins {
 
   __device__ void operator()(Index room) const {
     if (threadIdx.x == 0) *bins.shortlisted = 0;
-    const Index claimants =
-        scan_by_block(bins.tallies, ClaimBins::kBins, [&](Index bin, Index start, Index size) {
+    const auto tally = [&](Index bin) { return bins.tallies + ClaimBins::tally_of(bin); };
+    const Index claimants = scan_by_block<ClaimBins::kBinsAThread>(
+        tally, ClaimBins::kBins, [&](Index bin, Index start, Index size) {
           if (size == 0) return;
-          bins.tallies[bin] = 0;
+          *tally(bin) = 0;
           bins.starts[bin] = bins.ends[bin] = start;
           if (start < room) atomicMax(bins.shortlisted, start + size);
         });
@@ -74,22 +82,33 @@ struct Shortlist {
     if (claim == kNoClaim) return;
     const Index bin = bins.ranking.spare[slot];
     if (bins.starts[bin] >= *bins.ranking.most) return;
-    bins.shortlist[atomicAdd(bins.ends + bin, 1U)] = uint64_t{claim} << 32 | slot;
+    bins.shortlist[count_in_warp(__activemask(), bins.ends, bin)] = uint64_t{claim} << 32 | slot;
   }
 };
 
+/// A warp for each claim in turn, since thousands may tie and so share a bin.
 struct RankInBin {
-  ClaimBins bins;
+  static constexpr Index kMostWarps = 4096;
 
-  __device__ void operator()(Index nth) const {
-    const uint64_t own = bins.shortlist[nth];
+  ClaimBins bins;
+  Index warps;
+
+  __device__ void operator()(Index thread) const {
+    for (Index nth = thread / kWarp; nth < *bins.shortlisted; nth += warps) {
+      rank_claim(bins.shortlist[nth], thread % kWarp);
+    }
+  }
+
+  __device__ void rank_claim(uint64_t own, Index lane) const {
     const auto slot = static_cast<Index>(own);
     const Index bin = bins.ranking.spare[slot];
     const Index most = *bins.ranking.most;
     Index rank = bins.starts[bin];
-    for (Index other = rank, end = bins.ends[bin]; other < end && rank < most; ++other) {
-      rank += bins.shortlist[other] < own ? 1 : 0;
+    for (Index first = rank, end = bins.ends[bin]; first < end && rank < most; first += kWarp) {
+      const bool better = first + lane < end && bins.shortlist[first + lane] < own;
+      rank += __popc(__ballot_sync(kWholeWarp, better));
     }
+    if (lane != 0) return;
     if (rank < most) bins.ranking.ranked[rank] = slot;
     if (rank == 0) *bins.best_claim = static_cast<uint32_t>(own >> 32);
   }
@@ -121,7 +140,8 @@ void plan_births_on_gpu(CudaBackend& backend, const BirthPlanning& planning,
       beside...);
   backend.launch_fused(ListFlags{"rank", slots, planning.free_slots, offsets},
                        each("rank", slots, Shortlist{bins}), planning.find_model);
-  backend.for_each_counted("rank", bins.shortlisted, slots, RankInBin{bins});
+  const Index warps = min(divide_up(slots, kWarp), RankInBin::kMostWarps);
+  backend.for_each("rank", warps * kWarp, RankInBin{bins, warps});
 }
 
 }  // namespace biotope

@@ -34,16 +34,6 @@ struct TallyCells : CellSortView {
   Source source;
 };
 
-/// Adds 1 for each active lane to `counters[key]`, with one atomic for those that share a key, and
-/// returns the lane's own number.
-__device__ inline Index count_in_warp(uint32_t active, Index* counters, uint32_t key) {
-  const uint32_t peers = __match_any_sync(active, key);
-  const auto before = static_cast<Index>(__popc(peers & ((1U << threadIdx.x % kWarp) - 1)));
-  Index first = 0;
-  if (before == 0) first = atomicAdd(counters + key, static_cast<Index>(__popc(peers)));
-  return __shfl_sync(active, first, __ffs(static_cast<int>(peers)) - 1) + before;
-}
-
 template <class Source>
 __device__ void run_block(const TallyCells<Source>& pass, Index block) {
   const Index index = block * kBlock + threadIdx.x;
@@ -56,8 +46,8 @@ __device__ void run_block(const TallyCells<Source>& pass, Index block) {
   }
   pass.spare.put(index, site.position, site.item);
   const uint32_t bucket = pass.plane.bucket(site.position);
+  tally_in_warp(active, pass.group_tallies(), bucket / Resorting::kGroup);
   pass.numbers[index] = count_in_warp(active, pass.tallies, bucket);
-  count_in_warp(active, pass.group_tallies(), bucket / Resorting::kGroup);
 }
 
 /// A block for each group of cells. The groups' own tallies tell it where to start, so that it
@@ -76,11 +66,14 @@ __device__ inline void run_block(const ScanCells& pass, Index group) {
   const PlaneView& plane = pass.plane;
   const Index first = group * Resorting::kGroup;
   const Index cells = min(Resorting::kGroup, plane.buckets + 1 - first);
-  scan_by_block(pass.tallies + first, cells, [&](Index i, Index before, Index) {
-    plane.starts[first + i] = start + before;
-    pass.tallies[first + i] = 0;
-    if (plane.overflow.heads != nullptr) plane.overflow.heads[first + i] = 0;
-  });
+  scan_by_block<Resorting::kGroup / kBlock>([&](Index i) { return pass.tallies + first + i; },
+                                            cells,
+                                            [&](Index i, Index before, Index) {
+                                              plane.starts[first + i] = start + before;
+                                              pass.tallies[first + i] = 0;
+                                              if (plane.overflow.heads != nullptr)
+                                                plane.overflow.heads[first + i] = 0;
+                                            });
 }
 
 template <bool kOrdered>

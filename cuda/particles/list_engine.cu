@@ -19,9 +19,17 @@ ThreadMap thread_map_for(const ReachSummary& reaches) {
     if (more > count / kWarp) break;
     shared = more;
   }
-  constexpr Index kEnoughThreads = 1 << 14;
-  const Index parts = clamped(kEnoughThreads / max(count, 1U), 1U, 8U);
+  constexpr Index kEnoughThreads = 1 << 16;
+  const Index parts = clamped(kEnoughThreads / max(count, 1U), 1U, kWarp);
   return {count, count - shared, static_cast<uint32_t>(std::bit_width(parts)) - 1};
+}
+
+/// From times on an H100. Ewald's pairs take longer, so a rebuild is worth fewer of its passes.
+ListCosts costs_for(const ReachSummary& reaches) {
+  return {.rebuild = reaches.laws.ewald ? 5.0F : 7.0F,
+          .blur = 0,
+          .skin_paid = 1,
+          .halts_are_free = false};
 }
 
 /// Behind a halt nothing may move, since how much was queued there depends on the batches.
@@ -40,6 +48,7 @@ class ListEngine final : public PairEngine {
   ListEngine(CudaBackend& backend, const State& state, const ReachSummary& reaches)
       : backend_(backend),
         reaches_(reaches),
+        costs_(costs_for(reaches)),
         thread_map_(thread_map_for(reaches)),
         hash_(backend, round_up(state.count, kGroup), grids_for(state.box, reaches)),
         slices_(backend, thread_map_.threads() / kWarp),
@@ -50,11 +59,11 @@ class ListEngine final : public PairEngine {
 
   [[nodiscard]] bool serves(const State& state, const ReachSummary& reaches) const override {
     return reaches_.has_bounds_of(reaches) &&
-           thread_map_for(reaches).singles == thread_map_.singles &&
+           thread_map_for(reaches).ordinary == thread_map_.ordinary &&
            grids_for(state.box, reaches) == grids_for(state.box, reaches_);
   }
 
-  [[nodiscard]] const ListCosts* list_costs() const override { return &kCosts; }
+  [[nodiscard]] const ListCosts* list_costs() const override { return &costs_; }
 
   const Index* order(const IntegratorStage& next, bool due) override {
     const State& state = next.state;
@@ -130,26 +139,29 @@ class ListEngine final : public PairEngine {
   }
 
  private:
-  static constexpr ListCosts kCosts{
-      .rebuild = 5, .blur = 0, .skin_paid = 1, .halts_are_free = false};
-
   void launch_forces(const IntegratorStage& stage, uint32_t block, Point* moved, bool dry_run) {
     with_law(stage.state.box, reaches_.laws, [&]<int kDimensions, class Pairs>(const Pairs& pairs) {
-      backend_.launch("forces", force_kernel<kDimensions, Pairs>, thread_map_.force_threads(),
-                      block, pass<kDimensions>(stage, pairs), moved, dry_run);
+      backend_.launch("forces", force_kernel<kDimensions, Pairs>, thread_map_.threads(), block,
+                      pass<kDimensions>(stage, pairs), moved, dry_run);
     });
   }
 
   template <class Search, class Pairs>
   void fill_lists(const IntegratorStage& next, const Pairs& pairs) {
-    Search search{next.state,     next.halt_check,
-                  pairs,          hash_.view(),
-                  lists(),        reordered_ ? nullptr : permutation_.data(),
-                  hash_.levels(), {}};
+    Search search{next.state,
+                  next.halt_check,
+                  pairs,
+                  hash_.view(),
+                  lists(),
+                  reordered_ ? nullptr : permutation_.data(),
+                  hash_.levels(),
+                  {},
+                  {}};
     for (uint32_t level = 0; level < search.levels; ++level) {
       search.most[level] = reaches_.of_level[level].most;
+      search.grids[level] = hash_.grid(level);
     }
-    backend_.launch("neighbours", list_kernel<Search>, thread_map_.threads(), kBlock, search);
+    backend_.launch("neighbours", list_kernel<Search>, thread_map_.threads(), kListBlock, search);
   }
 
   [[nodiscard]] Lists lists() const {
@@ -165,6 +177,7 @@ class ListEngine final : public PairEngine {
 
   CudaBackend& backend_;
   ReachSummary reaches_;
+  ListCosts costs_;
   ThreadMap thread_map_;
   SpatialHash hash_;
   Buffer<Slice> slices_;

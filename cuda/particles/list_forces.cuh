@@ -46,39 +46,37 @@ struct ListPass {
 };
 
 /// Entries are read once, and should not push the points out of the cache.
-__device__ __forceinline__ void add_halves(const EntryGroup* group, int shift,
-                                           Index (&sums)[kRowsAtOnce]) {
-  const uint2 words = __ldcs(reinterpret_cast<const uint2*>(group));
+__device__ __forceinline__ uint2 load_halves(const EntryGroup* group) {
+  return __ldcs(reinterpret_cast<const uint2*>(group));
+}
+
+__device__ __forceinline__ void add_halves(uint2 words, int shift, Index (&sums)[kRowsAtOnce]) {
   sums[0] += (words.x & 0xFFFFU) << shift;
   sums[1] += words.x >> 16 << shift;
   sums[2] += (words.y & 0xFFFFU) << shift;
   sums[3] += words.y >> 16 << shift;
 }
 
-/// The groups of entries that one thread sums.
-struct GroupRange {
-  ListColumn column;
-  uint32_t first;
-  uint32_t end;
-  uint32_t stride;
-};
-
 template <uint32_t kWraps, int kDimensions, class Pairs>
 __device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& pass,
-                                           const GroupRange& range,
+                                           const ListColumn& column, uint32_t rows,
                                            const MinimumImage<kDimensions>& view,
                                            Traits<float> ours, float (&force)[3]) {
-  const ListColumn& column = range.column;
   const Index base = column.offsets.base;
   const bool plain = column.wide == 0 && !column.offsets.can_wrap();
   const auto* points = reinterpret_cast<const float4*>(pass.points);
-  const EntryGroup* end = column.groups + range.end;
+  const EntryGroup* end = column.group_of(rows);
+  // Entries come from device memory, so each group is asked for a turn early.
+  uint2 next = rows > 0 ? load_halves(column.groups) : uint2{};
 #pragma unroll 1
-  for (const EntryGroup* group = column.groups + range.first; group < end; group += range.stride) {
+  for (const EntryGroup* group = column.groups; group < end;) {
     Index neighbours[kRowsAtOnce] = {base, base, base, base};
-    add_halves(group, 0, neighbours);
+    add_halves(next, 0, neighbours);
+    const EntryGroup* high = group + kWarp;
+    group += kWarp << column.wide;
+    if (group < end) next = load_halves(group);
     if (!plain) {
-      if (column.wide != 0) add_halves(group + kWarp, 16, neighbours);
+      if (column.wide != 0) add_halves(load_halves(high), 16, neighbours);
 #pragma unroll
       for (Index& j : neighbours) j = column.offsets.wrapped(j);
     }
@@ -117,9 +115,9 @@ __device__ __forceinline__ void with_wraps(const MinimumImage<kDimensions>& view
   }
 }
 
-/// The most that spill no register; 0 leaves it to the compiler.
+/// More would leave too few registers to keep a group's loads in flight together, or would spill.
 template <class Pairs>
-inline constexpr int kBlocksAtOnce = Pairs::kMixed ? 4 : 0;
+inline constexpr int kBlocksAtOnce = 4;
 template <class Coulomb>
 inline constexpr int kBlocksAtOnce<SummedPairs<Coulomb, Tabulated>> = 2;
 
@@ -131,29 +129,27 @@ __global__ void __launch_bounds__(kBlock, kBlocksAtOnce<Pairs>)
                  bool dry_run) {
   const Index thread = thread_index();
   const ThreadMap& map = pass.lists.thread_map;
-  if (thread >= map.force_threads() || pass.stage.halt_check.halted()) return;
-  const ListPart part = map.part_of(thread);
-  const Assignment assignment = map.assignment(part.list);
-  const Slice slice = pass.lists.slices[part.list / kWarp];
-  const uint32_t step = kWarp << slice.wide;
-  const GroupRange range{pass.lists.column(slice, part.list, assignment.particle), part.part * step,
-                         slice.rows / kRowsAtOnce * step, part.parts * step};
+  if (thread >= map.threads() || pass.stage.halt_check.halted()) return;
+  const Assignment assignment = map.assignment(thread);
+  const Slice slice = pass.lists.slices[thread / kWarp];
+  const ListColumn column = pass.lists.column(slice, thread, assignment.particle);
   const Point own = pass.points[assignment.particle];
   const Traits<float> ours = pass.traits(assignment.particle, own);
   const MinimumImage<kDimensions> view = pass.view_from(assignment.particle, own);
 
   float force[3] = {};
-  const auto sum = [&]<uint32_t kWraps>() { sum_forces<kWraps>(pass, range, view, ours, force); };
+  const auto sum = [&]<uint32_t kWraps>() {
+    sum_forces<kWraps>(pass, column, slice.rows, view, ours, force);
+  };
   // The other laws are so long that a loop for each choice would crowd the instruction cache.
   with_wraps<Pairs::kMixed ? kDimensions : 1>(view, sum);
-  const uint32_t team = assignment.shared ? kWarp : part.parts;
-  for (uint32_t lanes = team / 2; lanes > 0; lanes /= 2) {
+  for (uint32_t lanes = assignment.team / 2; lanes > 0; lanes /= 2) {
 #pragma unroll
     for (int axis = 0; axis < kDimensions; ++axis) {
       force[axis] += __shfl_down_sync(kWholeWarp, force[axis], lanes);
     }
   }
-  if ((thread & (team - 1)) != 0 || !assignment.active) return;
+  if ((thread & (assignment.team - 1)) != 0 || !assignment.active) return;
   if (dry_run) {
     moved[assignment.particle] = {force[0], force[1], force[2], 0};
     return;

@@ -20,65 +20,65 @@ struct ListSearch {
   const Index* places;  ///< Of each particle in the hash. Null if they were just put in its order.
   uint32_t levels;
   Traits<float> most[ReachLevels::kMost];  ///< Of each level.
+  HashGrid grids[ReachLevels::kMost];      ///< As arguments, they take no registers.
 
-  /// Writes the first `rows` neighbours down `column`, and returns how many there are in all. It
-  /// sets in `bits` every bit that one of their offsets has.
-  __device__ uint32_t find(Assignment assignment, const ListColumn& column, uint32_t rows,
-                           Index& bits) const {
-    if (!assignment.active) return 0;
+  __device__ void find(Assignment assignment, ListWriter& list) const {
+    if (!assignment.active) return;
     const Index particle = assignment.particle;
-    const Index i = places != nullptr ? places[particle] : particle;
+    const Index i = place_of(particle);
     const Point own = point(i);
     const Traits<float> ours = state.reach_traits(particle);
     const Vec3 sides(state.box.length[0], state.box.length[1], state.box.length[2]);
     const Margin margin(state.box, halt_check.status->skin);
-    uint32_t found = 0;
     for (uint32_t level = 0; level < levels; ++level) {
-      const HashGrid grid = hash.grids[level];
+      const HashGrid& grid = grids[level];
       const float limit = sqrtf(margin.limit2(pairs.reach(ours, most[level])));
       hash.for_each_run(grid, own.position(), limit, [&](const PointRange& run) {
         // The highest bit of `close` is for the point `first`.
         const auto append = [&](uint32_t close, Index first, Index stride) {
-          if (kExcludes || run.shared) {
-            close = only_those(close, first, stride, [&](Index j) {
-              return run.holds(grid, point(j)) &&
-                     !(kExcludes && state.topology.is_within(state.topology.exclusion, particle,
-                                                             particle_at(j)));
-            });
+          if (run.shared) {
+            close = only_those(close, first, stride,
+                               [&](Index j) { return run.holds(grid, point(j)); });
           }
-          uint32_t row = found;
-          found += __popc(close);
-          if (found > rows) return;
-          for (; close != 0; ++row) {
-            const Index offset =
-                column.offsets.of(particle_at(first + take_highest(close) * stride));
-            bits |= offset;
-            column.put(row, offset);
+          if (kExcludes && close != 0) close &= ~excluded(particle, first, stride);
+          // A group at a time, since a warp takes as many turns as its longest lane.
+          while (close != 0) {
+            const uint32_t count = min(static_cast<uint32_t>(__popc(close)), kRowsAtOnce);
+            Index offsets[kRowsAtOnce];
+#pragma unroll
+            for (uint32_t k = 0; k < kRowsAtOnce; ++k) {
+              const Index place = first + take_highest(close) * stride;
+              offsets[k] = particle_at(k < count ? place : i);
+            }
+#pragma unroll
+            for (uint32_t k = 0; k < kRowsAtOnce; ++k) {
+              offsets[k] = k < count ? list.column.offsets.of(offsets[k]) : 0;
+            }
+            list.push(offsets, count);
           }
         };
-        if (run.placed && !assignment.shared) {
-          const Vec3 from = own.position() - Vec3(run.periods) * sides;
+        const Vec3 from = own.position() - Vec3(run.periods) * sides;
+        if (run.placed && assignment.team == 1) {
           for (Index first = run.begin / kGroup * kGroup; first < run.end; first += kBits) {
-            const uint32_t itself = __funnelshift_rc(kHighest, 0, i - first);
-            append(close_in_groups(margin, from, ours, run, first) & ~itself, first, 1);
+            append(close_in_groups(margin, from, ours, run, first) & ~bit_of(i - first), first, 1);
           }
           return;
         }
-        // The lanes of a warp that shares one particle take the points in turn.
-        const Index turn = assignment.shared ? threadIdx.x % kWarp : 0;
-        const Index stride = assignment.shared ? kWarp : 1;
+        // The lanes of a team take the points in turn.
+        const Index stride = assignment.team;
+        const Index turn = threadIdx.x & (stride - 1);
         for (Index first = run.begin + turn; first < run.end; first += kBits * stride) {
           uint32_t close = 0;
           for (Index j = first, bit = kHighest; j < run.end && bit != 0; j += stride, bit >>= 1) {
             const Point other = point(j);
-            const Vec3 apart = state.box.between(other.position(), own.position());
+            const Vec3 apart = run.placed ? from - other.position()
+                                          : state.box.between(other.position(), own.position());
             if (j != i && excess(margin, apart, ours, j, other) < 0) close |= bit;
           }
           append(close, first, stride);
         }
       });
     }
-    return found;
   }
 
  private:
@@ -91,6 +91,23 @@ struct ListSearch {
 
   [[nodiscard]] __device__ Index particle_at(Index place) const {
     return places != nullptr ? __ldg(hash.order + place) : place;
+  }
+
+  [[nodiscard]] __device__ Index place_of(Index particle) const {
+    return places != nullptr ? __ldg(places + particle) : particle;
+  }
+
+  /// The bit of the nth point, or none if n is 32 or more.
+  __device__ static uint32_t bit_of(Index n) { return __funnelshift_rc(kHighest, 0, n); }
+
+  /// The bits of the points that are bonded too closely to `particle` to feel its pair force.
+  [[nodiscard]] __device__ uint32_t excluded(Index particle, Index first, Index stride) const {
+    uint32_t bits = 0;
+    state.topology.for_each_within(state.topology.exclusion, particle, [&](Index other) {
+      const Index after = place_of(other) - first;
+      if ((after & (stride - 1)) == 0) bits |= bit_of(after >> __popc(stride - 1));
+    });
+    return bits;
   }
 
   /// Negative for a pair that is to be listed.
@@ -126,7 +143,7 @@ struct ListSearch {
   /// Clears the highest bit that is set, and returns how far down it was.
   __device__ static uint32_t take_highest(uint32_t& bits) {
     const auto place = static_cast<uint32_t>(__clz(static_cast<int>(bits)));
-    bits ^= kHighest >> place;
+    bits ^= bit_of(place);
     return place;
   }
 
@@ -141,11 +158,14 @@ struct ListSearch {
   }
 };
 
+/// Small, since searches differ in length, and a block holds its room until its last warp ends.
+inline constexpr uint32_t kListBlock = 64;
+
 /// A warp claims a little more than its slice took last time, and searches again if that proves too
 /// little or too narrow. Where a slice lies depends on the order of arrival, but nothing else does.
-/// Bounds for more than two blocks at once would spill registers.
 template <class Search>
-__global__ void __launch_bounds__(kBlock, 2) list_kernel(const __grid_constant__ Search search) {
+__global__ void __launch_bounds__(kListBlock, 8)
+    list_kernel(const __grid_constant__ Search search) {
   constexpr uint32_t kSpareRows = 3 * kRowsAtOnce;
   const Lists& lists = search.lists;
   const Index thread = thread_index();
@@ -154,7 +174,7 @@ __global__ void __launch_bounds__(kBlock, 2) list_kernel(const __grid_constant__
   const bool leader = thread % kWarp == 0;
 
   Slice claimed = lists.slices[thread / kWarp];
-  claimed.rows += claimed.rows > 0 ? kSpareRows : 0;
+  claimed.rows += claimed.rows > 0 ? kSpareRows + claimed.rows / 64 * kRowsAtOnce : 0;
   claimed.wide = claimed.needs_width;
   for (;;) {
     unsigned long long first = 0;
@@ -163,22 +183,20 @@ __global__ void __launch_bounds__(kBlock, 2) list_kernel(const __grid_constant__
     first = __shfl_sync(kWholeWarp, first, 0);
     const bool fits = first + claimed.room() <= lists.room;
     claimed.first_row = fits ? static_cast<uint32_t>(first) : 0;
-    const ListColumn column = lists.column(claimed, thread, assignment.particle);
-    Index bits = 0;
-    const uint32_t found = search.find(assignment, column, fits ? claimed.rows : 0, bits);
+    ListWriter list{lists.column(claimed, thread, assignment.particle), fits ? claimed.rows : 0U};
+    search.find(assignment, list);
 
-    uint32_t rows = round_up(found, kRowsAtOnce);
+    uint32_t rows = round_up(list.size, kRowsAtOnce);
     for (uint32_t lanes = kWarp / 2; lanes > 0; lanes /= 2) {
       rows = max(rows, __shfl_xor_sync(kWholeWarp, rows, lanes));
     }
-    if (fits) claimed.needs_width = __any_sync(kWholeWarp, bits >= Offsets::kNarrow) ? 1 : 0;
+    claimed.needs_width = __any_sync(kWholeWarp, list.bits >= Offsets::kNarrow) ? 1 : 0;
     if (rows > claimed.rows || claimed.needs_width > claimed.wide) {
       claimed.rows = max(rows, claimed.rows);
       claimed.wide |= claimed.needs_width;
       continue;
     }
-    const Index itself = column.offsets.of(assignment.particle);
-    for (uint32_t row = found; fits && row < rows; ++row) column.put(row, itself);
+    list.pad(rows, list.column.offsets.of(assignment.particle));
     claimed.rows = rows;
     if (leader) lists.slices[thread / kWarp] = claimed;
     return;

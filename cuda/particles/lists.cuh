@@ -53,66 +53,85 @@ struct ListColumn {
   uint32_t wide;
   Offsets offsets;
 
-  [[nodiscard]] BIOTOPE_HD uint16_t* half(uint32_t row) const {
-    return groups[(row / kRowsAtOnce * kWarp) << wide].halves + row % kRowsAtOnce;
-  }
-
-  BIOTOPE_HD void put(uint32_t row, Index offset) const {
-    uint16_t* low = half(row);
-    *low = static_cast<uint16_t>(offset);
-    if (wide != 0) low[kWarp * kRowsAtOnce] = static_cast<uint16_t>(offset >> 16);
+  /// The low halves. If the slice is wide, the high ones are a warp's groups further on.
+  [[nodiscard]] BIOTOPE_HD EntryGroup* group_of(uint32_t row) const {
+    return groups + ((row / kRowsAtOnce * kWarp) << wide);
   }
 
   [[nodiscard]] BIOTOPE_HD Index at(uint32_t row) const {
-    const uint16_t* low = half(row);
+    const uint16_t* low = group_of(row)->halves + row % kRowsAtOnce;
     const Index high = wide != 0 ? low[kWarp * kRowsAtOnce] : 0;
     return offsets.wrapped(offsets.base + (high << 16 | *low));
+  }
+};
+
+/// Gathers entries in registers and stores them a group at a time, since the cache takes about as
+/// long over two bytes as over eight. Entries past `room` are only counted.
+struct ListWriter {
+  ListColumn column;
+  uint32_t room;
+  uint32_t size = 0;
+  Index bits = 0;            ///< Every bit that one of the offsets has.
+  uint64_t pending[2] = {};  ///< The low and the high halves of a group that is not yet full.
+
+  /// Appends the first `count`. The others must be 0.
+  BIOTOPE_HD void push(const Index (&offsets)[kRowsAtOnce], uint32_t count) {
+    bits |= offsets[0] | offsets[1] | offsets[2] | offsets[3];
+    push_halves<0>(offsets, count);
+    if (column.wide != 0) push_halves<1>(offsets, count);
+    size += count;
+  }
+
+  /// To a whole number of groups.
+  BIOTOPE_HD void pad(uint32_t rows, Index offset) {
+    while (size % kRowsAtOnce != 0) push({offset}, 1);
+    while (size < rows) push({offset, offset, offset, offset}, kRowsAtOnce);
+  }
+
+ private:
+  template <int kHalf>
+  BIOTOPE_HD void push_halves(const Index (&offsets)[kRowsAtOnce], uint32_t count) {
+    const auto two = [&](int first) -> uint64_t {
+      return (offsets[first] >> 16 * kHalf & 0xFFFFU) | offsets[first + 1] >> 16 * kHalf << 16;
+    };
+    const uint64_t halves = two(0) | two(2) << 32;
+    const uint32_t held = size % kRowsAtOnce;
+    pending[kHalf] |= halves << 16 * held;
+    if (held + count < kRowsAtOnce) return;
+    if (size < room)
+      reinterpret_cast<uint64_t*>(column.group_of(size))[kHalf * kWarp] = pending[kHalf];
+    pending[kHalf] = halves >> 1 >> (63 - 16 * held);
   }
 };
 
 /// What a thread works on.
 struct Assignment {
   Index particle;
-  bool active;  ///< If not, it pads the last warp: it joins in shuffles, but writes nothing.
-  bool shared;  ///< Whether the whole warp works on this one particle.
+  bool active;  ///< If not, it pads a warp: it joins in shuffles, but writes nothing.
+  uint32_t
+      team;  ///< The lanes that share the particle, each with a list of some of its neighbours.
 };
 
-/// The part of a list that a thread of the force kernel sums: every `parts`th group of entries.
-struct ListPart {
-  Index list;
-  uint32_t part;
-  uint32_t parts;
-};
-
-/// One thread each for most particles. A few that reach far, and are sorted last, get a warp each,
-/// or every launch would wait for their long lists.
+/// Most particles have one thread each, or a few if a small scene would leave the card idle. A few
+/// that reach far, and are sorted last, get a warp each, or every launch would wait for them.
 struct ThreadMap {
   Index count;
-  Index singles;
+  Index ordinary;
+  uint32_t split;  ///< The logarithm of an ordinary particle's threads.
 
-  /// A small scene would leave most of a card idle, so up to 8 threads of the force kernel share
-  /// each list. This is the logarithm of their number.
-  uint32_t split;
-
-  [[nodiscard]] BIOTOPE_HD Index force_threads() const {
-    return (round_up(singles, kWarp) << split) + (count - singles) * kWarp;
-  }
-
-  [[nodiscard]] BIOTOPE_HD ListPart part_of(Index force_thread) const {
-    const Index lists = round_up(singles, kWarp);
-    const uint32_t parts = 1U << split;
-    if (force_thread >= lists << split) return {force_thread - (lists << split) + lists, 0, 1};
-    return {force_thread >> split, force_thread & (parts - 1), parts};
+  [[nodiscard]] BIOTOPE_HD Index ordinary_threads() const {
+    return round_up(ordinary << split, kWarp);
   }
 
   [[nodiscard]] BIOTOPE_HD Index threads() const {
-    return round_up(singles, kWarp) + (count - singles) * kWarp;
+    return ordinary_threads() + (count - ordinary) * kWarp;
   }
 
   [[nodiscard]] BIOTOPE_HD Assignment assignment(Index thread) const {
-    const Index single_threads = round_up(singles, kWarp);
-    if (thread < single_threads) return {min(thread, singles - 1), thread < singles, false};
-    return {singles + (thread - single_threads) / kWarp, true, true};
+    if (thread < ordinary_threads()) {
+      return {min(thread >> split, ordinary - 1), thread >> split < ordinary, 1U << split};
+    }
+    return {ordinary + (thread - ordinary_threads()) / kWarp, true, kWarp};
   }
 };
 

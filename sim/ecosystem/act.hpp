@@ -21,6 +21,7 @@ struct Act {
     }
 
     const Intent<Word> intent{site.here(jar.intent)};
+    const Word mass = site.here(jar.mass);
     const Mask claims = intent.aim() != 0U;
     const Mask claimed = winner != 0U;
     Mask fails = claimed;
@@ -34,7 +35,6 @@ struct Act {
     }
 
     const Word action = select(fails, kIdle, intent.action());
-    const Word mass = site.here(jar.mass);
     const Word spent = select(taken_over, 0U, jar.rules.cost(species, action, mass));
     const auto spill = Spill<Word>::of(spent, intent.landings());
     site.store(jar.spilt, spill.large);

@@ -27,13 +27,44 @@ struct Grid {
   [[nodiscard]] BIOTOPE_HD Index cells() const { return width * height; }
 };
 
-/// How a rule reads one cell and its neighbours. The CPU has the same for a run of cells.
-class Site {
+/// How a rule reads and writes one cell.
+class CellAccess {
  public:
   using Word = uint32_t;
   using Mask = bool;
 
-  BIOTOPE_HD Site(const Grid& grid, Index column, Index row) : cell_(row * grid.width + column) {
+  BIOTOPE_HD explicit CellAccess(Index cell) : cell_(cell) {}
+
+  [[nodiscard]] BIOTOPE_HD Word cell() const { return cell_; }
+
+  template <class T>
+  BIOTOPE_HD Word here(const T* plane) const {
+    return plane[cell_];
+  }
+
+  BIOTOPE_HD Wide<Word> here(const uint64_t* plane) const {
+    const uint64_t value = plane[cell_];
+    return {static_cast<Word>(value), static_cast<Word>(value >> 32)};
+  }
+
+  template <class T>
+  BIOTOPE_HD void store(T* plane, Word value) const {
+    plane[cell_] = static_cast<T>(value);
+  }
+
+  BIOTOPE_HD void store(uint64_t* plane, const Wide<Word>& value) const {
+    plane[cell_] = uint64_t{value.high} << 32 | value.low;
+  }
+
+ private:
+  Index cell_;
+};
+
+/// A cell and its neighbours. The CPU has the same for a run of cells.
+class Site : public CellAccess {
+ public:
+  BIOTOPE_HD Site(const Grid& grid, Index column, Index row)
+      : CellAccess(row * grid.width + column) {
     const bool odd = row % 2 != 0;
     const bool at_west = column == 0;
     const bool at_east = column + 1 == grid.width;
@@ -58,21 +89,10 @@ class Site {
   BIOTOPE_HD Site(const Grid& grid, Index cell)
       : Site(grid, cell % grid.width, cell / grid.width) {}
 
-  [[nodiscard]] BIOTOPE_HD Word cell() const { return cell_; }
   [[nodiscard]] Index neighbour(uint32_t direction) const { return beside_[direction]; }
   [[nodiscard]] BIOTOPE_HD bool has_walls() const { return walls_ != 0; }
   [[nodiscard]] BIOTOPE_HD bool wall(uint32_t direction) const {
     return (walls_ >> direction & 1U) != 0;
-  }
-
-  template <class T>
-  BIOTOPE_HD Word here(const T* plane) const {
-    return plane[cell_];
-  }
-
-  BIOTOPE_HD Wide<Word> here(const uint64_t* plane) const {
-    const uint64_t value = plane[cell_];
-    return {static_cast<Word>(value), static_cast<Word>(value >> 32)};
   }
 
   /// For a constant direction. Beyond a wall there are zeros.
@@ -91,17 +111,7 @@ class Site {
     return plane[there];
   }
 
-  template <class T>
-  BIOTOPE_HD void store(T* plane, Word value) const {
-    plane[cell_] = static_cast<T>(value);
-  }
-
-  BIOTOPE_HD void store(uint64_t* plane, const Wide<Word>& value) const {
-    plane[cell_] = uint64_t{value.high} << 32 | value.low;
-  }
-
  private:
-  Index cell_;
   Index beside_[kDirections]{};
   uint32_t walls_ = 0;
 };

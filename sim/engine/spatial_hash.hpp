@@ -143,6 +143,7 @@ class SpatialHash {
   SpatialHash(Device& device, Index capacity, std::vector<HashGrid> grids)
       : buckets_(chain(grids)),
         grids_(device, grids),
+        host_grids_(std::move(grids)),
         starts_(device, size_t{buckets_} + 1),
         keys_(device, capacity),
         sorted_keys_(device, capacity),
@@ -162,6 +163,7 @@ class SpatialHash {
   }
 
   [[nodiscard]] uint32_t levels() const { return static_cast<uint32_t>(grids_.size()); }
+  [[nodiscard]] const HashGrid& grid(uint32_t level) const { return host_grids_[level]; }
 
   [[nodiscard]] HashView view() const {
     return {grids_.data(), starts_.data(), points_.data(), order_.data()};
@@ -179,6 +181,7 @@ class SpatialHash {
 
   uint32_t buckets_;
   Buffer<HashGrid> grids_;
+  std::vector<HashGrid> host_grids_;
   Buffer<Index> starts_;
   Buffer<uint32_t> keys_;
   Buffer<uint32_t> sorted_keys_;

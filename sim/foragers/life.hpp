@@ -22,13 +22,14 @@ struct Live {
     const float hunger = served > 0 ? 0 : risen;
     const float health = bodies.health[slot] - hunger * (traits.starvation * dt / kFull);
     const float reward = bodies.reward[slot] + (health - hunger) * (dt / kFull);
+    const uint32_t digesting = max(bodies.digesting[slot], 1U) - 1;
+    const uint32_t earned = vacant[slot] != 0 ? 0 : meals;
     servings[slot] = 0;
     bodies.meals[slot] = meals;
     bodies.hunger[slot] = hunger;
     bodies.health[slot] = max(health, 0.0F);
     bodies.reward[slot] = reward;
-    bodies.digesting[slot] = max(bodies.digesting[slot], 1U) - 1;
-    const uint32_t earned = vacant[slot] != 0 ? 0 : meals;
+    bodies.digesting[slot] = digesting;
     // A hash of the reward is a new ticket at every step, and unlike a random draw it vectorises.
     const uint32_t ticket =
         lattice_bits(static_cast<int>(slot), static_cast<int>(bits_of(reward)), 0) >> 1;

@@ -34,6 +34,10 @@ struct Move {
     const float half = traits.body_size / 2;
     const Vec2 start = bodies.position.at(slot);
     const float start_height = bodies.position[2][slot];
+    // Loaded before any store that might alias them, so that a GPU waits for memory only once.
+    const float hunger = bodies.hunger[slot];
+    const Vec2 facing = bodies.facing.at(slot);
+    const Vec2 tail = bodies.tail.at(slot);
     Axis x = steered(slot, 0);
     Axis y = steered(slot, 1);
     const float fall =
@@ -50,8 +54,9 @@ struct Move {
     bodies.position[2][slot] = z.position;
     bodies.velocity.put(slot, {x.velocity, y.velocity});
     bodies.velocity[2][slot] = z.velocity;
-    bodies.hunger[slot] += motion.climb_cost * max(z.position - start_height, 0.0F);
-    turn(slot, {x.velocity, y.velocity}, {x.position - start.x, y.position - start.y});
+    bodies.hunger[slot] = hunger + motion.climb_cost * max(z.position - start_height, 0.0F);
+    turn(slot, facing, tail, {x.velocity, y.velocity},
+         {x.position - start.x, y.position - start.y});
   }
 
   [[nodiscard]] BIOTOPE_HD Axis steered(size_t slot, int axis) const {
@@ -81,8 +86,7 @@ struct Move {
 
   /// The body swings toward its motion. The tail's tip is dragged after its joint, like a trailer,
   /// and is sprung toward the rear.
-  BIOTOPE_HD void turn(size_t slot, Vec2 velocity, Vec2 moved) const {
-    const Vec2 before = bodies.facing.at(slot);
+  BIOTOPE_HD void turn(size_t slot, Vec2 before, Vec2 tail, Vec2 velocity, Vec2 moved) const {
     const Vec2 left(-before.y, before.x);
     const Vec2 wanted = direction(velocity);
     const float sine = dot(left, wanted);
@@ -91,7 +95,6 @@ struct Move {
     const Vec2 facing = direction({before.x + swing * left.x, before.y + swing * left.y});
     bodies.facing.put(slot, facing);
 
-    const Vec2 tail = bodies.tail.at(slot);
     const auto trailed = [&](float tip, float step, float was, float is) {
       return kTailLength * tip - step * (1 / traits.body_size) + (is - was) / 2 - rate * is;
     };

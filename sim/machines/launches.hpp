@@ -10,6 +10,10 @@ namespace biotope::machines {
 inline constexpr uint32_t kMostSubstepsInTurn = 256;
 inline constexpr uint32_t kMostSubstepsInAll = 1U << 22;
 
+/// Enough to fill a large card. More would leave a launch so few steps that loading and storing
+/// the trials would take most of its time.
+inline constexpr Index kMostRows = 1U << 17;
+
 struct Launch {
   Index first;
   Index rows;
@@ -20,7 +24,7 @@ struct Launch {
 template <class Visit>
 void for_each_launch(Index count, uint32_t steps, uint32_t substeps, const Visit& visit) {
   constexpr Index kAlignment = 32;
-  const Index most_rows = kMostSubstepsInAll / substeps / kAlignment * kAlignment;
+  const Index most_rows = min(kMostRows, kMostSubstepsInAll / substeps / kAlignment * kAlignment);
   for (Index first = 0; first < count; first += most_rows) {
     const Index rows = min(most_rows, count - first);
     const uint32_t at_once = min(kMostSubstepsInTurn, kMostSubstepsInAll / rows) / substeps;

@@ -67,65 +67,81 @@ struct IntegratorStage {
   template <int kDimensions>
   [[nodiscard]] BIOTOPE_HD Moved move(Phase as, Index i, const float (&force)[3]) const {
     const float per_mass = acceleration / state.mass[i];
+    // All loads come first. Behind a store that might alias it, each would wait for the last.
+    Before before[kDimensions];
+    BIOTOPE_UNROLL
+    for (int axis = 0; axis < kDimensions; ++axis) before[axis] = load(axis, as, i);
     Moved moved{};
     BIOTOPE_UNROLL
     for (int axis = 0; axis < kDimensions; ++axis) {
-      moved.probe[axis] = move_along(axis, as, i, force[axis], per_mass);
-      const float displaced = moved.probe[axis] - state.reference[axis][i];
+      moved.probe[axis] = move_along(axis, as, i, before[axis], force[axis], per_mass);
+      const float displaced = moved.probe[axis] - before[axis].reference;
       moved.displacement2 = displaced * displaced + moved.displacement2;
     }
     return moved;
   }
 
  private:
+  /// One axis of a particle before its move. A force that the phase does not use is 0.
+  struct Before {
+    float x;
+    float v;
+    float first;
+    float second;
+    float reference;
+  };
+
+  [[nodiscard]] BIOTOPE_HD Before load(int axis, Phase as, Index i) const {
+    const bool third = as == Phase::kRk4Third;
+    const bool uses_first = third || as == Phase::kRk4Second || as == Phase::kVerletOpen;
+    return {state.position[axis][i], state.velocity[axis][i], uses_first ? state.force[axis][i] : 0,
+            third ? state.second[axis][i] : 0, state.reference[axis][i]};
+  }
+
   /// Returns the new probe.
-  [[nodiscard]] BIOTOPE_HD float move_along(int axis, Phase as, Index i, float fresh,
-                                            float per_mass) const {
-    float& x = state.position[axis][i];
-    float& v = state.velocity[axis][i];
-    float& first = state.force[axis][i];
+  [[nodiscard]] BIOTOPE_HD float move_along(int axis, Phase as, Index i, const Before& before,
+                                            float fresh, float per_mass) const {
+    const auto [x, v, first, second, reference] = before;
     const float kick = dt * per_mass;
     switch (as) {
-      case Phase::kVerletOpen: return drift(axis, x, v, kick / 2 * first + v);
+      case Phase::kVerletOpen: return drift(axis, i, x, kick / 2 * first + v);
       case Phase::kVerletEnd:
-        first = fresh;
-        v = kick / 2 * fresh + v;
+        state.force[axis][i] = fresh;
+        state.velocity[axis][i] = kick / 2 * fresh + v;
         return x;
       case Phase::kVerletEndAndOpen:
-        return drift(axis, x, v, kick / 2 * fresh + (kick / 2 * fresh + v));
-      case Phase::kRk4EndAndOpen: first = fresh; [[fallthrough]];
+        return drift(axis, i, x, kick / 2 * fresh + (kick / 2 * fresh + v));
+      case Phase::kRk4EndAndOpen: state.force[axis][i] = fresh; [[fallthrough]];
       case Phase::kRk4Open: return state.probe[axis][i] = dt / 2 * v + x;
       case Phase::kRk4Second:
         state.second[axis][i] = fresh;
         return state.probe[axis][i] = dt / 2 * (kick / 2 * first + v) + x;
       case Phase::kRk4Third: {
-        const float second = state.second[axis][i];
-        const float probe = dt * (kick / 2 * second + v) + x;
         const float sixth = kick * (1.0F / 6);
-        x = dt * (sixth * (first + second + fresh) + v) + x;
-        v = sixth * (2.0F * (second + fresh) + first) + v;
-        return state.probe[axis][i] = probe;
+        state.position[axis][i] = dt * (sixth * (first + second + fresh) + v) + x;
+        state.velocity[axis][i] = sixth * (2.0F * (second + fresh) + first) + v;
+        return state.probe[axis][i] = dt * (kick / 2 * second + v) + x;
       }
       case Phase::kRk4Fourth:
-        return state.probe[axis][i] = bounce(axis, x, v, x, kick * (1.0F / 6) * fresh + v);
-      case Phase::kStoreForce: first = fresh; return x;
+        return state.probe[axis][i] = bounce(axis, i, x, kick * (1.0F / 6) * fresh + v);
+      case Phase::kStoreForce: state.force[axis][i] = fresh; return x;
     }
     return x;
   }
 
-  BIOTOPE_HD float drift(int axis, float& x, float& v, float speed) const {
-    return bounce(axis, x, v, dt * speed + x, speed);
+  BIOTOPE_HD float drift(int axis, Index i, float x, float speed) const {
+    return bounce(axis, i, dt * speed + x, speed);
   }
 
   /// Stores `to` and `speed`, mirrored in any wall that was passed. It has no branch, so that loops
   /// vectorise. A particle that crosses the whole box in one step stops at the far wall.
-  BIOTOPE_HD float bounce(int axis, float& x, float& v, float to, float speed) const {
+  BIOTOPE_HD float bounce(int axis, Index i, float to, float speed) const {
     const float beyond = state.box.boundary[axis] == Boundary::kWalls ? 0 : INFINITY;
     const float low = -beyond;
     const float high = state.box.length[axis] + beyond;
     const float wall = clamped(to, low, high);
-    v = wall == to ? speed : -speed;
-    return x = clamped(wall + (wall - to), low, high);
+    state.velocity[axis][i] = wall == to ? speed : -speed;
+    return state.position[axis][i] = clamped(wall + (wall - to), low, high);
   }
 };
 
