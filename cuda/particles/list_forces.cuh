@@ -62,21 +62,22 @@ __device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& p
                                            const ListColumn& column, uint32_t rows,
                                            const MinimumImage<kDimensions>& view,
                                            Traits<float> ours, float (&force)[3]) {
+  if (rows == 0) return;
   const Index base = column.offsets.base;
   const bool plain = column.wide == 0 && !column.offsets.can_wrap();
   const auto* points = reinterpret_cast<const float4*>(pass.points);
+  const size_t stride = column.wide != 0 ? 2 * kWarp : kWarp;
   const EntryGroup* end = column.group_of(rows);
   // Entries come from device memory, so each group is asked for a turn early.
-  uint2 next = rows > 0 ? load_halves(column.groups) : uint2{};
+  uint2 next = load_halves(column.groups);
 #pragma unroll 1
-  for (const EntryGroup* group = column.groups; group < end;) {
+  for (const EntryGroup* group = column.groups; group != end;) {
     Index neighbours[kRowsAtOnce] = {base, base, base, base};
     add_halves(next, 0, neighbours);
-    const EntryGroup* high = group + kWarp;
-    group += kWarp << column.wide;
-    if (group < end) next = load_halves(group);
+    group += stride;
+    if (group != end) next = load_halves(group);
     if (!plain) {
-      if (column.wide != 0) add_halves(load_halves(high), 16, neighbours);
+      if (column.wide != 0) add_halves(load_halves(group - kWarp), 16, neighbours);
 #pragma unroll
       for (Index& j : neighbours) j = column.offsets.wrapped(j);
     }

@@ -38,14 +38,18 @@ void declare_galaxies(Parameters& parameters, Settings& settings) {
 }  // namespace
 
 void declare_layout(Parameters& parameters, Settings& settings) {
-  parameters.bind(settings.layout, "layout", "lattice", "How the particles are placed at the start",
-                  {.choices = {"lattice", "random", "ball", "clouds", "plummer", "disc", "discs"}});
+  parameters.bind(settings.layout, "layout", "lattice",
+                  "How the particles are placed at the start; alternating is a lattice whose "
+                  "species take turns, as in rock salt",
+                  {.choices = {"lattice", "alternating", "random", "ball", "clouds", "plummer",
+                               "disc", "discs"}});
   parameters.bind(settings.density, "density", 0.5,
                   "Of the layout; it sizes the box, unless that is set",
                   {.min = 1e-12, .max = 1e9, .unit = "particles a unit of volume"});
-  parameters.bind(settings.fill, "fill", settings.layout >= Layout::kBall ? 0.5 : 1,
-                  "The middle share of each side that the layout takes",
-                  {.min = 1e-6, .max = 1, .follows = "layout: 1 for lattice and random, else 0.5"});
+  parameters.bind(
+      settings.fill, "fill", settings.layout >= Layout::kBall ? 0.5 : 1,
+      "The middle share of each side that the layout takes",
+      {.min = 1e-6, .max = 1, .follows = "layout: 1 for lattices and random, else 0.5"});
   declare_galaxies(parameters, settings);
   double gap = 0;
   parameters.bind(gap, "gap", 0.5, "Between the two clouds, in their diameters",

@@ -12,14 +12,20 @@
 namespace biotope::particles {
 namespace {
 
-/// With more sites than particles, the empty ones are spread evenly.
+/// With more sites than particles, the empty ones are spread evenly. For alternating species, every
+/// other row and layer runs backwards, so that each site is beside the last.
 std::vector<Vec3> lattice(const Settings& settings, size_t count) {
   const Region region(settings.box, settings.fill, count);
   std::vector<Vec3> places(count);
   for (size_t i = 0; i < count; ++i) {
     const auto site = static_cast<int64_t>(i * region.cell_count() / count);
     const Cell& n = region.cells;
-    const Exact cell(site % n.x, site / n.x % n.y, site / n.x / n.y);
+    const int64_t row = site / n.x;
+    Exact cell(site % n.x, row % n.y, row / n.y);
+    if (settings.layout == Layout::kAlternating) {
+      if (row % 2 != 0) cell.x = Exact(n).x - 1 - cell.x;
+      if (row / n.y % 2 != 0) cell.y = Exact(n).y - 1 - cell.y;
+    }
     places[i] = region.corner + (cell + 0.5) * region.sides / Exact(n);
   }
   return places;
@@ -94,7 +100,7 @@ std::vector<Vec3> balls(const Settings& settings, size_t count) {
 
 std::vector<Vec3> lay_out(const Settings& settings, std::span<const float> diameters,
                           uint64_t seed) {
-  if (settings.layout == Layout::kLattice) return lattice(settings, diameters.size());
+  if (settings.layout <= Layout::kAlternating) return lattice(settings, diameters.size());
   if (settings.layout == Layout::kRandom) return scatter(settings, diameters, seed);
   return balls(settings, diameters.size());
 }

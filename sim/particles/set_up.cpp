@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -44,7 +45,20 @@ double expected_pairs(const Settings& settings) {
   return std::min(settings.density * half_volume, static_cast<double>(settings.count) / 2);
 }
 
-/// Fixed counts first, then shares, rounded so that they add up; then shuffled.
+/// Spreads each species evenly along the sequence.
+void interleave(std::span<uint32_t> species, size_t codes) {
+  std::vector<double> totals(codes);
+  for (const uint32_t code : species) ++totals[code];
+  std::vector<double> taken(codes);
+  std::vector<std::pair<double, uint32_t>> turns;
+  turns.reserve(species.size());
+  for (const uint32_t code : species)
+    turns.emplace_back((taken[code]++ + 0.5) / totals[code], code);
+  std::ranges::sort(turns);
+  std::ranges::copy(turns | std::views::values, species.begin());
+}
+
+/// Fixed counts first, then shares, rounded so that they add up; then mixed.
 void deal_species(const Settings& settings, uint64_t seed, std::span<uint32_t> species) {
   auto next = species.begin();
   const auto deal = [&](size_t code, uint64_t count) {
@@ -67,6 +81,7 @@ void deal_species(const Settings& settings, uint64_t seed, std::span<uint32_t> s
     shared += settings.species[code].share;
     deal(code, static_cast<uint64_t>(std::round(rest * shared / shares) - before));
   }
+  if (settings.layout == Layout::kAlternating) return interleave(species, settings.species.size());
   for (auto i = static_cast<Index>(species.size()); i > 1; --i) {
     std::swap(species[i - 1], species[Random(seed, 0, i, kSpeciesStream).below(i)]);
   }

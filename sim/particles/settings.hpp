@@ -34,7 +34,16 @@ inline constexpr size_t kMostTableRows = 100000;
 inline constexpr const char* kSideKeys[] = {"width", "height", "depth"};
 inline constexpr const char* kBoundaryKeys[] = {"boundary_x", "boundary_y", "boundary_z"};
 
-enum class Layout : uint8_t { kLattice, kRandom, kBall, kClouds, kPlummer, kDisc, kDiscs };
+enum class Layout : uint8_t {
+  kLattice,
+  kAlternating,
+  kRandom,
+  kBall,
+  kClouds,
+  kPlummer,
+  kDisc,
+  kDiscs
+};
 
 /// For the layouts that gravity holds together.
 struct GalaxyShape {

@@ -20,6 +20,15 @@ TEST_ON_BOTH("every scene steps at a small size, with finite metrics") {
   }
 }
 
+// The most violent collision of a start grows with the count, so a small size can hide it.
+TEST_CASE("salt starts gently at its own size, and at one that leaves sites empty") {
+  for (const Changes& changes : {Changes{}, Changes{"count=7000"}}) {
+    const Trial trial("cpu", set_up("salt", changes));
+    trial->advance(40);
+    CHECK(trial.metric("temperature") < 4000);
+  }
+}
+
 TEST_CASE("a soak finds flat memory in every world") {
 #ifdef __SANITIZE_ADDRESS__
   if (skipped(true, "the sanitizer's allocator keeps no totals")) return;

@@ -36,12 +36,10 @@ Snapshot layers() {
 /// With neighbours a unit apart, each displaced by up to `jitter` along each axis.
 Snapshot rock_salt(size_t side, double jitter, const Changes& changes = {}) {
   Snapshot start = point_charges(
-      Changes{fmt::format("count={}", side * side * side), "density=1", "layout=lattice"} +
+      Changes{fmt::format("count={}", side * side * side), "density=1", "layout=alternating"} +
       changes);
   Vectors at = vectors_of(start, "position");
-  const auto charge = start.table("particles").column("charge").plane<float>();
   for (size_t i = 0; i < at.size(); ++i) {
-    charge[i] = static_cast<int>(at[i].x + at[i].y + at[i].z) % 2 == 0 ? 1 : -1;
     Random random(1, 0, i, particles::kPlaceStream);
     for (int axis = 0; axis < 3; ++axis) at[i][axis] += jitter * random.uniform(-1, 1);
   }
