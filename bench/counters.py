@@ -19,7 +19,7 @@ AIMS = {"warp_instructions": 2500}  # For an agent of the living worlds.
 LEAST_COUNTS = {"vesicle": 3000, "protocell": 5800}  # That close a shell.
 HARD_TO_REPLAY = ("crystal", "folding", "replicator")
 # Enough that a particle has one thread, as in a large scene. Fewer would trade slots for latency.
-PARTICLES = 36000
+PARTICLES = 39000
 Counters = dict[str, Any]
 
 

@@ -67,15 +67,15 @@ __device__ __forceinline__ void sum_forces(const ListPass<kDimensions, Pairs>& p
   const bool plain = column.wide == 0 && !column.offsets.can_wrap();
   const auto* points = reinterpret_cast<const float4*>(pass.points);
   const size_t stride = column.wide != 0 ? 2 * kWarp : kWarp;
-  const EntryGroup* end = column.group_of(rows);
   // Entries come from device memory, so each group is asked for a turn early.
   uint2 next = load_halves(column.groups);
 #pragma unroll 1
-  for (const EntryGroup* group = column.groups; group != end;) {
+  for (const EntryGroup* group = column.groups; rows != 0;) {
     Index neighbours[kRowsAtOnce] = {base, base, base, base};
     add_halves(next, 0, neighbours);
     group += stride;
-    if (group != end) next = load_halves(group);
+    rows -= kRowsAtOnce;
+    if (rows != 0) next = load_halves(group);
     if (!plain) {
       if (column.wide != 0) add_halves(load_halves(group - kWarp), 16, neighbours);
 #pragma unroll
