@@ -24,6 +24,7 @@ CudaDevice::CudaDevice(int index) : index_(index) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index));
   name_ = properties.name;
+  multiprocessors_ = static_cast<Index>(properties.multiProcessorCount);
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   stream_.reset(stream);

@@ -19,6 +19,7 @@ class CudaDevice : public Device {
   ~CudaDevice() override;
 
   [[nodiscard]] int index() const { return index_; }
+  [[nodiscard]] Index multiprocessors() const { return multiprocessors_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
   [[nodiscard]] std::string backend() const override { return "cuda"; }
@@ -65,6 +66,7 @@ class CudaDevice : public Device {
   Graph capture(const std::function<void()>& work);
 
   int index_;
+  Index multiprocessors_ = 0;
   std::string name_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   Owned<void*, cudaFreeHost> staging_;

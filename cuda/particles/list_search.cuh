@@ -41,21 +41,7 @@ struct ListSearch {
                                [&](Index j) { return run.holds(grid, point(j)); });
           }
           if (kExcludes && close != 0) close &= ~excluded(particle, first, stride);
-          // A group at a time, since a warp takes as many turns as its longest lane.
-          while (close != 0) {
-            const uint32_t count = min(static_cast<uint32_t>(__popc(close)), kRowsAtOnce);
-            Index offsets[kRowsAtOnce];
-#pragma unroll
-            for (uint32_t k = 0; k < kRowsAtOnce; ++k) {
-              const Index place = first + take_highest(close) * stride;
-              offsets[k] = particle_at(k < count ? place : i);
-            }
-#pragma unroll
-            for (uint32_t k = 0; k < kRowsAtOnce; ++k) {
-              offsets[k] = k < count ? list.column.offsets.of(offsets[k]) : 0;
-            }
-            list.push(offsets, count);
-          }
+          push_all(list, close, first, stride);
         };
         const Vec3 from = own.position() - Vec3(run.periods) * sides;
         if (run.placed && assignment.team == 1) {
@@ -108,6 +94,25 @@ struct ListSearch {
       if ((after & (stride - 1)) == 0) bits |= bit_of(after >> __popc(stride - 1));
     });
     return bits;
+  }
+
+  /// A group at a time, since a warp takes as many turns as its longest lane. A group's loads all
+  /// come first, to be in flight together.
+  __device__ void push_all(ListWriter& list, uint32_t close, Index first, Index stride) const {
+    while (close != 0) {
+      const uint32_t count = min(static_cast<uint32_t>(__popc(close)), kRowsAtOnce);
+      Index offsets[kRowsAtOnce];
+#pragma unroll
+      for (uint32_t k = 0; k < kRowsAtOnce; ++k) {
+        const Index place = first + take_highest(close) * stride;
+        offsets[k] = particle_at(k < count ? place : first);
+      }
+#pragma unroll
+      for (uint32_t k = 0; k < kRowsAtOnce; ++k) {
+        offsets[k] = k < count ? list.column.offsets.of(offsets[k]) : 0;
+      }
+      list.push(offsets, count);
+    }
   }
 
   /// Negative for a pair that is to be listed.

@@ -107,9 +107,8 @@ struct ListWriter {
 /// What a thread works on.
 struct Assignment {
   Index particle;
-  bool active;  ///< If not, it pads a warp: it joins in shuffles, but writes nothing.
-  uint32_t
-      team;  ///< The lanes that share the particle, each with a list of some of its neighbours.
+  bool active;    ///< If not, it pads a warp: it joins in shuffles, but writes nothing.
+  uint32_t team;  ///< The lanes that share the particle, and each list some of its neighbours.
 };
 
 /// Most particles have one thread each, or a few if a small scene would leave the card idle. A few

@@ -33,7 +33,9 @@ __global__ void __launch_bounds__(kWalkBlock)
 }  // namespace
 
 void walk_tree(CudaBackend& backend, const TreeWalk& walk, Index groups_at_once) {
-  const Index launches = divide_up(walk.groups(), groups_at_once);
+  // Each launch waits for its longest walk, so a larger card takes fewer and larger ones.
+  const Index small_cards = max(backend.multiprocessors() / 16, Index{1});
+  const Index launches = divide_up(walk.groups(), groups_at_once * small_cards);
   const Index each = divide_up(walk.groups(), launches);
   for (Index first = 0; first < walk.groups(); first += each) {
     const Index end = min(first + each, walk.groups());

@@ -29,7 +29,7 @@ struct TreeWalk {
   }
 };
 
-/// On CUDA, `groups_at_once` keeps each launch short.
+/// On CUDA, `groups_at_once` keeps each launch short on a card of 16 multiprocessors.
 void walk_tree(CpuBackend& backend, const TreeWalk& walk, Index groups_at_once);
 void walk_tree(CudaBackend& backend, const TreeWalk& walk, Index groups_at_once);
 

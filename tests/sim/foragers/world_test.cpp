@@ -79,6 +79,8 @@ TEST_ON_CUDA("foragers take the same step on both back ends") {
   check_same_step(backend, set_up("foragers", busy("400")));
   check_same_step(backend, set_up("learners", {"count=150", "commons=true"}));
   check_same_step(backend, set_up("learners", {"count=40", "hidden=[24, 9]"}));
+  // With so many slots, a block gathers contacts and meals from more items than it has threads.
+  check_same_step(backend, set_up("foragers", {"count=3000", "capacity=530000", "hidden=[]"}));
 }
 
 TEST_ON_BOTH("the foragers' books balance, and no id comes twice") {

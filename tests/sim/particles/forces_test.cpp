@@ -101,6 +101,30 @@ TEST_ON_CUDA("lists whose offsets wrap round, or pass 16 bits, give the CPU's fo
   }
 }
 
+// Smaller scenes share each particle among several threads, which search in another way.
+TEST_ON_CUDA("lists with one thread a particle give the CPU's forces") {
+  const std::pair<const char*, Changes> scenes[] = {{"plasma", {"layout=random"}},
+                                                    {kMixture, {"layout=random", "boundary=open"}},
+                                                    {"storm", {}},
+                                                    {"folding", {}}};
+  for (const auto& [scene, changes] : scenes) {
+    INFO(std::string(scene));
+    const Trial gpu(backend, set_up(scene, changes + Changes{"count=34000", "integrator=verlet"}));
+    const double first_pairs = gpu.metric("pairs");
+    gpu->advance(12);
+    CHECK(gpu.metric("pairs") != first_pairs);
+    const Snapshot now = gpu->snapshot();
+    const Trial cpu("cpu", now);
+    CHECK(gpu.metric("pairs") == doctest::Approx(cpu.metric("pairs")).epsilon(1e-5));
+    CHECK(gpu.metric("potential_energy") ==
+          doctest::Approx(cpu.metric("potential_energy")).epsilon(1e-5));
+    gpu->advance(1);
+    cpu->advance(1);
+    CHECK(relative_error(vectors_of(gpu->snapshot(), "velocity"),
+                         vectors_of(cpu->snapshot(), "velocity")) < 1e-5);
+  }
+}
+
 TEST_ON_BOTH("forces match a float64 sum in awkward boxes") {
   const Changes random{"layout=random", "temperature=4"};
   check_scene(backend, "plasma", random + Changes{"count=90", "width=6", "height=6", "depth=6"});
