@@ -10,8 +10,8 @@ namespace biotope::machines {
 inline constexpr uint32_t kMostSubstepsInTurn = 256;
 inline constexpr uint32_t kMostSubstepsInAll = 1U << 22;
 
-/// Enough to fill a large card. More would leave a launch so few steps that loading and storing
-/// the trials would take most of its time.
+/// Enough to fill a large card. Trials are grouped by body plan only within so many rows, since
+/// gathering them from further apart would miss the cache.
 inline constexpr Index kMostRows = 1U << 17;
 
 struct Launch {

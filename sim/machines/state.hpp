@@ -1,6 +1,7 @@
 // What the device holds of the world.
 #pragma once
 
+#include "sim/machines/launches.hpp"
 #include "sim/machines/tables.hpp"
 
 namespace biotope::machines {
@@ -18,13 +19,11 @@ BIOTOPE_HD Index plan_of(const Genomes& genomes, Index row) {
 
 /// Wheels are most of a step's work, so their places come first in the key.
 struct KeyByPlan {
-  static constexpr int kBits = 2 * kNodes;
-
   Genomes genomes;
   uint32_t* keys;
 
   BIOTOPE_HD void operator()(Index row) const {
-    uint32_t key = 0;
+    uint32_t key = row / kMostRows << 2 * kNodes;
     for (int node = 0; node < kNodes; ++node) {
       const Part part = genomes.part(node, row);
       key |= (part == Part::kWheel ? 1U << kNodes : part == Part::kSensor ? 1U : 0U) << node;
@@ -63,8 +62,7 @@ struct State {
   void group_by_plan(Backend& backend) {
     if constexpr (!Backend::kOnHost) {
       backend.for_each("breed", count(), KeyByPlan{trials.genomes, keys.data()});
-      backend.sort(keys.data(), sorted_keys.data(), by_plan.reserve(count()), count(),
-                   KeyByPlan::kBits);
+      backend.sort(keys.data(), sorted_keys.data(), by_plan.reserve(count()), count(), 32);
     }
   }
 
