@@ -185,12 +185,17 @@ void validate_salt(Bench& bench) {
   const auto ours = analyse(frames, positive, side, 4);
   const auto theirs = analyse(frames_of_lammps(start), positive, side, 4);
   double squares = 0;
-  for (size_t bin = 0; bin < kBins; ++bin)
+  int compared = 0;
+  for (size_t bin = 0; bin < kBins; ++bin) {
+    // No pair may come as close as the first bin, which then has no error to measure by.
+    if (ours[bin].mean == 0 && theirs[bin].mean == 0) continue;
     squares += std::pow(ours[bin].errors_from(theirs[bin]), 2);
+    ++compared;
+  }
   bench.report({"g(r) of unlike ions, peak",
                 std::ranges::max(std::span(ours).first(kBins), {}, &Estimate::mean).mean});
   bench.report(
-      {"g(r) from LAMMPS's", std::sqrt(squares / kBins), "standard errors, RMS", at_most(1.6)});
+      {"g(r) from LAMMPS's", std::sqrt(squares / compared), "standard errors, RMS", at_most(1.6)});
   bench.report({"diffusion", ours[kBins].mean, "angstrom^2 / ps"});
   bench.report({"diffusion in LAMMPS", theirs[kBins].mean, "angstrom^2 / ps"});
   bench.report({"diffusion from LAMMPS's", ours[kBins].errors_from(theirs[kBins]),
