@@ -44,8 +44,10 @@ __device__ Index scan_by_block(const Address& address_of, Index count, const Vis
     Index run[kRun];
     Index own = 0;
 #pragma unroll
-    for (Index k = 0; k < kRun; ++k)
-      own += run[k] = first + k < count ? __ldcg(address_of(first + k)) : 0;
+    for (Index k = 0; k < kRun; ++k) {
+      run[k] = first + k < count ? __ldcg(address_of(first + k)) : 0;
+      own += run[k];
+    }
     Index total;
     Index before = sum + sum_before(own, total);
 #pragma unroll

@@ -27,12 +27,12 @@ class InnerSite : public CellAccess {
 
  private:
   [[nodiscard]] __device__ Index row_of(uint32_t direction) const {
-    return direction == 0 || direction == 3 ? cell() : direction < 3 ? above_ : below_;
+    const int rows = rows_toward(direction);
+    return rows == 0 ? cell() : rows > 0 ? above_ : below_;
   }
 
-  __device__ static int step_of(uint32_t direction) {
-    return direction == 3 ? -1 : static_cast<int>(0b100011U >> direction & 1);
-  }
+  /// From an odd row, the western neighbours are in the cell's own column.
+  __device__ static int step_of(uint32_t direction) { return columns_toward(direction, true); }
 
   Index above_;  ///< The western of the two neighbours in each row.
   Index below_;
@@ -78,7 +78,7 @@ void step_cells(CudaBackend& backend, const Jar& jar) {
 }
 
 void settle_cells(CudaBackend& backend, const Jar& jar) {
-  at_each_cell<Settle, 48>(backend, "settle", jar);
+  at_each_cell<Settle>(backend, "settle", jar);
 }
 
 const RegisterWorld<Ecosystem, CudaBackend> kRegistered(kWorldType);

@@ -66,14 +66,12 @@ __device__ inline void run_block(const ScanCells& pass, Index group) {
   const PlaneView& plane = pass.plane;
   const Index first = group * Resorting::kGroup;
   const Index cells = min(Resorting::kGroup, plane.buckets + 1 - first);
-  scan_by_block<Resorting::kGroup / kBlock>([&](Index i) { return pass.tallies + first + i; },
-                                            cells,
-                                            [&](Index i, Index before, Index) {
-                                              plane.starts[first + i] = start + before;
-                                              pass.tallies[first + i] = 0;
-                                              if (plane.overflow.heads != nullptr)
-                                                plane.overflow.heads[first + i] = 0;
-                                            });
+  const auto tally = [&](Index i) { return pass.tallies + first + i; };
+  scan_by_block<Resorting::kGroup / kBlock>(tally, cells, [&](Index i, Index before, Index) {
+    plane.starts[first + i] = start + before;
+    *tally(i) = 0;
+    if (plane.overflow.heads != nullptr) plane.overflow.heads[first + i] = 0;
+  });
 }
 
 template <bool kOrdered>

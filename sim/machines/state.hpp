@@ -1,6 +1,8 @@
 // What the device holds of the world.
 #pragma once
 
+#include <bit>
+
 #include "sim/machines/launches.hpp"
 #include "sim/machines/tables.hpp"
 
@@ -19,11 +21,13 @@ BIOTOPE_HD Index plan_of(const Genomes& genomes, Index row) {
 
 /// Wheels are most of a step's work, so their places come first in the key.
 struct KeyByPlan {
+  static constexpr int kPlanBits = 2 * kNodes;
+
   Genomes genomes;
   uint32_t* keys;
 
   BIOTOPE_HD void operator()(Index row) const {
-    uint32_t key = row / kMostRows << 2 * kNodes;
+    uint32_t key = row / kMostRows << kPlanBits;
     for (int node = 0; node < kNodes; ++node) {
       const Part part = genomes.part(node, row);
       key |= (part == Part::kWheel ? 1U << kNodes : part == Part::kSensor ? 1U : 0U) << node;
@@ -62,7 +66,8 @@ struct State {
   void group_by_plan(Backend& backend) {
     if constexpr (!Backend::kOnHost) {
       backend.for_each("breed", count(), KeyByPlan{trials.genomes, keys.data()});
-      backend.sort(keys.data(), sorted_keys.data(), by_plan.reserve(count()), count(), 32);
+      backend.sort(keys.data(), sorted_keys.data(), by_plan.reserve(count()), count(),
+                   KeyByPlan::kPlanBits + static_cast<int>(std::bit_width(count() / kMostRows)));
     }
   }
 
